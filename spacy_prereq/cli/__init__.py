@@ -1,0 +1,50 @@
+"""The `spacy-prereq` command. Only the chosen subcommand is imported, which keeps `--help` quick."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from ..schema import InputError
+
+# Each is a module here, with `add_arguments(parser)` and `run(arguments) -> int`.
+COMMANDS = {
+    "analyze": "find what each page teaches and assumes, and the order to read in",
+    "path": "give the fewest pages that reach a goal",
+    "audit": "check a course's declared order for terms used before they are explained",
+    "fetch": "save web pages to a folder",
+    "train": "fit a classifier or the whole pipeline on your own material",
+    "evaluate": "score a model against labels",
+    "info": "list the version, the model and everything registered",
+}
+ERROR, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(
+        prog="spacy-prereq", description="Find what each document teaches and assumes, and the order to read in."
+    )
+    subcommands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        subparser = subcommands.add_parser(name, help=summary, description=summary)
+        if name in argv[:1]:
+            command = import_module(f".{name}", __name__)
+            command.add_arguments(subparser)
+            subparser.set_defaults(run=command.run)
+    arguments = parser.parse_args(argv)
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes stdout again at exit, and would print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKEN_PIPE
+    except (InputError, OSError) as error:
+        print(f"spacy-prereq: {error}", file=sys.stderr)
+        return ERROR
+    except KeyboardInterrupt:
+        print("spacy-prereq: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    return status

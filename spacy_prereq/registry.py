@@ -1,0 +1,60 @@
+"""Plug-in points. A name loads its module on first use, so a broken plug-in breaks nothing else."""
+
+from collections.abc import Callable
+from functools import cached_property
+from importlib import import_module
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any, TypeVar
+
+from .schema import PluginError
+
+Registered = TypeVar("Registered")
+
+
+class Registry:
+    """The built-ins of one kind, and what other packages add under the entry point group `spacy_prereq.<kind>s`."""
+
+    def __init__(self, kind: str, package: str) -> None:
+        self.kind = kind
+        self.group = f"spacy_prereq.{kind}s"
+        self._package = package
+        self._registered: dict[str, Any] = {}
+
+    @cached_property
+    def _entries(self) -> dict[str, EntryPoint]:
+        built_in = import_module(self._package).BUILT_IN
+        added = {entry.name: entry for entry in sorted(entry_points(group=self.group), key=lambda entry: entry.name)}
+        own = {name: EntryPoint(name, f"{self._package}.{target}", self.group) for name, target in built_in.items()}
+        return own | {name: entry for name, entry in added.items() if name not in own}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._registered or name in self._entries
+
+    def names(self) -> list[str]:
+        return list(self._entries | self._registered)
+
+    def register(self, name: str) -> Callable[[Registered], Registered]:
+        """A decorator that adds a plug-in to this process alone."""
+
+        def add(plugin: Registered) -> Registered:
+            self._registered[name] = plugin
+            return plugin
+
+        return add
+
+    def get(self, name: str) -> Any:
+        if name in self._registered:
+            return self._registered[name]
+        if name not in self._entries:
+            raise PluginError(f"unknown {self.kind} {name!r}; choose from {', '.join(self.names())}")
+        entry = self._entries[name]
+        try:
+            return entry.load()
+        except Exception as error:
+            raise PluginError(f"the {self.kind} {name!r} ({entry.value}) failed to load: {error!r}") from error
+
+
+readers = Registry("reader", "spacy_prereq.readers")
+classifiers = Registry("classifier", "spacy_prereq.classifiers")
+orderings = Registry("ordering", "spacy_prereq.sequencing")
+outputs = Registry("output", "spacy_prereq.outputs")

@@ -1,0 +1,182 @@
+"""The records that pass between the stages, and the errors."""
+
+from dataclasses import dataclass, field
+from enum import IntFlag
+from typing import Literal, NamedTuple
+
+
+class InputError(ValueError):
+    """Unusable input. The message is one line that names the file and the cause."""
+
+
+class PluginError(InputError):
+    """A plug-in is unknown, or failed to load."""
+
+
+# What a reader gives. Offsets count the characters of `Source.text`.
+
+
+class Style(IntFlag):
+    BOLD = 1
+    ITALIC = 2
+    COLORED = 4
+    BIG = 8
+    HEADING = 16
+    CODE = 32
+    TERM = 64
+    FORMULA = 128
+
+
+BlockKind = Literal["paragraph", "heading", "item", "cell", "caption"]
+
+
+class Block(NamedTuple):
+    start: int
+    end: int
+    kind: BlockKind = "paragraph"
+    level: int = 0  # 1 to 6 for a heading
+
+
+class Run(NamedTuple):
+    """A stretch of one style. Runs are sorted, never overlap or cross a block, and leave plain text out."""
+
+    start: int
+    end: int
+    style: int
+    marker: str = ""  # the class of the inline element, by which a site may mark its terms with no visible style
+
+
+class Link(NamedTuple):
+    start: int
+    end: int
+    target: str  # as written
+
+
+class Listing(NamedTuple):
+    """A code block or display formula, kept out of the prose, and the offset at which it stood."""
+
+    offset: int
+    kind: Literal["code", "formula"]
+    text: str
+
+
+class Comment(NamedTuple):
+    """What follows `spacy-prereq:` in a source comment, such as `ignore velocity`."""
+
+    line: int
+    text: str
+
+
+class Cut(NamedTuple):
+    """Where a file's own outline or spine starts a part."""
+
+    offset: int
+    level: int
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
+class Navigation:
+    """What a page says of its place among others. Targets are as written."""
+
+    next: str | None = None
+    previous: str | None = None
+    menus: tuple[tuple[str, ...], ...] = ()  # each table of contents, sidebar or toctree
+    position: float | None = None  # from front matter, or a part's number within its file
+
+
+@dataclass(slots=True)
+class Source:
+    """One document as a reader sees it. Blocks are joined by one blank line; other white space is one space."""
+
+    id: str
+    title: str
+    text: str
+    blocks: list[Block] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    listings: list[Listing] = field(default_factory=list)
+    lines: list[tuple[int, int]] = field(default_factory=list)  # (offset, the line, page or slide that starts there)
+    line_unit: Literal["line", "page", "slide", "paragraph"] = "line"
+    comments: list[Comment] = field(default_factory=list)
+    outline: list[Cut] = field(default_factory=list)
+    navigation: Navigation = Navigation()
+    warnings: list[str] = field(default_factory=list)
+
+
+class Term(NamedTuple):
+    """An entry of a concept list."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+
+
+class Notice(NamedTuple):
+    """Why a file was skipped, or what a user should know about one that was read."""
+
+    id: str
+    reason: str
+
+
+# What a course holds.
+
+Role = Literal["outcome", "prerequisite", "mention"]
+
+
+class Evidence(NamedTuple):
+    """The defining sentence of an outcome; for the other roles, the first use."""
+
+    text: str
+    line: int
+
+
+@dataclass(slots=True)
+class Concept:
+    """A concept on one page. Its name is the same on every page."""
+
+    name: str
+    role: Role
+    score: float  # the probability of `outcome`
+    count: int
+    evidence: Evidence
+    signposted: bool = False  # the page says that it is explained later or elsewhere
+    links: tuple[str, ...] = ()  # the documents that the sentences of its mentions link to
+
+
+@dataclass(slots=True)
+class Document:
+    id: str
+    title: str
+    concepts: list[Concept]
+    words: int = 0
+    placed_by: str = "content"  # or the declaration that placed it, such as "next links"
+    confidence: float | None = None  # the expected share of related pages that are on the right side of it
+    anywhere: bool = False  # nothing ties it to a place in the order
+    line_unit: str = "line"
+    comments: tuple[Comment, ...] = ()
+
+    def named(self, role: Role) -> list[str]:
+        return [concept.name for concept in self.concepts if concept.role == role]
+
+
+@dataclass(slots=True)
+class Edge:
+    """`source` should be read before `target`."""
+
+    source: str
+    target: str
+    weight: float
+    concepts: tuple[str, ...]
+    reversed: bool = False
+
+
+class Topic(NamedTuple):
+    name: str
+    documents: tuple[str, ...]
+
+
+class Chain(NamedTuple):
+    """Documents in the order that their authors declare, and what declares it."""
+
+    ids: tuple[str, ...]
+    evidence: str
