@@ -1,0 +1,152 @@
+"""Accumulates what a reader finds into a `Source`, so that every format is normalised alike."""
+
+import re
+import unicodedata
+from pathlib import PurePosixPath
+from typing import Literal
+
+from ..schema import Block, BlockKind, Comment, Cut, InputError, Link, Listing, Navigation, Run, Source, Style
+
+LONGEST_FORMULA = 30
+
+_CONTROLS = [chr(code) for code in (*range(0x09), *range(0x0E, 0x1C), *range(0x7F, 0x85), *range(0x86, 0xA0))]
+_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2061\u2062\u2063\u2064\ufeff"
+_REPLACEMENTS = {
+    **dict.fromkeys([*_CONTROLS, *_INVISIBLE], ""),
+    **dict.fromkeys("\u2010\u2011", "-"),
+    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"},
+}
+_REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
+_DIRECTIVE = re.compile(r"\s*spacy-prereq:(.*)", re.DOTALL)
+_HEADING = int(Style.HEADING)
+_FORMULA = int(Style.FORMULA)
+
+
+def normalize(text: str) -> str:
+    """Composes accents, spells out ligatures and drops invisible characters. White space is left as it is."""
+    text = _REPLACED.sub(lambda match: _REPLACEMENTS[match[0]], text)
+    return unicodedata.normalize("NFC", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(normalize(text).split())
+
+
+class SourceBuilder:
+    """Takes a document in reading order: `block` and `line` say where the next text stands, and `add` gives it.
+
+    White space collapses as in a browser, so pieces of one word may be added one by one. An empty block leaves no
+    trace. Where the unit is the line, each newline in added text moves on to the next line.
+    """
+
+    def __init__(self, id: str, line_unit: Literal["line", "page", "slide", "paragraph"] = "line") -> None:
+        self.source = Source(id, "", "", line_unit=line_unit)  # a reader may append to its warnings
+        self.offset = 0  # the length of the text so far
+        self.line = 1  # the line, page or slide of the next text; readers set it
+        self._counts_newlines = line_unit == "line"
+        self._recorded_line = 0
+        self._parts: list[str] = []
+        self._kind: BlockKind = "paragraph"
+        self._level = 0
+        self._block_start = -1  # until the block has text
+        self._gap = ""  # what must come before the next text
+        self._run_is_open = False
+
+    def block(self, kind: BlockKind = "paragraph", level: int = 0) -> None:
+        """Ends the current block, and says what the next one is. A heading's text gets `Style.HEADING`."""
+        if self._block_start >= 0:
+            self.source.blocks.append(Block(self._block_start, self.offset, self._kind, self._level))
+            self._block_start = -1
+            self._run_is_open = False
+        self._kind = kind
+        self._level = min(max(level, 1), 6) if kind == "heading" else 0
+
+    def add(self, text: str, style: int = 0, marker: str = "") -> None:
+        if "\n" in text and self._counts_newlines:
+            *ended, text = text.split("\n")
+            for piece in ended:
+                self.add(piece + " ", style, marker)
+                self.line += 1
+        if not (text.isascii() and text.isprintable()):
+            text = normalize(text)
+        if not text:
+            return
+        style = int(style) | _HEADING if self._level else int(style)
+        runs = self.source.runs
+        if self._run_is_open and (runs[-1].style != style or runs[-1].marker != marker):
+            self._run_is_open = False
+        words = " ".join(text.split())
+        if not words:
+            self._gap = " "
+            return
+        if self._block_start < 0:
+            gap = "\n\n" if self.offset else ""
+            self._block_start = self.offset + len(gap)
+        else:
+            gap = " " if text[0].isspace() else self._gap
+        start = self.offset + len(gap)
+        self.offset = start + len(words)
+        self._parts += gap, words
+        self._gap = " " if text[-1].isspace() else ""
+        if self.line != self._recorded_line:
+            self._recorded_line = self.line
+            self.source.lines.append((start, self.line))
+        if self._run_is_open:
+            start = runs.pop().start
+        if style or marker:
+            runs.append(Run(start, self.offset, style, marker))
+            self._run_is_open = True
+
+    def formula(self, text: str) -> None:
+        """An inline formula. A long one would swamp its sentence, and leaves an ellipsis."""
+        text = one_line(text)
+        self.add(text if len(text) <= LONGEST_FORMULA else "…", _FORMULA)
+
+    def listing(self, kind: Literal["code", "formula"], text: str) -> None:
+        """A code block or display formula. It parts the words around it, but does not end the block."""
+        self._gap = " "
+        if text and not text.isspace():
+            self.source.listings.append(Listing(self.offset, kind, text.strip("\n").rstrip()))
+
+    def link(self, start: int, target: str) -> None:
+        """Makes a link of the text that was added since `offset` was `start`."""
+        if start < self.offset:
+            self.source.links.append(Link(start, self.offset, target))
+
+    def cut(self, level: int, title: str) -> None:
+        """Ends the current block, and starts a part of the file's outline at the next text."""
+        self.block()
+        self.source.outline.append(Cut(self.offset + 2 if self.offset else 0, level, one_line(title)))
+
+    def comment(self, line: int, text: str) -> None:
+        """Keeps a source comment if it is addressed to us."""
+        if match := _DIRECTIVE.match(text):
+            self.source.comments.append(Comment(line, one_line(match[1])))
+
+    def build(self, title: str = "", navigation: Navigation | None = None, *, fallback_title: str = "") -> Source:
+        """The title is `title`, else the document's own heading, else `fallback_title`, else the file's name."""
+        self.block()
+        source = self.source
+        text = source.text = "".join(self._parts)
+        if not text:
+            raise InputError(f"{source.id}: the page has no text")
+        source.links = sorted(Link(_past_gap(text, start), end, target) for start, end, target in source.links)
+        source.outline = [cut for cut in source.outline if cut.offset < len(text)]
+        source.navigation = navigation or Navigation()
+        source.title = (
+            one_line(title) or _own_heading(source) or one_line(fallback_title) or PurePosixPath(source.id).stem
+        )
+        return source
+
+
+def _past_gap(text: str, offset: int) -> int:
+    while text[offset].isspace():
+        offset += 1
+    return offset
+
+
+def _own_heading(source: Source) -> str:
+    """The highest heading among the first blocks, unless it is a mere section that follows an introduction."""
+    headings = [block for block in source.blocks[:4] if block.level == 1 or (block.level and block.start == 0)]
+    best = min(headings, key=lambda block: block.level, default=None)
+    return source.text[best.start : best.end] if best else ""

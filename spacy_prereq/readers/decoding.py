@@ -1,0 +1,28 @@
+"""Bytes to text, by the rules that browsers follow."""
+
+from w3lib.encoding import html_encoding, html_to_unicode, read_bom, to_unicode
+
+from ..schema import InputError
+
+
+def decode_markup(data: bytes, id: str, content_type: str | None = None) -> str:
+    """An HTML or XML page, which may declare its encoding. Every line ends in a line feed."""
+    return _checked(html_to_unicode(content_type, data)[1], id)
+
+
+def decode(data: bytes, id: str) -> str:
+    """Any other text, without its byte order mark. Every line ends in a line feed."""
+    if read_bom(data)[0]:
+        return decode_markup(data, id)
+    # A lesson may quote a `<meta charset>`, which says nothing of the lesson itself.
+    return _checked(to_unicode(data, html_encoding(None, data.replace(b"<", b" "))), id)
+
+
+def unix_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _checked(text: str, id: str) -> str:
+    if "\0" in text[:1024]:
+        raise InputError(f"{id}: this is a binary file, or UTF-16 with no byte order mark; save it as UTF-8")
+    return unix_newlines(text)
