@@ -1,11 +1,23 @@
-"""The result of an analysis."""
+"""The result of an analysis, and the file that it is saved in."""
 
-from dataclasses import dataclass, field
+import gc
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from .schema import Document, Edge, Notice, Topic
+from .schema import Concept, Document, Edge, InputError, Notice, Topic
+
+if TYPE_CHECKING:
+    import networkx
+
+SCHEMA = 1
 
 
-@dataclass
+@dataclass(repr=False)
 class Course:
     documents: list[Document]  # sorted by id
     order: list[str]
@@ -14,4 +26,149 @@ class Course:
     warnings: list[Notice] = field(default_factory=list)
     topics: list[Topic] = field(default_factory=list)  # in reading order; each document is in one
     aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)  # other names, by concept
-    root: str | None = None  # the folder that ids are below
+    root: str | None = field(default=None, compare=False)  # the absolute path or address that ids are below
+
+    @property
+    def graph(self) -> "networkx.DiGraph":
+        """A new graph with a node for each page, in reading order, and an edge for each of `edges`."""
+        import networkx
+
+        graph = networkx.DiGraph()
+        topics = {id: topic.name for topic in self.topics for id in topic.documents}
+        for position, page in enumerate(self.in_order(), 1):
+            graph.add_node(
+                page.id,
+                title=page.title,
+                position=position,
+                topic=topics.get(page.id, ""),
+                words=page.words,
+                outcomes=page.named("outcome"),
+                prerequisites=page.named("prerequisite"),
+            )
+        for edge in self.edges:
+            graph.add_edge(
+                edge.source, edge.target, weight=edge.weight, concepts=list(edge.concepts), reversed=edge.reversed
+            )
+        return graph
+
+    def in_order(self) -> list[Document]:
+        by_id = {document.id: document for document in self.documents}
+        return [by_id[id] for id in self.order]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The plain data that course.schema.json describes. It says nothing of where the pages lie."""
+        return {name: list(part) if isinstance(part, Iterator) else part for name, part in self.parts().items()}
+
+    def parts(self) -> dict[str, Any]:
+        """`to_dict()` with an iterator for each list, so that a large course can be written piece by piece."""
+        return {
+            "schema": SCHEMA,
+            "documents": map(_document, self.documents),
+            "order": iter(self.order),
+            "edges": map(_edge, self.edges),
+            "skipped": (notice._asdict() for notice in self.skipped),
+            "warnings": (notice._asdict() for notice in self.warnings),
+            "topics": ({"name": name, "documents": list(ids)} for name, ids in self.topics),
+            "aliases": {name: list(self.aliases[name]) for name in sorted(self.aliases)},
+        }
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the course in the format that the extension names."""
+        from .outputs import save
+
+        save(self, path)
+
+    def __repr__(self) -> str:
+        return f"<Course of {len(self.documents)} pages and {len(self.edges)} edges>"
+
+
+def _document(document: Document) -> dict[str, Any]:
+    plain = {item.name: getattr(document, item.name) for item in fields(document)}
+    del plain["concepts"]  # The long list reads best at the end.
+    plain["comments"] = [comment._asdict() for comment in document.comments]
+    plain["concepts"] = [_concept(concept) for concept in document.concepts]
+    return plain
+
+
+def _concept(concept: Concept) -> dict[str, Any]:
+    plain = {
+        "name": concept.name,
+        "role": concept.role,
+        "score": concept.score,
+        "count": concept.count,
+        "evidence": {"text": concept.evidence.text, "line": concept.evidence.line},
+    }
+    if concept.signposted:
+        plain["signposted"] = True
+    if concept.links:
+        plain["links"] = list(concept.links)
+    return plain
+
+
+def _edge(edge: Edge) -> dict[str, Any]:
+    plain = {"source": edge.source, "target": edge.target, "weight": edge.weight, "concepts": list(edge.concepts)}
+    return plain | {"reversed": True} if edge.reversed else plain
+
+
+def is_address(root: str) -> bool:
+    return "://" in root
+
+
+def load_course(path: str | os.PathLike[str]) -> Course:
+    """Read a saved course. One that is damaged, or from a newer version, raises InputError with the cause."""
+    path = Path(path)
+    collecting = gc.isenabled()
+    gc.disable()  # Searching so many new records for cycles would take longer than reading them.
+    try:
+        course = _from_dict(json.loads(path.read_bytes(), parse_constant=_refuse_constant))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: the course file is damaged, or is not JSON: {error}") from error
+    finally:
+        if collecting:
+            gc.enable()
+    if course.root is not None and not is_address(course.root):
+        course.root = os.path.normpath(path.resolve().parent / course.root)
+    return course
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a number")
+
+
+def _from_dict(data: Any) -> Course:
+    from pydantic import TypeAdapter, ValidationError
+
+    version = data.get("schema") if isinstance(data, dict) else None
+    if not isinstance(version, int) or version < 1:
+        raise InputError('this is not a course file: it has no "schema" number')
+    if version > SCHEMA:
+        raise InputError(f"the course has schema {version}, and this version reads {SCHEMA}; upgrade spacy-prereq")
+    try:
+        course = TypeAdapter(Course).validate_python(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"]).lstrip(".")
+        raise InputError(f"the course file is damaged at {place!r}: {first['msg']}") from error
+    if fault := next(_contradictions(course), None):
+        raise InputError(f"the course file is damaged: {fault}")
+    return course
+
+
+def _contradictions(course: Course) -> Iterator[str]:
+    ids = dict.fromkeys(document.id for document in course.documents)
+    listings = {"documents": [document.id for document in course.documents], "order": course.order}
+    if course.topics:
+        listings["topics"] = [id for topic in course.topics for id in topic.documents]
+    for name, listed in listings.items():
+        counts = Counter(listed)
+        yield from (f'"{name}" names {id!r}, which is not a document' for id in counts if id not in ids)
+        yield from (f'"{name}" holds {id!r} {count} times' for id, count in counts.items() if count > 1)
+        yield from (f'"{name}" lacks {id!r}' for id in ids if id not in counts)
+    for edge in course.edges:
+        yield from (
+            f"an edge names {id!r}, which is not a document" for id in (edge.source, edge.target) if id not in ids
+        )
