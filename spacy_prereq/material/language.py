@@ -1,0 +1,53 @@
+"""Tells prose in another language from English, by script and by the commonest words.
+
+Text is refused only on positive evidence of another language, so a glossary or a page of identifiers passes.
+"""
+
+import re
+from collections import Counter
+
+SAMPLE = 600  # characters, from each of five places
+
+_ENGLISH = frozenset(
+    "the of and to is that for with are this by from it be as or which you can not have has when what".split()  # noqa: SIM905
+)
+# Each list leaves out what is also an English word, a unit or a common identifier.
+_WORDS = {
+    "German": "der das und ist nicht ein eine einer einen mit von zu auf für sich dem werden wird sind auch oder aus",
+    "French": "le la les des du une est et dans pour que qui sur avec sont au aux ce cette pas par vous nous de",
+    "Spanish": "el la los las del una es que por para con se su como más pero este esta cuando de en",
+    "Portuguese": "uma um não que para com por dos das é são ao na se mais como quando você de da",
+    "Italian": "il la di che è una un della delle del sono con si gli le nel nella questo anche più",
+    "Dutch": "het een van en dat zijn niet voor op wordt worden ook naar bij deze aan te de",
+    "Scandinavian": "och og att är er som på för av det ett til till med inte ikke den har kan",
+    "Polish": "się nie jest na że oraz przez dla lub są jak od który które tego może",
+    "Czech": "se je na že pro jsou nebo jako které který při podle také není ve",
+    "Romanian": "și în este cu pentru sunt sau din pe că nu unei unui de la",
+    "Turkish": "bir ve bu için ile olarak olan daha çok gibi veya değil kadar sonra",
+    "Indonesian": "yang dan untuk dengan adalah dari ini itu pada dalam tidak akan atau",
+    "Finnish": "ja ei että ovat joka kun myös tai sen mutta voi jos kuin tämä",
+    "Hungarian": "az és egy hogy nem vagy ez csak kell mint amely meg",
+    "Vietnamese": "và của là các có được trong một cho không với này những",
+}
+_LANGUAGES = {language: frozenset(words.split()) for language, words in _WORDS.items()}
+_OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u1f00-\u1fff\u3040-\u9fff\uac00-\ud7af]")
+_LATIN = re.compile(r"[A-Za-z]")
+
+
+def other_language(text: str) -> str | None:
+    """What the text seems to be written in, as words for a message, or None if it may be English."""
+    if len(text) > 5 * SAMPLE:
+        step = (len(text) - SAMPLE) // 4
+        text = " ".join(text[start : start + SAMPLE] for start in range(0, 5 * step, step))
+    words = text.lower().split()
+    english = sum(map(_ENGLISH.__contains__, words))
+    if english > 0.12 * len(words) and text.isascii():
+        return None
+    other_letters = len(_OTHER_SCRIPT.findall(text))
+    if other_letters >= 12 and other_letters > 0.4 * len(_LATIN.findall(text)) and other_letters > 40 * english:
+        return "another script"
+    counts = Counter(words)
+    found = {language: [counts[word] for word in common & counts.keys()] for language, common in _LANGUAGES.items()}
+    language = max(found, key=lambda name: sum(found[name]))
+    hits = found[language]
+    return language if len(hits) >= 4 and sum(hits) > max(2 * english, 0.08 * len(words)) else None

@@ -1,0 +1,54 @@
+"""From a file to its documents."""
+
+from hashlib import blake2b
+
+from ..readers import limits
+from ..readers.resource import Resource
+from ..registry import readers
+from ..schema import InputError, Source
+from .entries import Entry, input_error, is_own_output
+from .language import other_language
+from .splitting import split, split_book
+from .storage import extension
+
+
+def read_entry(entry: Entry, resource: Resource | None = None) -> list[Source]:
+    """A file's documents: one, the parts of a book, or none for a report of our own.
+
+    Every failure is an InputError whose message starts with the entry's id.
+    """
+    resource = resource or entry.resource()
+    kind = extension(entry.id)
+    if is_own_output(resource.data):
+        return []
+    if not resource.data:
+        raise InputError(f"{entry.id}: the file is empty")
+    try:
+        source: Source = readers.get(kind)(resource)
+    except RecursionError as error:
+        raise InputError(f"{entry.id}: its markup is nested too deeply") from error
+    except MemoryError as error:
+        raise InputError(f"{entry.id}: there is not enough memory to read it") from error
+    except Exception as error:
+        raise input_error(entry.id, error, f"it is damaged, or is not a .{kind} file") from error
+    _check(source)
+    if entry.split:
+        return split(source, entry.split)
+    if entry.split is None and (entry.sole or kind == "epub"):
+        return split_book(source, is_book=kind == "epub")
+    return [source]
+
+
+def _check(source: Source) -> None:
+    if not any(map(str.isalnum, source.text)):
+        raise InputError(f"{source.id}: the page has no text")
+    if len(source.text) > limits.DOCUMENT_CHARACTERS:
+        raise InputError(f"{source.id}: the text is over the limit of {limits.DOCUMENT_CHARACTERS:,} characters")
+    if language := other_language(source.text):
+        raise InputError(f"{source.id}: the text seems to be in {language}, and the model is for English")
+
+
+def fingerprint(source: Source) -> str:
+    """Equal for two copies of a page, whatever their names, formats, styles or white space."""
+    content = source.text + "".join(listing.text for listing in source.listings if listing.kind == "code")
+    return blake2b(content.encode(errors="replace").translate(None, b" \t\n"), digest_size=16).hexdigest()

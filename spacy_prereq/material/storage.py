@@ -1,0 +1,200 @@
+"""Where the material lies: on a disk, at an fsspec address, or in a ZIP on either. Nothing outside it is reached."""
+
+import io
+import os
+import posixpath
+import stat
+import zipfile
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import IO, Any, Literal, NamedTuple
+
+from ..readers import limits
+from ..schema import InputError
+
+
+class Item(NamedTuple):
+    """What a folder holds under one name."""
+
+    name: str
+    kind: Literal["file", "folder", "outside", "broken"]  # the last two are symbolic links
+    size: int = 0
+
+
+def extension(path: str) -> str:
+    return posixpath.splitext(path)[1][1:].lower()
+
+
+@dataclass(frozen=True)
+class Store(ABC):
+    """Paths are POSIX and relative to `root`. They may run on into a ZIP, as `saved.zip/page.html` does."""
+
+    root: str
+    allowed: frozenset[str]  # the files and folders that make up the material
+
+    @abstractmethod
+    def items(self, folder: str) -> Iterator[Item]: ...
+
+    @abstractmethod
+    def _stamp(self, path: str) -> tuple[int, object] | None:
+        """A file's size and version, or None if there is no such file. Raises PermissionError if it lies outside."""
+
+    @abstractmethod
+    def _open(self, path: str) -> IO[bytes]: ...
+
+    def read(self, path: str, limit: int = limits.FILE_BYTES) -> bytes | None:
+        if "\0" in path:
+            return None
+        path = posixpath.normpath(path)
+        if path.partition("/")[0] in ("", ".."):
+            raise PermissionError(f"{path} lies outside the material")
+        if stamp := self._stamp(path):
+            limits.check_size(path, stamp[0], limit)
+            with self._open(path) as file:
+                return file.read()
+        return self._read_member(path, limit)
+
+    def archive(self, path: str) -> "Archive | None":
+        """The ZIP at `path`, which stays open for its other members. A forked process must not share its position."""
+        parts = path.split("/")
+        for count in range(1, len(parts) + 1):
+            outermost = "/".join(parts[:count])
+            if extension(outermost) == "zip" and (stamp := self._stamp(outermost)):
+                return _open_archive(self, path, outermost, stamp, os.getpid())
+        return None
+
+    def _read_member(self, path: str, limit: int) -> bytes | None:
+        folder = path
+        while folder := posixpath.dirname(folder):
+            if extension(folder) == "zip" and (archive := self.archive(folder)):
+                member = archive.members.get(path[len(folder) + 1 :])
+                if member is None:
+                    return None
+                limits.check_size(path, member.file_size, limit)
+                if member.flag_bits & 1:
+                    raise InputError(f"{path}: the archive is locked with a password")
+                with archive.file.open(member) as file:
+                    return file.read(member.file_size)  # unlike read(), this inflates no more than was declared
+        return None
+
+
+class Archive:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._stream = file
+        self.file = zipfile.ZipFile(file)
+        self.members: dict[str, zipfile.ZipInfo] = {}
+        self.outside: list[str] = []  # symbolic links, and names that climb out of the archive
+        for member in self.file.infolist():
+            name = _member_name(member)
+            if name.endswith("/"):
+                continue
+            name = posixpath.normpath(name)
+            if name.partition("/")[0] in ("", "..") or stat.S_ISLNK(member.external_attr >> 16):
+                self.outside.append(name)
+            else:
+                self.members[name] = member
+
+    def __del__(self) -> None:
+        self._stream.close()
+
+
+@lru_cache(maxsize=8)
+def _open_archive(store: Store, path: str, outermost: str, stamp: object, process: int) -> Archive | None:
+    if path == outermost:
+        return Archive(store._open(path))
+    data = store._read_member(path, limits.PACKAGE_BYTES)
+    return None if data is None else Archive(io.BytesIO(data))
+
+
+def _member_name(member: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 without saying so, and Windows tools write backslashes."""
+    name = member.filename
+    if not member.flag_bits & 0x800:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode("utf-8")
+    return name.replace("\\", "/")
+
+
+@dataclass(frozen=True)
+class LocalStore(Store):
+    """`allowed` holds real paths, so a symbolic link cannot lead out of the material."""
+
+    def items(self, folder: str) -> Iterator[Item]:
+        with os.scandir(Path(self.root, folder)) as found:
+            for item in found:
+                if item.is_symlink():
+                    if not self._holds(os.path.realpath(item.path)):
+                        yield Item(item.name, "outside")
+                        continue
+                    if not Path(item.path).exists():
+                        yield Item(item.name, "broken")
+                        continue
+                if item.is_dir(follow_symlinks=False):  # what a link to a folder leads to is met by its own name
+                    yield Item(item.name, "folder")
+                elif item.is_file():
+                    yield Item(item.name, "file", item.stat().st_size)
+
+    def _holds(self, real: str) -> bool:
+        while real not in self.allowed:
+            real, last = os.path.split(real)
+            if not last:
+                return False
+        return True
+
+    def _stamp(self, path: str) -> tuple[int, object] | None:
+        real = os.path.realpath(f"{self.root}/{path}")
+        if not self._holds(real):
+            raise PermissionError(f"{path} lies outside the material")
+        try:
+            status = os.stat(real)  # noqa: PTH116 - a Path costs more than the call
+        except OSError:
+            return None
+        return (status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else None
+
+    def _open(self, path: str) -> IO[bytes]:
+        return Path(self.root, path).open("rb")
+
+
+@dataclass(frozen=True)
+class RemoteStore(Store):
+    """`root` is an fsspec address, and `allowed` holds paths below it."""
+
+    def items(self, folder: str) -> Iterator[Item]:
+        files, base = file_system(self.root)
+        listed = posixpath.join(base, folder).rstrip("/")
+        for item in files.ls(listed, detail=True):
+            path = item["name"].rstrip("/")
+            if path == listed:  # an object store may list a folder's own marker
+                continue
+            kind: Any = "outside" if item.get("islink") else "folder" if item["type"] == "directory" else "file"
+            yield Item(posixpath.basename(path), kind, item["size"] or 0)
+
+    def _stamp(self, path: str) -> tuple[int, object] | None:
+        parts = path.split("/")
+        if not any("/".join(parts[:count]) in self.allowed for count in range(len(parts) + 1)):
+            raise PermissionError(f"{path} lies outside the material")
+        files, base = file_system(self.root)
+        try:
+            item = files.info(posixpath.join(base, path))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        return (item["size"], str(item)) if item["type"] == "file" and not item.get("islink") else None
+
+    def _open(self, path: str) -> IO[bytes]:
+        files, base = file_system(self.root)
+        return files.open(posixpath.join(base, path), "rb")
+
+
+def file_system(address: str) -> tuple[Any, str]:
+    try:
+        import fsspec
+
+        return fsspec.core.url_to_fs(address)
+    except ImportError as error:
+        raise InputError(f"{address}: this address needs fsspec and its driver ({error})") from error
+    except ValueError as error:
+        raise InputError(f"{address}: {error}") from error

@@ -1,0 +1,153 @@
+"""A concept list in a spreadsheet: finds the header, the column of names and the columns of aliases."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from ..readers import limits
+from ..schema import InputError, Term
+
+Row = list[str]
+HEADER_ROWS = 20  # how far down a header is looked for
+MOST_COLUMNS = 100
+
+_NAMES = r"(key ?|glossary |preferred )?(terms?|concepts?)( names?)?|key ?words?|vocab(ulary)?( words?)?|glossary"
+_NAME_HEADING = re.compile(_NAMES)
+_WEAK_NAME_HEADING = re.compile(r"names?|words?|phrases?|labels?|entry|topics?|titles?")
+_ALIAS_HEADING = re.compile(
+    r"(alias(es)?|synonyms?|abbreviations?|acronyms?|variants?|aka|also (known as|called)"
+    r"|(other|alt|alternat(iv)?e) ?(names?|terms?|labels?|spellings?))( ?\d+)?"
+)
+
+
+def _heading(cell: str) -> str:
+    return " ".join(re.sub(r"\(.*\)|[_:*#\ufeff]", " ", cell.lower()).split())
+
+
+def is_name_heading(cell: str, alone: bool = False) -> bool:
+    """`alone` is for a cell with no others beside it, where "name" or "word" could well be a concept."""
+    heading = _heading(cell)
+    return bool(_NAME_HEADING.fullmatch(heading) or (not alone and _WEAK_NAME_HEADING.fullmatch(heading)))
+
+
+def is_alias_heading(cell: str) -> bool:
+    return bool(_ALIAS_HEADING.fullmatch(_heading(cell)))
+
+
+def looks_like_name(text: str) -> bool:
+    words = text.lower().split()
+    return 0 < len(words) <= 3 and any(map(str.isalpha, text)) and words[0] not in ("a", "an", "the")
+
+
+def delimited_rows(text: str) -> list[Row]:
+    """Splits at the delimiter that most rows agree on. Python's own sniffer is misled by a title row."""
+    if stated := re.match(r'"?sep=(.)"?.*\n', text):
+        return _rows(text[stated.end() :], stated[1])
+
+    def agreement(delimiter: str) -> int:
+        rows = [row for row in _rows(text[:20_000], delimiter) if row]
+        split = [row for row in rows if len(row) > 1]
+        headed = any(is_name_heading(cell) for row in split[:HEADER_ROWS] for cell in row)
+        return len(split) + headed * len(rows) if headed or 2 * len(split) > len(rows) else 0
+
+    delimiter = max("\t;,|", key=agreement)
+    return _rows(text, delimiter if agreement(delimiter) or "\t" in text else ",")
+
+
+def _rows(text: str, delimiter: str) -> list[Row]:
+    return list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
+
+
+def sheet_rows(data: bytes) -> list[Row]:
+    """The first visible sheet with a header, or else the first that is not empty."""
+    import openpyxl
+
+    with zipfile.ZipFile(io.BytesIO(data)) as package:
+        unpacked = sum(part.file_size for part in package.infolist() if part.filename.endswith(".xml"))
+    limits.check_size("unpacked", unpacked, limits.FILE_BYTES)
+    sheets = []
+    with warnings.catch_warnings(action="ignore"):  # of features that would be lost if we saved the workbook
+        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+            if sheet.sheet_state == "visible":
+                sheet.reset_dimensions()  # some writers state them wrongly
+                found = islice(sheet.iter_rows(values_only=True), limits.LIST_TERMS + HEADER_ROWS)
+                sheets.append([["" if cell is None else str(cell) for cell in row[:MOST_COLUMNS]] for row in found])
+    return max(sheets, key=lambda rows: (_header(rows) is not None, any(map(any, rows))))
+
+
+def table_terms(rows: list[Row]) -> Iterator[Term]:
+    rows = [[cell.strip() for cell in row] for row in rows]
+    rows = [row for row in rows if not (row and row[0].startswith("# "))]
+    if found := _header(rows):
+        index, column = found
+        header, body = rows[index], rows[index + 1 :]
+        others = [place for place, cell in enumerate(header) if is_alias_heading(cell)]
+        body = [row for row in body if row != header]
+        if others and others[-1] == len(header) - 1:  # aliases typed with unquoted commas run on past the header
+            others += range(len(header), max(map(len, body), default=0))
+    else:
+        body = _below_title(rows)
+        column, others = _columns(body)
+    for row in body:
+        if column < len(row):
+            if "\n" in row[column] and row[column].count("\n") > 2:
+                raise InputError(f"a quotation mark before {row[column].split()[0]!r} is never closed")
+            cells = (row[place] for place in others if place < len(row))
+            aliases = (alias.strip() for cell in cells for alias in re.split(r"[;|\n]|(?<!\d),|,(?!\d)", cell))
+            yield Term(row[column], tuple(alias for alias in aliases if alias not in ("-", "–", "n/a", "N/A")))
+
+
+def _filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+def _header(rows: list[Row]) -> tuple[int, int] | None:
+    """The row and column of the heading over the names. Only titles stand above it, and they may look like one."""
+    top = [(index, row) for index, row in enumerate(rows[:HEADER_ROWS]) if any(row)]
+    widest = max((_filled(row) for _, row in top), default=0)
+    found = None
+    for count, (index, row) in enumerate(top):
+        after_gap = count == 0 or not any(rows[index - 1])
+        columns = [place for place, cell in enumerate(row) if is_name_heading(cell, alone=True)]
+        columns += [place for place, cell in enumerate(row) if is_name_heading(cell)]
+        if _filled(row) > 1:
+            if any(map(is_alias_heading, row)):
+                columns += [place for place, cell in enumerate(row) if cell and not is_alias_heading(cell)]
+            if columns and (after_gap or count == 1 or all(_filled(above) < _filled(row) for _, above in top[:count])):
+                return index, columns[0]
+        elif columns and (count == 0 or (after_gap and count < 4 and widest == 1)):
+            found = index, columns[0]
+    return found
+
+
+def _below_title(rows: list[Row]) -> list[Row]:
+    """Leaves out a lone cell that an empty row parts from the table."""
+    while rows and not any(rows[0]):
+        rows = rows[1:]
+    titled = len(rows) > 3 and _filled(rows[0]) == 1 and not any(rows[1]) and any(rows[2]) and any(rows[3])
+    return rows[2:] if titled else rows
+
+
+def _columns(rows: list[Row]) -> tuple[int, list[int]]:
+    """With no header the first column of words has the names. The rest are aliases if they are all distinct names."""
+    cells: dict[int, list[str]] = {}
+    for row in rows:
+        for place, cell in enumerate(row):
+            if cell:
+                cells.setdefault(place, []).append(cell)
+    worded = [
+        place
+        for place in sorted(cells)
+        if 2 * sum(any(map(str.isalpha, cell)) for cell in cells[place]) > len(cells[place])
+    ]
+    if not worded:
+        return 0, []
+    if sum(map(any, rows)) == 1 and len(worded) > 2:
+        raise InputError("it has one row; put each concept on a row of its own")
+    rest = Counter(cell for place in worded[1:] for cell in cells[place])
+    return worded[0], worded[1:] if all(count == 1 and looks_like_name(cell) for cell, count in rest.items()) else []
