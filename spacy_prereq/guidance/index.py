@@ -1,0 +1,52 @@
+"""A course, turned round so that it can be asked about a concept."""
+
+import math
+from collections import defaultdict
+from functools import cached_property
+
+from ..course import Course
+from ..schema import Concept, Document
+from .names import Concepts, Pages
+
+TITLE_BONUS = 0.3
+COUNT_BONUS = 0.1
+
+
+class Index:
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self.rank = {page: place for place, page in enumerate(course.order)}
+        self.documents = {document.id: document for document in course.in_order()}
+        self.occurrences: dict[str, dict[str, Concept]] = {}  # by concept, then by page in reading order
+        taught = defaultdict(list)
+        for page, document in self.documents.items():
+            for concept in document.concepts:
+                self.occurrences.setdefault(concept.name, {})[page] = concept
+                if concept.role == "outcome":
+                    taught[concept.name].append((_merit(document, concept), page))
+        self.teachers = {
+            name: [page for _, page in sorted(found, key=lambda each: each[0], reverse=True)]
+            for name, found in taught.items()
+        }
+
+    @cached_property
+    def concepts(self) -> Concepts:
+        return Concepts(self.course.documents, self.course.aliases)
+
+    @cached_property
+    def pages(self) -> Pages:
+        return Pages(self.course.documents)
+
+    @cached_property
+    def corrected(self) -> set[str]:
+        """The concepts whose role on some page was set by a correction."""
+        return {concept.name for each in self.course.documents for concept in each.concepts if concept.corrected}
+
+    def teaches(self, page: str, name: str) -> bool:
+        return page in self.teachers.get(name, ())
+
+
+def _merit(document: Document, concept: Concept) -> tuple[bool, float]:
+    """Of two sure definitions, prefer the page that is about the concept."""
+    titled = concept.name.casefold() in document.title.casefold()
+    return concept.corrected, concept.score * (1 + TITLE_BONUS * titled + COUNT_BONUS * math.log1p(concept.count))

@@ -1,0 +1,99 @@
+"""From what a person types to a concept or a page."""
+
+import difflib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from ..schema import Document
+
+SUGGESTIONS = 5
+
+
+def key(name: str) -> int:
+    """What the concept matcher sees: case, plurals and hyphens do not count."""
+    from ..text.folding import key_of  # Loads a lexicon, which a name that is spelt exactly never needs.
+
+    return key_of(name)
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def suggest(text: str, choices: Iterable[str]) -> list[str]:
+    """Likely meanings of `text`: near spellings, then names that hold it."""
+    wanted, spelt = tidy(text), {tidy(choice): choice for choice in choices}
+    near = difflib.get_close_matches(wanted, spelt, SUGGESTIONS, cutoff=0.75)
+    holding = sorted((choice for choice in spelt if wanted and wanted in choice), key=len)
+    return [spelt[choice] for choice in dict.fromkeys(near + holding)][:SUGGESTIONS]
+
+
+def hint(text: str, choices: Iterable[str]) -> str:
+    """The end of a message about an unknown name."""
+    found = suggest(text, choices)
+    return f"; did you mean {' or '.join(map(repr, found))}?" if found else ""
+
+
+class Concepts:
+    def __init__(self, documents: Iterable[Document], aliases: Mapping[str, Iterable[str]]) -> None:
+        self.names = {concept.name: None for document in documents for concept in document.concepts}
+        self._spellings = {alias: name for name, others in aliases.items() if name in self.names for alias in others}
+        self._spellings.update((name, name) for name in self.names)
+        self._keys: dict[str, dict[int, str]] = {}
+
+    @cached_property
+    def _by_initial(self) -> dict[str, list[str]]:
+        groups = defaultdict(list)
+        for spelling in self._spellings:
+            groups[spelling[:1].casefold()].append(spelling)
+        return groups
+
+    def find(self, text: str) -> str | None:
+        text = text.strip()
+        if text in self._spellings:
+            return self._spellings[text]
+        initial = text[:1].casefold()
+        group = self._by_initial.get(initial, ())
+        if initial not in self._keys:
+            self._keys[initial] = {key(spelling): self._spellings[spelling] for spelling in group}
+        caseless = (self._spellings[spelling] for spelling in group if tidy(spelling) == tidy(text))
+        return self._keys[initial].get(key(text)) or next(caseless, None)
+
+
+class Pages:
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self.titles = {document.id: document.title for document in documents}
+
+    @cached_property
+    def _by_short_name(self) -> dict[str, list[str]]:
+        pages = defaultdict(list)
+        for page, title in self.titles.items():
+            path = PurePosixPath(page)
+            for name in {
+                tidy(page),
+                tidy(path.name),
+                tidy(path.stem),
+                tidy(page.removesuffix(path.suffix)),
+                tidy(title),
+            }:
+                pages[name].append(page)
+        return pages
+
+    def by_path(self, text: str) -> str | None:
+        """The page with this id, or whose id ends this path, as when a shell completes it."""
+        parts = text.strip().replace("\\", "/").split("/")
+        tails = ("/".join(parts[start:]) for start in range(len(parts)))
+        return text if text in self.titles else next((tail for tail in tails if tail in self.titles), None)
+
+    def matching(self, text: str) -> list[str]:
+        """Every page that this path, file name or title may mean."""
+        page = self.by_path(text)
+        return [page] if page else self._by_short_name.get(tidy(text.replace("\\", "/")), [])
+
+    def problem(self, text: str) -> str:
+        """Why `text` names no single page."""
+        if pages := self.matching(text):
+            return f"{text!r} may mean {' or '.join(pages[:SUGGESTIONS])}; give the page's whole path"
+        return f"there is no page {text!r}{hint(text, [*self.titles, *self.titles.values()])}"

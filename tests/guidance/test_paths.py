@@ -1,0 +1,123 @@
+from itertools import pairwise
+
+import pytest
+from guidance.courses import TERMS, any_course, course, page, physics, taught, used
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spacy_prereq import InputError
+from spacy_prereq.guidance import Guide
+
+
+def names(steps):
+    return [step.page.removesuffix(".md") for step in steps]
+
+
+def path(goals, **learner):
+    return Guide(physics()).path(goals, **learner)
+
+
+def test_a_path_holds_only_what_the_goal_needs_in_order():
+    found = path("momentum")
+    assert names(found.steps) == ["place", "speed", "matter", "collisions"]
+    assert found.minutes == 20
+    assert found.steps[1].reason == "teaches velocity, needed for “Crashing and Bouncing”"
+    assert found.steps[-1].reason == "teaches your goal, momentum"
+
+
+def test_the_best_teacher_is_chosen_and_the_others_are_offered():
+    step = path("velocity").steps[-1]
+    assert (step.page, step.alternatives) == ("speed.md", {"velocity": ("recap.md",)})
+
+
+def test_one_teacher_of_a_needed_concept_is_enough():
+    twice = course(page("a", taught("mass", score=0.6)), page("b", taught("mass")), page("c", used("mass")))
+    assert names(Guide(twice).path("c.md").steps) == ["b", "c"]
+
+
+@pytest.mark.parametrize("learner", [{"known": ["Velocities"]}, {"read": "speed.md"}, {"read": ["recap"]}])
+def test_what_is_known_goes_with_whatever_only_that_needed(learner):
+    assert names(path("momentum", **learner).steps) == ["matter", "collisions"]
+
+
+def test_a_known_goal_needs_no_reading():
+    assert path("momentum", known="momentum").steps == ()
+
+
+def test_several_goals_share_their_steps():
+    assert names(path(["wavelength", "velocity", "position"]).steps) == ["place", "speed", "colour"]
+
+
+def test_gaps_are_named_unless_known():
+    assert path("velocity").gaps == {"algebra": ("place.md",)}
+    assert path("velocity", known="algebra").gaps == {}
+
+
+def test_a_long_chain_of_doubtful_needs_is_cut_short():
+    pages = [page(f"p{n}", taught(f"t{n}"), used(f"t{n - 1}")) for n in range(40)]
+    steps = names(Guide(course(*pages, weight=0.6)).path("t39").steps)
+    assert steps[-2:] == ["p38", "p39"]
+    assert len(steps) < 10
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "MOMENTUM",
+        "quantity of motion",
+        "collisions.md",
+        "docs\\collisions.md",
+        "crashing and bouncing",
+        "how things bounce and crash",
+    ],
+)
+def test_a_goal_is_a_concept_a_page_or_a_few_words(goal):
+    assert [each.page for each in path(goal).goals] == ["collisions.md"]
+
+
+def test_words_about_two_things_are_two_goals():
+    assert {each.page for each in path("mass and wavelengths").goals} == {"matter.md", "colour.md"}
+
+
+@pytest.mark.parametrize(
+    ("goal", "message"),
+    [
+        ("momentm", "did you mean 'momentum'"),
+        ("algebra", "no page teaches 'algebra'; .* place.md"),
+        ("baking a mass of bread", "no concept or page matches"),
+        ("", "no concept or page matches"),
+    ],
+)
+def test_an_unknown_goal_is_explained(goal, message):
+    with pytest.raises(InputError, match=message):
+        path(goal)
+
+
+def test_an_unknown_page_that_was_read_is_an_error():
+    with pytest.raises(InputError, match=r"did you mean 'speed\.md'"):
+        path("momentum", read="sped.md")
+
+
+def test_ready_pages_that_build_on_what_was_read_come_first():
+    guide = Guide(physics())
+    assert names(guide.ready()) == ["place", "matter", "colour", "recap"]
+    assert names(guide.ready(read=["place", "speed"], known="mass")) == ["collisions", "colour"]
+
+
+def test_where_a_concept_is_taught_and_used():
+    usage = Guide(physics()).where("velocities")
+    assert [place.page for place in usage.taught] == ["speed.md", "recap.md"]
+    assert usage.assumed == (("collisions.md", 7, "Now take the velocity."),)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(any_course(), st.sets(st.sampled_from(TERMS), max_size=3))
+def test_a_path_is_plain_reachability_and_knowledge_never_lengthens_it(random_course, known):
+    guide, goal = Guide(random_course), random_course.order[-1]
+    pages, reached = guide.to_dict()["pages"], [goal]
+    for id in reached:
+        needs = [need for need in pages[id]["needs"] if not (need["concepts"] and known >= set(need["concepts"]))]
+        reached += [need["page"] for need in needs if need["page"] in pages[goal]["scope"]]
+    steps = [step.page for step in guide.path(goal, known=known).steps]
+    assert set(steps) == set(reached) <= {step.page for step in guide.path(goal).steps}
+    assert all(random_course.order.index(a) < random_course.order.index(b) for a, b in pairwise(steps))
