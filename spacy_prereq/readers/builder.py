@@ -16,7 +16,7 @@ _REPLACEMENTS = {
     **dict.fromkeys("\u2010\u2011", "-"),
     **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"},
 }
-_REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
+_REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}\ud800-\udfff]")  # and halves of surrogate pairs
 _DIRECTIVE = re.compile(r"\s*spacy-prereq:(.*)", re.DOTALL)
 _HEADING = int(Style.HEADING)
 _FORMULA = int(Style.FORMULA)
@@ -24,12 +24,21 @@ _FORMULA = int(Style.FORMULA)
 
 def normalize(text: str) -> str:
     """Composes accents, spells out ligatures and drops invisible characters. White space is left as it is."""
-    text = _REPLACED.sub(lambda match: _REPLACEMENTS[match[0]], text)
+    text = _REPLACED.sub(lambda match: _REPLACEMENTS.get(match[0], ""), text)
     return unicodedata.normalize("NFC", text)
 
 
 def one_line(text: str) -> str:
     return " ".join(normalize(text).split())
+
+
+def heading_style(level: int) -> int:
+    """How a browser shows a heading, for the formats that have no look of their own."""
+    return Style.BOLD | Style.BIG if level <= 3 else Style.BOLD
+
+
+def _is_normal(printable: str) -> bool:
+    return "\u2010" not in printable and unicodedata.is_normalized("NFKC", printable)
 
 
 class SourceBuilder:
@@ -62,39 +71,43 @@ class SourceBuilder:
         self._level = min(max(level, 1), 6) if kind == "heading" else 0
 
     def add(self, text: str, style: int = 0, marker: str = "") -> None:
-        if "\n" in text and self._counts_newlines:
-            *ended, text = text.split("\n")
-            for piece in ended:
-                self.add(piece + " ", style, marker)
-                self.line += 1
-        if not (text.isascii() and text.isprintable()):
-            text = normalize(text)
-        if not text:
-            return
+        """Adds text to the current block. Every word of every document passes through here, hence the short cuts."""
         style = int(style) | _HEADING if self._level else int(style)
         runs = self.source.runs
-        if self._run_is_open and (runs[-1].style != style or runs[-1].marker != marker):
+        if self._run_is_open and text and (runs[-1].style != style or runs[-1].marker != marker):
             self._run_is_open = False
-        words = " ".join(text.split())
-        if not words:
+        if text.isspace():
             self._gap = " "
+            self.line += text.count("\n") if self._counts_newlines else 0
             return
-        if self._block_start < 0:
-            gap = "\n\n" if self.offset else ""
-            self._block_start = self.offset + len(gap)
-        else:
-            gap = " " if text[0].isspace() else self._gap
-        start = self.offset + len(gap)
-        self.offset = start + len(words)
-        self._parts += gap, words
-        self._gap = " " if text[-1].isspace() else ""
-        if self.line != self._recorded_line:
-            self._recorded_line = self.line
-            self.source.lines.append((start, self.line))
-        if self._run_is_open:
-            start = runs.pop().start
-        if style or marker:
-            runs.append(Run(start, self.offset, style, marker))
+        start = -1
+        for number, piece in enumerate(text.split("\n")):
+            if number:
+                self._gap = " "
+                self.line += self._counts_newlines
+            words = piece.strip()
+            if not words.isprintable() or "  " in words or not (words.isascii() or _is_normal(words)):
+                piece = normalize(piece)
+                words = " ".join(piece.split())
+            if not words:
+                self._gap = " " if piece else self._gap
+                continue
+            if self._block_start < 0:
+                gap = "\n\n" if self.offset else ""
+                self._block_start = self.offset + len(gap)
+            else:
+                gap = " " if piece[0].isspace() else self._gap
+            self._parts += gap, words
+            self._gap = " " if piece[-1].isspace() else ""
+            offset = self.offset + len(gap)
+            self.offset = offset + len(words)
+            if start < 0:
+                start = offset
+            if self.line != self._recorded_line:
+                self._recorded_line = self.line
+                self.source.lines.append((offset, self.line))
+        if start >= 0 and (style or marker):
+            runs.append(Run(runs.pop().start if self._run_is_open else start, self.offset, style, marker))
             self._run_is_open = True
 
     def formula(self, text: str) -> None:
@@ -122,6 +135,23 @@ class SourceBuilder:
         """Keeps a source comment if it is addressed to us."""
         if match := _DIRECTIVE.match(text):
             self.source.comments.append(Comment(line, one_line(match[1])))
+
+    def append(self, other: Source) -> None:
+        """Adds a whole document, such as a chapter, after what is there."""
+        self.block()
+        source, gap = self.source, "\n\n" if self.offset else ""
+        shift = self.offset + len(gap)
+        self._parts += gap, other.text
+        self.offset = shift + len(other.text)
+        self._recorded_line = 0
+        source.blocks += [Block(start + shift, end + shift, kind, level) for start, end, kind, level in other.blocks]
+        source.runs += [Run(start + shift, end + shift, style, marker) for start, end, style, marker in other.runs]
+        source.links += [Link(start + shift, end + shift, target) for start, end, target in other.links]
+        source.listings += [Listing(offset + shift, kind, text) for offset, kind, text in other.listings]
+        source.lines += [(offset + shift, line) for offset, line in other.lines]
+        source.outline += [Cut(offset + shift, level, title) for offset, level, title in other.outline]
+        source.comments += other.comments
+        source.warnings += [warning for warning in other.warnings if warning not in source.warnings]
 
     def build(self, title: str = "", navigation: Navigation | None = None, *, fallback_title: str = "") -> Source:
         """The title is `title`, else the document's own heading, else `fallback_title`, else the file's name."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from lxml import etree
 
 from ..schema import BlockKind, InputError, Source, Style
-from .builder import SourceBuilder
+from .builder import SourceBuilder, heading_style
 from .resource import Resource
 from .xml import Element, local_name, parse_xml
 
@@ -96,7 +96,7 @@ class _Walker:
     def _as_block(self, element: Element, kind: BlockKind, level: int = 0) -> None:
         outer, self._block = self._block, (kind, level)
         self.builder.block(kind, level)
-        self.children(element, Style.BOLD if level else 0, "")
+        self.children(element, heading_style(level) if level else 0, "")
         self._block = outer
         self.builder.block(*outer)
 

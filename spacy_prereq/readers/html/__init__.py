@@ -1,0 +1,74 @@
+"""HTML, read as a browser shows it, without what the site puts around the content."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser
+
+from ...schema import InputError, Source
+from ..builder import SourceBuilder
+from ..decoding import decode_markup, unix_newlines
+from ..resource import Resource
+from .chrome import Layout
+from .formulas import tex_pattern
+from .navigation import find_navigation
+from .parsing import parse
+from .sheets import Stylesheets
+from .walker import Page, Walker
+
+_COMMENT = re.compile(r"<!--(\s*+spacy-prereq:[^<>]*?)-->")
+
+
+def read(resource: Resource) -> Source:
+    return read_page(decode_markup(resource.data, resource.id), resource)
+
+
+def read_markup(markup: str | bytes, id: str) -> Source:
+    """A page that is not a file, and so has no linked stylesheets."""
+    if isinstance(markup, bytes):
+        return read(Resource(id, markup))
+    return read_page(unix_newlines(markup.removeprefix("\ufeff")), Resource(id, b""))
+
+
+def read_page(markup: str, resource: Resource) -> Source:
+    """Reads `markup` in place of the resource's own bytes, for the formats that hold HTML or turn into it."""
+    tree = parse(markup, resource.id)
+    if tree.body is None:
+        raise InputError(f"{resource.id}: the page has no text, only frames")
+    listings = _take_listings(tree)
+    navigation, pagers = find_navigation(tree)
+    sheets = Stylesheets(tree, resource)
+    layout = Layout(tree, tree.body)
+    page = Page(resource.id, layout, sheets, sheets.match(tree, markup), listings, pagers, tex_pattern(markup))
+    walker = Walker(page)
+    if (body := walker.commonest_ink()) != walker.body:
+        walker = Walker(page, body)
+    builder = walker.builder
+    builder.source.warnings += sheets.warnings
+    _add_comments(builder, markup)
+    return builder.build(navigation=navigation, fallback_title=layout.title)
+
+
+def _take_listings(tree: LexborHTMLParser) -> dict[int, str]:
+    """Empties each `pre` and gives its text, so that no later search visits the spans of highlighted code."""
+    listings = {}
+    blocks = tree.tags("pre")
+    if blocks:
+        for node in reversed(tree.css("pre :is(br, div, button, .linenos, .lineno)")):
+            if node.tag not in ("br", "div"):
+                node.decompose(recursive=False)
+            elif not node.text().endswith("\n"):
+                node.insert_after("\n")
+    for block in blocks:
+        listings[block.mem_id] = block.text()
+    for block in blocks:
+        while (child := block.first_child) is not None:
+            child.decompose(recursive=False)
+    return listings
+
+
+def _add_comments(builder: SourceBuilder, markup: str) -> None:
+    line, counted = 1, 0
+    for match in _COMMENT.finditer(markup):
+        line += markup.count("\n", counted, match.start())
+        counted = match.start()
+        builder.comment(line, match[1])

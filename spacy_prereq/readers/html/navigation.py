@@ -1,0 +1,133 @@
+"""What a page says of its place among others: its next and previous links, and its menus."""
+
+import re
+from itertools import islice
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ...schema import Navigation
+from .chrome import ancestors, link_share, suspicions, text_length
+
+_UNIT = r"(?: (?i:page|chapter|section|lesson|topic|part|unit|module|step|tutorial|lecture|episode))?"
+_LABEL = re.compile(rf"\W*+(Next|NEXT|Prev(?:ious)?|PREV(?:IOUS)?){_UNIT} ?(?:[^\w\s]*+$|[:»›→>–—|(]|- )")
+_NAME = re.compile(r"(?<![a-z])(next|prev)(?:ious)?(?![a-z])")
+_ARROWED = re.compile(r"[«‹←<] ?(prev)|(next)\w* ?[»›→>]")
+_LISTS = ("ul", "ol", "dl", "menu")
+_MENU_WORDS = {"contents", "menu", "nav", "navigation", "sidebar", "sidenav", "sphinxsidebar", "toc", "toctree"}
+_UNORDERED_WORDS = {"breadcrumb", "breadcrumbs", "footer", "pager", "pagination", "related", "share", "social"}
+_UNORDERED_HEADING = re.compile(
+    r"\W*(see also|related|further|popular|recent|latest|references|prereq|external|tags|this page)", re.IGNORECASE
+)
+_LONGEST_PAGER = 200
+
+
+def find_navigation(tree: LexborHTMLParser) -> tuple[Navigation, set[int]]:
+    """Also gives the `mem_id` of each element that holds nothing but next and previous links."""
+    neighbours: dict[str, str] = {}
+    for link in tree.css("link[rel~=next i], link[rel~=prev i], link[rel~=previous i], a[rel~=next], a[rel~=prev]"):
+        if _leaves_page(target := link.attributes.get("href")):
+            neighbours.setdefault("next" if "next" in (link.attributes["rel"] or "").lower() else "prev", target or "")
+    pagers: set[int] = set()
+    menus = _Menus()
+    for link in tree.css("a[href]"):
+        attributes, label = link.attributes, link.text()
+        target = attributes["href"] or ""
+        direction = _direction(link, attributes, label)
+        if direction and (pager := _pager(link)):
+            pagers.add(pager.mem_id)
+            if _leaves_page(target):
+                neighbours.setdefault(direction, target)
+        menus.add(link, target, len(label.strip()), bool(direction))
+    return Navigation(neighbours.get("next"), neighbours.get("prev"), menus.ordered()), pagers
+
+
+def _leaves_page(target: str | None) -> bool:
+    return bool(target and not target.startswith(("#", "javascript:", "mailto:")))
+
+
+def _direction(link: LexborNode, attributes: dict[str, str | None], label: str) -> str | None:
+    if len(attributes) > 1:
+        if match := _NAME.search(f"{attributes.get('rel')} {attributes.get('class')} {attributes.get('id')}".lower()):
+            return match[1]
+        if (key := attributes.get("accesskey")) in ("n", "p"):
+            return "next" if key == "n" else "prev"
+        if match := _LABEL.match((attributes.get("aria-label") or attributes.get("title") or "").capitalize()):
+            return match[1][:4].lower()
+    if not label and (image := link.first_child):
+        label = (image.attributes.get("alt") or "").capitalize()
+    if match := _LABEL.match(" ".join(label.split())) or _ARROWED.match(label):
+        return match[match.lastindex or 0][:4].lower()
+    before = link.prev
+    if before and before.tag in ("-text", "b", "strong", "span"):
+        if before.is_empty_text_node and before.prev:
+            before = before.prev
+        ending = before.text()[-24:].rstrip()
+        if ending.endswith(":") and (match := _LABEL.search(ending)) and match.end() == len(ending):
+            return match[1][:4].lower()
+    return None
+
+
+def _pager(link: LexborNode) -> LexborNode | None:
+    """The widest element around the link that is no more than a pager; None if the link is part of a sentence."""
+    pager = link
+    for node in islice(ancestors(link), 4):
+        text = node.text(strip=True) if node.tag not in ("body", "main") else None
+        if text is None or len(text) > _LONGEST_PAGER or node.css_first("h1, h2, h3, pre"):
+            break
+        unlinked = len(text) * (1 - link_share(node))
+        if unlinked > 40 or (unlinked > 15 and text.endswith(".")):
+            break
+        pager = node
+    in_sentence = pager is link and link.parent is not None and link.parent.tag in ("p", "li", "dd", "code")
+    return None if in_sentence or link.css_first("code") else pager
+
+
+class _Menus:
+    """Groups links by the outermost list, or else the menu, that holds them."""
+
+    def __init__(self) -> None:
+        self._holders: dict[int, LexborNode | None] = {}
+        self._links: dict[int, tuple[LexborNode, list[tuple[str, int, bool]]]] = {}
+
+    def add(self, link: LexborNode, target: str, length: int, is_pager: bool) -> None:
+        if holder := self._holder(link.parent):
+            self._links.setdefault(holder.mem_id, (holder, []))[1].append((target, length, is_pager))
+
+    def ordered(self) -> tuple[tuple[str, ...], ...]:
+        """Lists that share a parent are one menu, with captions between its parts."""
+        menus: dict[int, list[str]] = {}
+        for holder, links in self._links.values():
+            targets = [
+                target for target, _, is_pager in links if not is_pager and (target == "#" or _leaves_page(target))
+            ]
+            if not targets or (len(links) < 10 and any(is_pager for _, _, is_pager in links)):
+                continue
+            if sum(length for _, length, _ in links) >= 0.6 * text_length(holder) and not _is_unordered(holder):
+                parent = holder.parent if holder.tag in _LISTS else None
+                menus.setdefault((parent or holder).mem_id, []).extend(targets)
+        distinct = dict.fromkeys(tuple(dict.fromkeys(targets)) for targets in menus.values())
+        return tuple(menu for menu in distinct if len(menu) > 1)
+
+    def _holder(self, node: LexborNode | None) -> LexborNode | None:
+        unknown = []
+        while node is not None and node.mem_id not in self._holders:
+            unknown.append(node)
+            node = node.parent
+        holder = self._holders[node.mem_id] if node is not None else None
+        for node in reversed(unknown):
+            if (holder is None or holder.tag not in _LISTS) and (
+                node.tag in _LISTS or (node.tag == "table" and holder is None) or suspicions(node) & _MENU_WORDS
+            ):
+                holder = node
+            self._holders[node.mem_id] = holder
+        return holder
+
+
+def _is_unordered(holder: LexborNode) -> bool:
+    for node in (holder, *islice(ancestors(holder), 2)):
+        if suspicions(node) & _UNORDERED_WORDS or "breadcrumb" in (node.attributes.get("aria-label") or "").lower():
+            return True
+    before = holder.prev
+    while before is not None and not before.is_element_node:
+        before = before.prev
+    return before is not None and bool(_UNORDERED_HEADING.match(before.text()[:40]))

@@ -1,0 +1,221 @@
+"""Goes through a page's content in reading order, and gives what shows to the builder."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborNode
+
+from ..builder import SourceBuilder
+from .chrome import Layout, ancestors
+from .elements import Attributes, Context, Element, Part, describe
+from .formulas import Formula, element_formula, script_formula, tex_formula
+from .looks import Ink, Look
+from .parsing import DEEPEST_NESTING, LINE_ATTRIBUTE, too_deep
+from .sheets import Stylesheets
+
+_PERMALINK = re.compile(r"\s*[¶#§🔗↩↑^\u200b\ufe0e]*\s*")
+_NOTE_NUMBER = re.compile(r"\s*[\[(]?(?:\d{1,3}|[*†‡a-z])[\])]?\s*")
+_INLINE, _BLOCK, _LINK = Part.INLINE, Part.BLOCK, Part.LINK
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """What is known of a page before its text is read. Elements are named by their `mem_id`."""
+
+    id: str
+    layout: Layout
+    sheets: Stylesheets
+    rules: dict[int, tuple[int, ...]]
+    listings: dict[int, str]
+    pagers: set[int]
+    tex: re.Pattern[str]
+
+
+class Walker:
+    """Reads a page once. Colour and size stand out against `body`, by default the look of the content's root."""
+
+    def __init__(self, page: Page, body: Ink | None = None) -> None:
+        self.builder = SourceBuilder(page.id)
+        self._page = page
+        self._skipped = set(page.pagers)
+        self.body = Look().ink
+        self._contexts: list[Context] = []
+        self.body = body or self._context_of(page.layout.root).look.ink
+        if heading := page.layout.heading:
+            self._read(heading)
+            self._skipped.add(heading.mem_id)
+        self._read(page.layout.root)
+
+    def commonest_ink(self) -> Ink:
+        """That of the body text."""
+        lengths: Counter[Ink] = Counter()
+        for context in self._contexts:
+            if context.length and not (context.in_link or context.meaning or context.block[1]):
+                lengths[context.look.ink] += context.length
+        return lengths.most_common(1)[0][0] if lengths else self.body
+
+    def _context_of(self, node: LexborNode) -> Context:
+        """A page that is hidden as a whole waits for a script to show it, so here nothing counts as hidden."""
+        context = Context(Look(), self.body, 0, "", False, ("paragraph", 0))
+        for step in reversed([node, *ancestors(node)]):
+            context = self._describe(step, step.attributes, context).context
+            context.look = context.look._replace(visible=True)
+        return context
+
+    def _describe(self, node: LexborNode, attributes: Attributes, parent: Context) -> Element:
+        rules = self._page.sheets.declarations(self._page.rules.get(node.mem_id, ()))
+        element = describe(node.tag or "", attributes, rules, parent, self.body)
+        self._contexts.append(element.context)
+        return element
+
+    def _read(self, root: LexborNode) -> None:
+        """The hot loop. It keeps its own stack, since old pages with unclosed tags nest deeper than Python calls."""
+        builder, rules, skipped = self.builder, self._page.rules, self._skipped
+        add = builder.add
+        context = self._context_of(root)
+        builder.line = _line(root.attributes) or 1
+        builder.block(*context.block)
+        stack: list[tuple[LexborNode, Context, Part, int]] = []
+        node = root.first_child
+        while True:
+            while node is None:
+                if not stack:
+                    return
+                node, context, part, start = stack.pop()
+                if part is _BLOCK:
+                    builder.block(*context.block)
+                elif part is _LINK:
+                    builder.link(start, node.attributes["href"] or "")
+                node = node.next
+
+            if (text := node.text_content) is not None:
+                if not context.look.visible:
+                    add("\n" * text.count("\n"))
+                elif "\\" in text or "$" in text:
+                    self._add_with_tex(text, context)
+                else:
+                    add(text, context.style, context.marker)
+                    context.length += len(text.strip())
+                node = node.next
+                continue
+            if not node.is_element_node:
+                builder.line += (node.html or "").count("\n")
+                node = node.next
+                continue
+
+            tag, attributes = node.tag, node.attributes
+            line = attributes.pop(LINE_ATTRIBUTE, None)
+            if line and line.isdecimal() and len(line) < 10:
+                builder.line = int(line)
+            named = attributes.pop("id", None) or "role" in attributes
+            if "href" in attributes:
+                attributes["href"] = None
+            key = (tag, rules.get(node.mem_id) if rules else None, *attributes.items())
+            element = context.children.get(key)
+            if element is None:
+                element = context.children[key] = self._describe(node, attributes, context)
+            part, inner, hidden, may_be_chrome = element
+
+            if part is not _INLINE and part is not _BLOCK:
+                part = self._special(node, part, hidden, context)
+                if part is Part.UNSHOWN:
+                    node = node.next
+                    continue
+            if (
+                hidden
+                or (skipped and node.mem_id in skipped)
+                or (part is _BLOCK and (may_be_chrome or named) and self._page.layout.is_chrome(node))
+            ):
+                self._pass_over(node)
+                if part is _BLOCK and not hidden:
+                    builder.block(*context.block)
+                node = node.next
+                continue
+            if part is _BLOCK:
+                builder.block(*inner.block)
+            stack.append((node, context, part, builder.offset))
+            if len(stack) > DEEPEST_NESTING:
+                raise too_deep(self._page.id)
+            context = inner
+            node = node.first_child
+
+    def _special(self, node: LexborNode, part: Part, hidden: bool, context: Context) -> Part:
+        """Reads an element that is taken whole, and gives UNSHOWN; or says how to go into it."""
+        builder = self.builder
+        if part is Part.LINK:
+            return Part.UNSHOWN if _is_mark(node) else part
+        if part is Part.BUTTON and _is_in_text(node):
+            return Part.INLINE
+        if part is Part.BREAK:
+            before = node.prev
+            before = before.prev if before and before.is_empty_text_node else before
+            if before and before.tag == "br" and not context.block[1]:
+                builder.block(*context.block)
+            builder.add(" ")
+            return Part.UNSHOWN
+        if part is Part.LISTING and not hidden:
+            text = self._page.listings.get(node.mem_id) or node.text()
+            builder.listing("code", text)
+            builder.block(*context.block)
+            builder.line += text.count("\n")
+            return Part.UNSHOWN
+        if part is Part.FORMULA and not hidden:
+            if (formula := element_formula(node)) is None:
+                return Part.BLOCK
+            self._add_formula(formula)
+        elif node.tag == "script" and (formula := script_formula(node)):
+            self._add_formula(formula)
+        self._pass_over(node)
+        return Part.UNSHOWN
+
+    def _pass_over(self, node: LexborNode) -> None:
+        """Counts the lines of an element that was not gone into, unless the next block will say its own."""
+        after = node.next
+        after = after.next if after and after.is_empty_text_node else after
+        if after is None or not after.is_element_node or LINE_ATTRIBUTE not in after.attributes:
+            self.builder.line += node.text().count("\n")
+
+    def _add_formula(self, formula: Formula) -> None:
+        if formula.display:
+            self.builder.listing("formula", formula.text.strip())
+        else:
+            self.builder.formula(formula.text)
+
+    def _add_with_tex(self, text: str, context: Context) -> None:
+        builder, done = self.builder, 0
+        for match in () if context.meaning else self._page.tex.finditer(text):
+            builder.add(text[done : match.start()], context.style, context.marker)
+            self._add_formula(tex_formula(match))
+            builder.line += match[0].count("\n")
+            done = match.end()
+        builder.add(text[done:], context.style, context.marker)
+        context.length += len(text) - done
+
+
+def _line(attributes: Attributes) -> int:
+    line = attributes.get(LINE_ATTRIBUTE) or ""
+    return int(line) if line.isdecimal() and len(line) < 10 else 0
+
+
+def _is_mark(link: LexborNode) -> bool:
+    """A permalink or a footnote's number, either of which would stick to the word before it."""
+    attributes = link.attributes
+    if "#" not in (attributes["href"] or ""):
+        return False
+    text = link.text()
+    if _PERMALINK.fullmatch(text):
+        return bool(text) and not link.css_first("code")
+    if not _NOTE_NUMBER.fullmatch(text):
+        return False
+    names = f"{attributes.get('class')} {attributes.get('role')} {attributes.get('epub:type')}".lower()
+    raised = any(node is not None and node.tag == "sup" for node in (link.parent, link.first_child))
+    return raised or "note" in names or text.lstrip().startswith("[")
+
+
+def _is_in_text(button: LexborNode) -> bool:
+    """A button that is a word of a sentence, or all of a heading that folds its section."""
+    parent, after = button.parent, button.next
+    if parent and parent.tag in ("h2", "h3", "h4", "h5", "h6"):
+        return parent.text(strip=True) == button.text(strip=True)
+    return bool(parent and parent.tag in ("p", "li") and after and after.is_text_node and not after.is_empty_text_node)

@@ -1,0 +1,56 @@
+"""Decides whether a hyphen at the end of a line belongs to its word."""
+
+import gzip
+import json
+import re
+from functools import cache, cached_property
+from importlib.resources import files
+
+_BROKEN = re.compile(r"(?<![\w-])([\w-]*[^\W\d_])([-\u2010\u00ad])[ \t]*+\n[ \t]*+(\w++)(\S*+)")
+_WORD = re.compile(r"\w++(?:-\w++)*+")
+_ENDINGS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
+_SUSPENDING = {"and", "or"}  # as in "first- and second-order"
+
+
+class Hyphenation:
+    """The document's own spelling of a word decides, and failing that a dictionary's."""
+
+    def __init__(self, document: str) -> None:
+        self._document = document
+
+    def rejoin(self, text: str) -> str:
+        """Moves the end of each broken word up to its start, and keeps the line break after it."""
+        return _BROKEN.sub(self._rejoined, text) if re.search(r"[-\u2010\u00ad][ \t]*+\n", text) else text
+
+    def keeps_hyphen(self, left: str, right: str) -> bool:
+        if right[0].isdigit() or (right[0].isupper() and not left.isupper()):
+            return True
+        left, right = left.lower(), right.lower()
+        if f"{left}-{right}" in self._words:
+            return True
+        if left + right in self._words:
+            return False
+        left = left.rpartition("-")[2]
+        return not _is_word(left + right) and len(right) > 3 and len(left) != 2 and _is_word(left) and _is_word(right)
+
+    def _rejoined(self, match: re.Match[str]) -> str:
+        left, hyphen, right, rest = match.groups()
+        if hyphen != "\u00ad" and right in _SUSPENDING and not _is_word(left.lower() + right):
+            return match[0]
+        return f"{left}{'-' * (hyphen != chr(0xAD) and self.keeps_hyphen(left, right))}{right}{rest}\n"
+
+    @cached_property
+    def _words(self) -> set[str]:
+        words = set(_WORD.findall(self._document.lower()))
+        return words | {word.removesuffix("s") for word in words} | {word + "s" for word in words}
+
+
+def _is_word(word: str) -> bool:
+    return any(word.endswith(end) and word.removesuffix(end) + stem in _dictionary() for end, stem in _ENDINGS)
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    """WordNet's lemmas."""
+    packed = files("spacy_lookups_data").joinpath("data", "en_lemma_index.json.gz").read_bytes()
+    return frozenset().union(*json.loads(gzip.decompress(packed)).values())

@@ -1,0 +1,37 @@
+"""The YAML or TOML at the top of a page."""
+
+import re
+from typing import NamedTuple
+
+import yaml
+
+_FENCED = re.compile(r"\s*+(---|\+\+\+)[ \t]*+\n((?:.*+\n)*?)(?:\1|\.\.\.)[ \t]*+(?:\n|\Z)")
+_FIRST_FIELD = re.compile(r"""(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+(?:["']?[\w.-]++["']?[ \t]*+[:=]|\[[\w.]++\]\n|\Z)""")
+_TITLE = re.compile(r"^title[ \t]*+[:=](.*+(?:\n[ \t]++\S.*+)*+)", re.MULTILINE | re.IGNORECASE)
+_POSITION = re.compile(
+    r"""^[ \t]*+(?:sidebar_position|weight|nav_order|order)[ \t]*+[:=][ \t]*+["']?(-?\d{1,15}(?:\.\d+)?)\b""",
+    re.MULTILINE,
+)
+
+
+class FrontMatter(NamedTuple):
+    title: str = ""
+    position: float | None = None
+
+
+def split_front_matter(text: str) -> tuple[FrontMatter, str]:
+    """Blank lines take its place. Only two fields are read, so a slip in another does no harm."""
+    match = _FENCED.match(text)
+    if not match or not _FIRST_FIELD.match(match[2]):
+        return FrontMatter(), text
+    title, position = _TITLE.search(match[2]), _POSITION.search(match[2])
+    found = FrontMatter(_scalar(title[1].strip()[:400]) if title else "", float(position[1]) if position else None)
+    return found, "\n" * match[0].count("\n") + text[match.end() :]
+
+
+def _scalar(written: str) -> str:
+    try:
+        value = yaml.load(written, yaml.BaseLoader) if written[:1] not in "[{" else None
+    except (yaml.YAMLError, ValueError):
+        return written
+    return value if isinstance(value, str) else written

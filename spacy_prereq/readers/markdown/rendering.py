@@ -1,0 +1,134 @@
+"""CommonMark to HTML, each piece on the line of its source."""
+
+import re
+from html import escape
+from typing import Any
+
+import pyromark
+from pyromark import Options
+
+from ..aligned import AlignedHtml
+from ..sphinx import role_html
+from .dialects import CAPTION_CLASS
+
+_OPTIONS = (
+    Options.ENABLE_TABLES
+    | Options.ENABLE_FOOTNOTES
+    | Options.ENABLE_STRIKETHROUGH
+    | Options.ENABLE_TASKLISTS
+    | Options.ENABLE_HEADING_ATTRIBUTES
+    | Options.ENABLE_MATH
+    | Options.ENABLE_DEFINITION_LIST
+)
+_INLINE = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "s"}
+_BLOCKS = {
+    "Paragraph": "p",
+    "BlockQuote": "blockquote",
+    "List": "ul",
+    "Item": "li",
+    "FootnoteDefinition": "div",
+    "DefinitionList": "dl",
+    "DefinitionListTitle": "dt",
+    "DefinitionListDefinition": "dd",
+    "Table": "table",
+    "TableHead": "tr",
+    "TableRow": "tr",
+    "TableCell": "td",
+}
+_ROLE = re.compile(r"(?:\{([a-z][\w:-]*+)\}|(?<![\w:]):((?:[a-z][\w-]*+:)++))$")
+# In prose these are words about HTML, and as tags they would hide the rest of the page.
+_SWALLOWING = re.compile(
+    r"</?(?:title|textarea|style|xmp|iframe|noembed|noframes|noscript|script|plaintext|template|select|object|main"
+    r"|nav|header|footer|aside|button|dialog|search|canvas|pre|listing|frameset)>",
+    re.IGNORECASE,
+)
+
+
+def render(text: str) -> str:
+    renderer = _Renderer(text.encode(errors="replace"))
+    return renderer.run()
+
+
+class _Renderer:
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._html = AlignedHtml()
+        self._offset = 0
+        self._line = 1
+        self._text = ""  # held back, as its end may be the name of a role
+        self._closers: list[str] = []
+
+    def run(self) -> str:
+        write = self._html.write
+        events: Any = pyromark.events_with_range(
+            self._data.decode(), options=_OPTIONS, merge_text=True, broken_link_callback=self._undefined_link
+        )
+        for event, span in events:
+            ((kind, value),) = event.items() if isinstance(event, dict) else ((event, None),)
+            if kind == "Text":
+                self._text += value
+                continue
+            if kind == "Code":
+                self._code(value)
+                continue
+            if self._text:
+                write(escape(self._text, quote=False))
+                self._text = ""
+            if kind == "Start":
+                self._start(value, span["start"])
+            elif kind == "End":
+                write(self._closers.pop())
+            elif kind in ("SoftBreak", "HardBreak"):
+                write(" ", self._line_at(span["end"]))
+            elif kind == "Html":
+                write(value, self._line_at(span["start"]))
+            elif kind == "InlineHtml":
+                write(escape(value) if _SWALLOWING.fullmatch(value) else value)
+            elif kind == "InlineMath" and self._data[span["end"] : span["end"] + 1].isdigit():
+                write(escape(f"${value}$"))  # prices, as in $5-$10
+            elif kind in ("InlineMath", "DisplayMath"):
+                write(f'<span class="math{" display" * (kind == "DisplayMath")}">{escape(value)}</span>')
+            elif kind == "Rule":
+                write("<hr>")
+        return str(self._html)
+
+    def _line_at(self, offset: int) -> int:
+        if offset > self._offset:
+            self._line += self._data.count(b"\n", self._offset, offset)
+            self._offset = offset
+        return self._line
+
+    def _start(self, element: Any, offset: int) -> None:
+        ((name, details),) = element.items() if isinstance(element, dict) else ((element, None),)
+        tag, attributes, line = "", "", 0
+        if name in _INLINE:
+            tag = _INLINE[name]
+        elif name == "Link":
+            tag, attributes = "a", f' href="{escape(details["dest_url"])}"'
+        elif name == "Image":
+            tag = "template"  # its text is the description, which does not show
+        else:
+            line = self._line_at(offset)
+            if name == "Heading":
+                tag = "figcaption" if CAPTION_CLASS in details["classes"] else details["level"].lower()
+            elif name == "CodeBlock":
+                tag, attributes = ("div", ' class="math"') if details == {"Fenced": "math"} else ("pre", "")
+            else:
+                tag = _BLOCKS.get(name, "")
+        self._html.write(f"<{tag}{attributes}>" if tag else "", line)
+        self._closers.append(f"</{tag}>" if tag else "")
+
+    def _code(self, code: str) -> None:
+        text, self._text = self._text, ""
+        if text.endswith(("}", ":")) and (role := _ROLE.search(text, max(len(text) - 40, 0))):
+            before, piece = text[: role.start()], role_html(role[1] or role[2][:-1], code)
+            self._html.write(escape(before if piece else before.rstrip(" "), quote=False) + piece)
+        else:
+            self._html.write(f"{escape(text, quote=False)}<code>{escape(code, quote=False)}</code>")
+
+    def _undefined_link(self, link: Any) -> tuple[str, str] | None:
+        """Sites keep the targets of `[text][label]` in a file of their own; `grid[row][column]` is no link."""
+        start = link["span"]["start"]
+        before = self._data[max(start - 1, 0) : start]
+        is_link = link["link_type"] == "Reference" and not (before.isalnum() or before == b"]")
+        return ("", "") if is_link and not link["reference"].isdigit() else None

@@ -1,0 +1,73 @@
+"""What Sphinx's roles and directives mean. reStructuredText and MyST Markdown share them."""
+
+import html
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Literal
+
+from ..schema import Navigation
+
+Directive = Literal["prose", "titled", "code", "formula", "toctree", "unshown"]
+
+_EXPLICIT_TITLE = re.compile(r"([^<]*+)<([^<>]+)>")
+_ROLE_TAGS = {
+    "dfn": "dfn",
+    **dict.fromkeys(("emphasis", "title-reference", "title", "t", "mailheader", "manpage", "mimetype"), "em"),
+    **dict.fromkeys(("strong", "command", "program"), "strong"),
+    **dict.fromkeys(("guilabel", "menuselection", "sub", "subscript", "sup", "superscript", "abbr", "index"), "span"),
+}
+_LINK_ROLES = {"doc", "ref", "term", "any", "numref", "download", "eq"}
+_UNSHOWN_ROLES = {"cite", "citep", "citet", "footcite", "label", "eqlabel", "raw-html", "glue", "octicon", "material"}
+_DIRECTIVES: dict[Directive, str] = {
+    "code": "code code-block code-cell sourcecode doctest testcode testoutput ipython jupyter-execute parsed-literal "
+    "productionlist console prompt activecode codelens r python julia ojs bash sql",
+    "formula": "math",
+    "toctree": "toctree",
+    "titled": "admonition topic sidebar rubric dropdown card grid-item-card tab tab-item table list-table csv-table "
+    "exercise definition theorem lemma example algorithm proposition corollary remark",
+    "unshown": "autosummary bibliography contents currentmodule default-domain default-role digraph eval-rst graph "
+    "graphviz highlight image include index literalinclude mermaid meta moduleauthor plot raw role sectionauthor "
+    "codeauthor sectnum tableofcontents tabularcolumns testcleanup testsetup todo uml youtube",
+}
+_DIRECTIVE_KINDS = {name: kind for kind, names in _DIRECTIVES.items() for name in names.split()}
+
+
+def directive_kind(name: str) -> Directive:
+    """An unknown directive is taken to hold prose, as the admonitions and the descriptions of functions do."""
+    return _DIRECTIVE_KINDS.get(name.lower().rpartition(":")[2], "prose")
+
+
+def role_html(role: str, content: str) -> str:
+    """An unknown role is taken to name a piece of code, as those of the language domains do."""
+    parts = role.lower().split(":")
+    name, text, target = parts[-1], content, content
+    if parts[0] in _UNSHOWN_ROLES:
+        return ""
+    if name == "math":
+        return f'<span class="math">{html.escape(content)}</span>'
+    if name in ("pep", "rfc"):
+        return html.escape(f"{name.upper()} {content}")
+    if name not in ("code", "literal", "samp", "kbd", "file") and (match := _EXPLICIT_TITLE.fullmatch(content)):
+        text, target = match[1].rstrip() or match[2], match[2]
+    elif name in _LINK_ROLES and name != "term":
+        text = "this section"  # Sphinx fills in the title of whatever is linked
+    elif content.startswith("~"):
+        text = content[1:].rpartition(".")[2]
+    text = html.escape(text.removeprefix("!") or text)
+    if name in _LINK_ROLES:
+        return f'<a href="{html.escape(target)}">{text}</a>' if name in ("doc", "download") else text
+    tag = _ROLE_TAGS.get(name, "code")
+    return f"<{tag}>{text}</{tag}>"
+
+
+def toctree_targets(lines: Iterable[str]) -> tuple[str, ...]:
+    """Options and patterns declare no order, and are left out."""
+    entries = [entry for line in lines if (entry := line.strip()) and not entry.startswith(":")]
+    targets = [match[2] if (match := _EXPLICIT_TITLE.fullmatch(entry)) else entry for entry in entries]
+    return tuple(target for target in targets if target != "self" and "*" not in target)
+
+
+def with_toctree(navigation: Navigation, targets: list[str]) -> Navigation:
+    """Sphinx reads a page's toctrees as one sequence, which follows the page itself."""
+    return replace(navigation, menus=(("", *targets), *navigation.menus)) if targets else navigation
