@@ -12,8 +12,9 @@ from pathlib import Path
 from ..readers import limits
 from ..registry import readers
 from ..schema import InputError, Notice
+from .contents import FILE_NAMES, Contents, read_contents
 from .entries import Entry, Material, input_error, is_own_output, notice
-from .selection import DECLARATIONS, UNSUPPORTED, Patterns, is_clutter
+from .selection import UNSUPPORTED, Patterns, is_clutter
 from .storage import Archive, Item, LocalStore, RemoteStore, Store, extension, file_system
 
 PathLike = str | os.PathLike[str]
@@ -133,14 +134,14 @@ class _Walk:
     def __init__(self, store: Store, include: Patterns, exclude: Patterns, ignore: set[str], split: int | None) -> None:
         self.store, self.include, self.exclude, self.ignore, self.split = store, include, exclude, ignore, split
         self._entries: dict[str, Entry] = {}
-        self._declarations: dict[str, Entry] = {}
+        self._contents: dict[str, Contents] = {}
         self._skipped: set[Notice] = set()
         self._archive_depth = 0
         self._room = 0  # how many more bytes the outermost archive may unpack to
 
     def material(self) -> Material:
-        entries, declarations = ([found[id] for id in sorted(found)] for found in (self._entries, self._declarations))
-        return Material(self.store.root, entries, sorted(self._skipped), declarations)
+        entries = [self._entries[id] for id in sorted(self._entries)]
+        return Material(self.store.root, entries, sorted(self._skipped), sorted(self._contents.values()))
 
     def folder(self, path: str, list_items: Callable[[str], Iterable[Item]]) -> None:
         if path.count("/") >= limits.FOLDER_DEPTH:
@@ -170,8 +171,9 @@ class _Walk:
         entry = Entry(_printable(path), size, path, self.store, self.split)
         if self.exclude.match(path):
             return
-        if DECLARATIONS.fullmatch(posixpath.basename(path)):
-            self._declarations[entry.id] = entry
+        if FILE_NAMES.fullmatch(posixpath.basename(path)):
+            self._spend(size)
+            self._read_contents(entry)
         elif kind == "zip":
             self._archive(path, size)
         elif not self._is_included(path):
@@ -183,6 +185,12 @@ class _Walk:
             self._skip(path, f".{kind} files are not read; save it as {UNSUPPORTED[kind]}")
         elif named:
             self._skip(path, f"the name does not end in a known type ({', '.join(readers.names())}, zip)")
+
+    def _read_contents(self, entry: Entry) -> None:
+        try:
+            self._contents[entry.id] = read_contents(entry.id, entry.resource().data)
+        except Exception as error:
+            self._skipped.add(notice(entry.id, input_error(entry.id, error, "the order in it could not be read")))
 
     def _is_included(self, path: str) -> bool:
         return not self.include or self.include.match(path)

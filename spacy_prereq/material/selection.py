@@ -4,9 +4,6 @@ import re
 from collections.abc import Collection, Iterable
 from fnmatch import translate
 
-DECLARATIONS = re.compile(
-    r"SUMMARY\.md|_sidebar\.md|mkdocs\.ya?ml|_toc\.ya?ml|_quarto\.ya?ml|_category_\.(json|ya?ml)|(.*\.)?collection\.xml"
-)
 # Documents that people would miss, so each is reported with what to save it as.
 UNSUPPORTED = {
     **dict.fromkeys(("doc", "odt", "rtf", "pages", "gdoc", "docm"), "DOCX or PDF"),

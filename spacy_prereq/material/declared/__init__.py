@@ -1,0 +1,50 @@
+"""The order that authors declare. Each kind of evidence makes claims, and a stronger kind overrules a weaker one."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ...schema import Chain
+from ..entries import Material
+from .claims import Claims
+from .links import link_paths
+from .menus import largest_first, menu_claims
+from .numbering import numbered_names, numbered_titles, positions
+from .pages import Files, Page
+
+PARTS = "place in the file"
+
+
+def declared_chains(material: Material | None, pages: Sequence[Page]) -> list[Chain]:
+    """One chain for each source that declares an order. No page is in two.
+
+    Where a declaration leaves pages level, as a numbered folder does its files, they keep their order in `pages`.
+    """
+    files = Files(pages)
+    contents = material.contents if material else []
+    claims = Claims(len(files.ids))
+
+    listed = defaultdict(list)
+    for file in contents:
+        name = "CNXML collection" if file.id.endswith(".xml") else posixpath.basename(file.id)
+        listed[name].append(files.resolve_all(file.id, file.targets))
+    for name, lists in listed.items():
+        for tier in largest_first(lists):
+            claims.add_paths(name, tier)
+    paths = link_paths(files)
+    claims.add_paths("next links", paths, adjacent=True)
+    menus, openings = menu_claims(files)
+    for tier in largest_first(menus):
+        claims.add_paths("table of contents", tier)
+    claims.add_paths("table of contents", openings, adjacent=True)
+    folders = {posixpath.dirname(file.id): file.position for file in contents if file.position is not None}
+    claims.add("front matter", positions(files, folders))
+    claims.add("numbered titles", numbered_titles(files, paths, claims.sources()))
+    claims.add("numbered file names", numbered_names(files, paths, claims.sources()))
+
+    chains = []
+    for members, evidence in claims.orders():
+        ids = tuple(id for member in members for id in files.parts[member])
+        if len(ids) > 1:
+            chains.append(Chain(ids, " and ".join(evidence) or PARTS))
+    return sorted(chains)

@@ -1,0 +1,83 @@
+"""Tables of contents and sidebars, told apart from indexes, archives and lists of related pages."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from .pages import Files, is_index
+
+Menu = tuple[int, ...]
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = re.compile(
+    rf"(?<!\d)(19|20)\d\d([-/_.](0\d|1[0-2])([-/_.][0-3]\d)?|(0\d|1[0-2])[0-3]\d)(?!\d)"
+    rf"|\b{_MONTH} (\d\d?,? )?(19|20)\d\d\b",
+    re.IGNORECASE,
+)
+_CONTENTS_NAME = re.compile(r"(^|/)(toc|contents|table.of.contents|syllabus)\.\w+$", re.IGNORECASE)
+
+
+def is_dated(files: Files, members: Sequence[int]) -> bool:
+    """Whether these are posts of different dates, and not lessons in a folder named for its term."""
+    dates = [list(_DATE.finditer(f"{files.titles[file]} {files.ids[file]}")) for file in members]
+    if sum(map(bool, dates)) < 0.8 * len(members):
+        return False
+    return len({tuple(date[0] for date in found) for found in dates if found}) > 1
+
+
+def is_alphabetical(files: Files, members: Sequence[int]) -> bool:
+    titles = [re.sub(r"^\W+", "", files.titles[file].casefold()) for file in members]
+    if len({title[:1] for title in titles if title[:1].isalpha()}) < 3:
+        return False
+    rising = sum(before <= after for before, after in pairwise(titles))
+    return rising >= 0.9 * (len(titles) - 1)
+
+
+def menu_claims(files: Files) -> tuple[list[Menu], list[tuple[int, int]]]:
+    """The menus that declare an order, and each page that opens its own table of contents, with the first entry."""
+    shown = [
+        (file, menu)
+        for file, navigation in enumerate(files.navigation)
+        for targets in navigation.menus
+        if (menu := files.resolve_all(files.ids[file], targets))
+    ]
+    menus = Counter(menu for _, menu in shown)
+    # A sidebar often leaves the current page unlinked, so it differs on each page but for that page itself.
+    circles = Counter(frozenset((file, *menu)) for file, menu in shown if menus[menu] == 1)
+    listing = {menu for menu in menus if is_dated(files, menu) or is_alphabetical(files, menu)}
+    sidebars: dict[Menu, None] = {}
+    own: dict[int, Menu] = {}
+    for file, menu in shown:
+        if menu in listing and not (len(menu) < 5 and _is_written_by_author(files.ids[file])):
+            continue
+        if menus[menu] > 1 or file in menu or circles[frozenset((file, *menu))] > 1:
+            sidebars[menu] = None
+        else:
+            own[file] = tuple(dict.fromkeys(own.get(file, ()) + menu))
+    tables = {file: menu for file, menu in own.items() if _is_table(files.ids[file], menu, own)}
+    return [*sidebars, *tables.values()], [(file, menu[0]) for file, menu in tables.items()]
+
+
+def _is_written_by_author(id: str) -> bool:
+    """A menu in a source file is a toctree."""
+    return id.endswith((".rst", ".md", ".ipynb"))
+
+
+def _is_table(id: str, menu: Menu, own: dict[int, Menu]) -> bool:
+    """Where the entries have such lists too, they are all lists of related pages."""
+    if is_index(id) or _is_written_by_author(id) or _CONTENTS_NAME.search(id):
+        return True
+    return len(menu) > 1 and 2 * sum(entry in own for entry in menu) < len(menu)
+
+
+def largest_first(menus: Iterable[Menu]) -> tuple[list[Menu], list[Menu]]:
+    """The largest menus that share no page, and then the others, which yield to them."""
+    first, others = [], []
+    placed: set[int] = set()
+    for menu in sorted(menus, key=len, reverse=True):
+        if placed.isdisjoint(menu):
+            first.append(menu)
+            placed.update(menu)
+        else:
+            others.append(menu)
+    return first, others

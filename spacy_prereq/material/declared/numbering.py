@@ -1,0 +1,155 @@
+"""Order from front-matter positions, numbered titles and numbered names."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple, TypeVar
+
+from .claims import Ranking
+from .numbers import Number, is_count, name_number, title_number
+from .pages import Files, is_index
+
+Member = TypeVar("Member")
+
+
+class Numbered(NamedTuple):
+    number: Number
+    path: str
+    files: Sequence[int]  # one, or all those in a folder
+
+
+class Folder(NamedTuple):
+    index: list[int]  # its index page, if it has one
+    children: dict[str, list[int]]  # by path: a file, or all the files below a subfolder
+
+
+def _grouped(members: Iterable[Member], key: Callable[[Member], Hashable]) -> list[list[Member]]:
+    groups = defaultdict(list)
+    for member in members:
+        groups[key(member)].append(member)
+    return list(groups.values())
+
+
+def _folders(files: Files) -> dict[str, Folder]:
+    folders: dict[str, Folder] = defaultdict(lambda: Folder([], defaultdict(list)))
+    for file, path in enumerate(files.ids):
+        if is_index(path):
+            path = path.rpartition("/")[0]
+            folders[path].index.append(file)
+        while path:
+            parent = path.rpartition("/")[0]
+            folders[parent].children[path].append(file)
+            path = parent
+    return dict(folders)
+
+
+def positions(files: Files, stated: dict[str, float]) -> Iterator[Ranking]:
+    """A subfolder stands where its `_category_` file or its index page says."""
+    if not stated and all(navigation.position is None for navigation in files.navigation):
+        return
+    folders = _folders(files)
+    for folder in folders.values():
+        placed = defaultdict(list)
+        for path, members in folder.children.items():
+            speakers = folders[path].index if path in folders else members
+            position = stated.get(path, files.navigation[speakers[0]].position if speakers else None)
+            if position is not None:
+                placed[position] += members
+        if len(placed) > 1:
+            yield [group for group in (folder.index, *map(placed.__getitem__, sorted(placed))) if group]
+
+
+def numbered_names(files: Files, paths: list[list[int]], sources: list[int]) -> Iterator[Ranking]:
+    series = _Series(files, paths, sources)
+    folders = _folders(files)
+    for folder in folders.values():
+        found = []
+        for path, members in folder.children.items():
+            name = path.rpartition("/")[2]
+            number = name_number(name if path in folders else posixpath.splitext(name)[0])
+            if number and (path not in folders or number.labelled or not number.series):
+                found.append(Numbered(number, path, members))
+        rankings = list(series.rankings(found, len(folder.children)))
+        yield from ([folder.index, *rankings[0]],) if folder.index and len(rankings) == 1 else rankings
+
+
+def numbered_titles(files: Files, paths: list[list[int]], sources: list[int]) -> Iterator[Ranking]:
+    """Numbering runs on across folders, unless two of them use the same numbers."""
+    series = _Series(files, paths, sources)
+    numbers = enumerate(map(title_number, files.titles))
+    found = [Numbered(number, files.ids[file], (file,)) for file, number in numbers if number]
+    sizes = Counter(map(_home, files.ids)) if found else Counter()
+    pending = [(found, 0)]
+    while pending:
+        members, depth = pending.pop()
+        homes = {_home(member.path) for member in members}
+        places = {(member.number[:2], _home(member.path)) for member in members}
+        if len(homes) > 1 and (len({number for number, _ in places}) < len(places) or series.intruders(members)):
+            groups = _grouped(members, lambda member: tuple(_home(member.path).split("/")[: depth + 1]))  # noqa: B023
+            pending += [(group, depth + 1) for group in groups]
+        else:
+            yield from series.rankings(members, sum(sizes[home] for home in homes))
+
+
+def _home(path: str) -> str:
+    """The folder in which a page has its siblings: `loops/index.html` is one of the pages beside `loops`."""
+    folder = path.rpartition("/")[0]
+    return folder.rpartition("/")[0] if is_index(path) else folder
+
+
+class _Series:
+    """Sorts numbered pages, after telling apart sources whose numbers clash because they share a folder."""
+
+    def __init__(self, files: Files, paths: list[list[int]], sources: list[int]) -> None:
+        self._files = files
+        self._sources = sources
+        self._next = {before: after for path in paths for before, after in pairwise(path)}
+
+    def rankings(self, found: list[Numbered], siblings: int) -> Iterator[Ranking]:
+        for members in _grouped(found, lambda member: member.number.series):
+            if is_count([member.number for member in members], siblings):
+                for source in self._separated(sorted(members, key=_place)):
+                    levels = groupby(source, key=lambda member: member.number.value)
+                    yield [[file for member in level for file in member.files] for _, level in levels]
+
+    def intruders(self, members: list[Numbered]) -> int:
+        """How many pages the numbers would put between two that link to each other."""
+        if not self._next:
+            return 0
+        places = {member.files[0]: place for place, member in enumerate(sorted(members, key=_place))}
+        gaps = (places.get(self._next.get(file, -1), place) - place - 1 for file, place in places.items())
+        return min(sum(gap for gap in gaps if gap > 0), len(members))
+
+    def _clashes(self, members: list[Numbered]) -> int:
+        return len(members) - len({member.number.value for member in members}) + self.intruders(members)
+
+    def _separated(self, members: list[Numbered]) -> list[list[Numbered]]:
+        clashes = self._clashes(members)
+        if clashes < max(2, 0.05 * len(members)):
+            return [members]
+        most = 1 + max(2, *Counter(member.number.value for member in members).values())
+        words = Counter(_first_word(member) for member in members)
+        signs: list[Callable[[Numbered], Hashable]] = [
+            lambda member: member.number.prefix,
+            lambda member: posixpath.splitext(member.path)[1],
+            lambda member: bool(self._files.navigation[member.files[0]].menus),
+            lambda member: _first_word(member) if words[_first_word(member)] >= 3 else "",
+            lambda member: self._sources[member.files[0]],
+            lambda member: len(member.number.value),
+        ]
+        options = [groups for sign in signs if 1 < len(groups := _grouped(members, sign)) <= most]
+        left = [sum(map(self._clashes, groups)) for groups in options]
+        if not options or min(left) > 0.5 * clashes:
+            return [members]
+        return [source for group in options[left.index(min(left))] for source in self._separated(group)]
+
+
+def _place(member: Numbered) -> tuple[tuple[int, ...], str]:
+    return member.number.value, member.path
+
+
+def _first_word(member: Numbered) -> str:
+    word = re.search(r"[^\W\d_]+", member.path.rpartition("/")[2])
+    return word[0] if word else ""

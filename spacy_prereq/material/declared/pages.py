@@ -1,0 +1,120 @@
+"""The files that the pages came from, and which of them a link leads to."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+from unicodedata import normalize
+from urllib.parse import unquote, urljoin, urlsplit
+
+from ...schema import Navigation
+
+_PART = re.compile(r"(.+)#(\d+)")
+_EXTENSION = re.compile(r"\.(x?html?|php|aspx?|mht(ml)?|mdx?|markdown|[qr]md|rst|txt|ipynb|cnxml)$", re.IGNORECASE)
+_INDEX = re.compile(r"(^|/)(_?index|readme)$", re.IGNORECASE)
+
+
+class Page(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def title(self) -> str: ...
+    @property
+    def navigation(self) -> Navigation: ...
+
+
+def is_index(path: str) -> bool:
+    return bool(_INDEX.search(_EXTENSION.sub("", path)))
+
+
+def _key(path: str) -> str:
+    """What `a/b.md`, `a/b.html`, `a/b/` and `a/b/index.html` have in common."""
+    return normalize("NFC", _INDEX.sub("", _EXTENSION.sub("", path))).rstrip("/")
+
+
+def _address_key(address: str) -> str:
+    parts = urlsplit(address)
+    return f"//{parts.netloc.lower().removeprefix('www.')}{_key(unquote(parts.path))}?{parts.query}"
+
+
+class Files:
+    """Files are numbered in the order of their pages. The parts of a split file count as one file."""
+
+    def __init__(self, pages: Sequence[Page]) -> None:
+        self.ids: list[str] = []
+        self.titles: list[str] = []
+        self.navigation: list[Navigation] = []
+        self.parts: list[list[str]] = []
+        self._by_id: dict[str, int] = {}
+        for page in pages:
+            part = _PART.fullmatch(page.id)
+            id = part[1] if part else page.id
+            if self._by_id.setdefault(id, len(self.ids)) == len(self.ids):
+                self.ids.append(id)
+                self.titles.append("" if part else page.title)
+                self.navigation.append(Navigation() if part else page.navigation)
+                self.parts.append([])
+            self.parts[self._by_id[id]].append(page.id)
+        for parts in self.parts:
+            parts.sort(key=lambda id: (len(id), id))
+        self._by_key: dict[str, int] = {}
+        self._addresses: dict[str, str] = {}
+        for id, file in sorted(self._by_id.items()):
+            self._by_key.setdefault(_key(id), file)
+            if address := getattr(self.navigation[file], "address", None):
+                self._addresses[id] = address
+        self._by_address = self._unique_addresses()
+        self._resolved: dict[tuple[str, str, str], int | str] = {}
+
+    def _unique_addresses(self) -> dict[str, int]:
+        """Some sites give every page their home page's address, which then says nothing."""
+        claimed: dict[str, list[str]] = {}
+        for id, address in list(self._addresses.items()):
+            try:
+                claimed.setdefault(_address_key(address), []).append(id)
+            except ValueError:
+                del self._addresses[id]
+        return {key: self._by_id[ids[0]] for key, ids in claimed.items() if len(ids) <= 2}
+
+    def resolve(self, origin: str, target: str) -> int | str:
+        """The file that a link leads to, or else a name for the missing page, the same from wherever it is linked."""
+        target = target.partition("#")[0].strip()
+        if target in ("", "self"):  # a toctree's word for its own page
+            return self._by_id.get(origin, origin)
+        address = self._addresses.get(origin, "")
+        place = (origin.rpartition("/")[0], address if target[0] == "?" else address[: address.rfind("/") + 1], target)
+        if place not in self._resolved:
+            try:
+                self._resolved[place] = self._resolve(*place)
+            except ValueError:
+                self._resolved[place] = target
+        return self._resolved[place]
+
+    def resolve_all(self, origin: str, targets: Iterable[str]) -> tuple[int, ...]:
+        found = (self.resolve(origin, target) for target in targets)
+        return tuple(dict.fromkeys(file for file in found if isinstance(file, int)))
+
+    def _resolve(self, folder: str, address: str, target: str) -> int | str:
+        link = urlsplit(target)
+        path = unquote(link.path).replace("\\", "/")
+        is_relative = not (link.scheme or link.netloc or path.startswith("/"))
+        local = posixpath.normpath(posixpath.join(folder, path)) if is_relative else ""
+        if local in self._by_id and not link.query:
+            return self._by_id[local]
+        published = _address_key(urljoin(address, target)) if address or not is_relative else ""
+        if published in self._by_address:
+            return self._by_address[published]
+        if is_relative:
+            key = _key(local).removesuffix(".")
+            return self._by_key.get(key, published or f"{key}?{link.query}") if path else published or target
+        file = self._by_tail(folder, _key(path))
+        return published if file is None or self.ids[file] in self._addresses else file
+
+    def _by_tail(self, folder: str, path: str) -> int | None:
+        """A site is saved from some point down, so the longest tail of the path is tried in each folder above."""
+        steps, above = path.strip("/").split("/")[-10:], folder.split("/") if folder else []
+        for start in range(len(steps) if path else 0):
+            for depth in range(len(above), -1, -1):
+                if (file := self._by_key.get("/".join(above[:depth] + steps[start:]))) is not None:
+                    return file
+        return None
