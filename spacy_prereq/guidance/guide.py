@@ -129,7 +129,7 @@ class Guide:
             basis = [name for need in needs for name in need.concepts or (self._title(need.page),)][:NAMED_OUTCOMES]
             reasons = [f"teaches {listed(concepts)}"] if concepts else []
             reasons.append(f"builds on {listed(basis)}" if basis else "needs no other page")
-            step = Step(page, document.title, self._minutes(page), "; ".join(reasons), concepts)
+            step = Step(page, document.title, self.minutes(page), "; ".join(reasons), concepts)
             (building if needs else fresh).append(step)
         return building + fresh
 
@@ -156,7 +156,7 @@ class Guide:
             "teachers": self.teachers,
             "pages": {
                 page: {
-                    "minutes": self._minutes(page),
+                    "minutes": self.minutes(page),
                     "gaps": self._needs.gaps(page),
                     "needs": [{"page": need.page, "concepts": list(need.concepts)} for need in self._needs.of(page)],
                     "scope": sorted(self._needs.scope(page), key=self._index.rank.__getitem__),
@@ -191,13 +191,13 @@ class Guide:
         others = {name: tuple(each for each in self.teachers.get(name, ()) if each != page) for name in concepts}
         alternatives = {name: pages for name, pages in others.items() if pages}
         return Step(
-            page, self._title(page), self._minutes(page), "; ".join(reasons), concepts, tuple(users), alternatives
+            page, self._title(page), self.minutes(page), "; ".join(reasons), concepts, tuple(users), alternatives
         )
 
     def _title(self, page: str) -> str:
         return self._index.documents[page].title or page
 
-    def _minutes(self, page: str) -> int:
+    def minutes(self, page: str) -> int:
         return max(1, math.ceil(self._index.documents[page].words / WORDS_PER_MINUTE))
 
 

@@ -1,0 +1,84 @@
+"""`spacy-prereq audit`: exit 0 when clean, 1 for findings and 2 for errors."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from ..guidance import RULES, AuditSettings
+from ..guidance.baseline import read_baseline, unaccepted, write_baseline
+from ..guidance.checks import Auditor
+from ..guidance.formats import FORMATS, Report, counted, printable
+from ..guidance.lists import known_names, read_names
+from ..guidance.settings import find_settings, read_settings
+from ..schema import InputError
+from .source import add_source_arguments, course_from
+
+CLEAN, FINDINGS = 0, 1
+_ADDED_TO = ("known", "ignore", "exclude")  # An option replaces any other setting.
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("audit")
+    group.add_argument("--format", choices=FORMATS, default="text", help="how to print the findings (default: text)")
+    group.add_argument(
+        "--known", nargs="+", action="extend", metavar="FILE_OR_NAME", help="what the audience already knows"
+    )
+    group.add_argument("--ignore", action="append", choices=RULES, metavar="RULE", help=f"turn off {', '.join(RULES)}")
+    group.add_argument(
+        "--confidence",
+        type=float,
+        metavar="0..1",
+        help=f"report a term used too soon when this sure; lower finds more (default: {AuditSettings.confidence})",
+    )
+    group.add_argument("--max-new-terms", type=int, metavar="N", help="the most that one page may bring in")
+    group.add_argument("--baseline", type=Path, metavar="FILE", help="report only the findings that FILE lacks")
+    group.add_argument("--update-baseline", action="store_true", help="accept today's findings into the baseline")
+    group.add_argument(
+        "--settings", type=Path, metavar="FILE", help="default: the nearest spacy-prereq.toml or pyproject.toml"
+    )
+    add_source_arguments(parser)
+
+
+def _settings(arguments: argparse.Namespace) -> AuditSettings:
+    """Also gives each option that was left out its value from the settings file."""
+    path = arguments.settings or find_settings([Path(arguments.sources[0]), Path()])
+    values = read_settings(path) if path else {}
+    arguments.known = known_names(arguments.known or ())
+    if file := values.pop("known_file", None):
+        arguments.known += read_names(file)
+    for name, value in values.items():
+        given = getattr(arguments, name)
+        if name in _ADDED_TO:
+            setattr(arguments, name, [*value, *(given or ())])
+        elif given is None:
+            setattr(arguments, name, value)
+    chosen = {name: getattr(arguments, name) for name in AuditSettings.__dataclass_fields__}
+    return AuditSettings(**{name: value for name, value in chosen.items() if value is not None})
+
+
+def run(arguments: argparse.Namespace) -> int:
+    settings = _settings(arguments)
+    if arguments.update_baseline and not arguments.baseline:
+        raise InputError("--update-baseline needs --baseline FILE, or `baseline` in the settings")
+    baseline = read_baseline(arguments.baseline) if arguments.baseline and not arguments.update_baseline else set()
+    course = course_from(arguments)
+    auditor = Auditor(course, settings)
+    findings = auditor.findings()
+    notes = [f"{place}: {reason}" for place, reason in auditor.warnings]
+    if len(course.order) > 1 and all(document.placed_by in ("content", "corrections") for document in course.documents):
+        notes.append(
+            "the pages declare no order, so the one found from their content was checked; give yours with --order"
+        )
+    if arguments.update_baseline:
+        write_baseline(arguments.baseline, findings)
+        baseline = read_baseline(arguments.baseline)
+        notes.append(f"{arguments.baseline} now holds {counted(len(findings), 'finding')}")
+    elif gone := baseline - {entry for finding in findings for entry in finding.entries}:
+        notes.append(
+            f"{arguments.baseline}: {len(gone)} of its entries no longer apply; --update-baseline removes them"
+        )
+    new = unaccepted(findings, baseline)
+    for note in notes:
+        print(printable(f"spacy-prereq: {note}"), file=sys.stderr)
+    print(FORMATS[arguments.format](Report(course, new, auditor.moves(new), len(findings) - len(new))))
+    return FINDINGS if new else CLEAN
