@@ -27,6 +27,8 @@ class Course:
     topics: list[Topic] = field(default_factory=list)  # in reading order; each document is in one
     aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)  # other names, by concept
     root: str | None = field(default=None, compare=False)  # the absolute path or address that ids are below
+    # Where several paths were given, the folders below `root` that hold the material; nothing else may be exported.
+    folders: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def graph(self) -> "networkx.DiGraph":
@@ -78,6 +80,11 @@ class Course:
 
         save(self, path)
 
+    def _repr_html_(self) -> str:
+        from .outputs.notebook import summary
+
+        return summary(self)
+
     def __repr__(self) -> str:
         return f"<Course of {len(self.documents)} pages and {len(self.edges)} edges>"
 
@@ -100,6 +107,8 @@ def _concept(concept: Concept) -> dict[str, Any]:
     }
     if concept.signposted:
         plain["signposted"] = True
+    if concept.corrected:
+        plain["corrected"] = True
     if concept.links:
         plain["links"] = list(concept.links)
     return plain

@@ -1,18 +1,22 @@
 """course.json: everything that the analysis found, one record a line."""
 
 import json
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from ..course import Course, is_address
 from . import GENERATED
+from .naming import relative_root
 
 
 def render(course: Course, target: Path) -> Iterator[str]:
-    root = {} if course.root is None else {"root": _relative(course.root, target)}
-    return json_lines({"$comment": GENERATED} | course.parts() | root)
+    members = {"$comment": GENERATED} | course.parts()
+    if course.root is not None:
+        members["root"] = course.root if is_address(course.root) else relative_root(course.root, target)
+    if course.folders:
+        members["folders"] = course.folders
+    return json_lines(members)
 
 
 def json_lines(members: dict[str, Any]) -> Iterator[str]:
@@ -27,13 +31,3 @@ def json_lines(members: dict[str, Any]) -> Iterator[str]:
         else:
             yield encode(value)
     yield "\n}\n"
-
-
-def _relative(root: str, target: Path) -> str:
-    """Relative, so that the file and the material can move together, and no user's name is given away."""
-    if is_address(root):
-        return root
-    try:
-        return Path(os.path.relpath(Path(root).resolve(), target.resolve().parent)).as_posix()
-    except ValueError:  # On another Windows drive.
-        return Path(root).as_posix()

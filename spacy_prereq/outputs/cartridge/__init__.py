@@ -1,0 +1,42 @@
+"""IMS Common Cartridge 1.1, the version that both Moodle and Canvas import: the pages in order, a module a topic."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from ...course import Course
+from ...schema import InputError
+from ..naming import course_title, sections
+from .manifest import Item, Module, manifest
+from .package import Package
+from .sources import find_sources
+
+
+def render(course: Course, target: Path) -> Iterator[bytes]:
+    with TemporaryFile(dir=target.resolve().parent) as spool:
+        with ZipFile(spool, "w") as archive:
+            try:
+                _pack(course, archive)
+            except InputError as error:
+                raise InputError(f"{target}: a cartridge holds the pages themselves, but {error}") from error
+        spool.seek(0)
+        while piece := spool.read(1 << 20):
+            yield piece
+
+
+def _pack(course: Course, archive: ZipFile) -> None:
+    def write(name: str, data: bytes) -> None:
+        member = ZipInfo(name)  # Its date is fixed, so the same course gives the same bytes.
+        member.create_system, member.external_attr = 3, 0o100644 << 16
+        archive.writestr(member, data, ZIP_DEFLATED)
+
+    package = Package(course, find_sources(course), write)
+    titles = {page.id: page.title or page.id for page in course.documents}
+    modules = [
+        Module(name or "Reading order", [Item(titles[id], package.pages[id]) for id in ids])
+        for name, ids in sections(course)
+    ]
+    if package.originals:
+        modules.append(Module("Original files", [Item(id, name) for id, name in package.originals.items()]))
+    write("imsmanifest.xml", manifest(course_title(course), modules, package.assets))

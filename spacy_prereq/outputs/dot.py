@@ -1,0 +1,43 @@
+"""DOT, for Graphviz: a node for each page, and a cluster for each topic."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from textwrap import wrap
+
+from ..course import Course
+from . import GENERATED
+from .naming import listed, printable, sections, shorten
+
+
+def render(course: Course, target: Path) -> Iterator[str]:
+    yield f"// {GENERATED}\ndigraph course {{\n"
+    yield '  graph [fontname="Helvetica", color="gray70", style="rounded", newrank=true];\n'
+    yield '  node [fontname="Helvetica", shape=box, style="rounded"];\n  edge [color="gray40"];\n'
+    pages = enumerate(course.in_order(), 1)
+    for number, (name, ids) in enumerate(sections(course), 1):
+        if name:
+            yield f"  subgraph cluster_{number} {{\n    label={_label(name, 60)};\n"
+        for _, (position, page) in zip(ids, pages, strict=False):
+            label, outcomes = _label(f"{position}. {page.title}", 28), _label(listed(page.named("outcome"), 12))
+            yield f"    {_id(page.id)} [label={label}, tooltip={outcomes}];\n"
+        if name:
+            yield "  }\n"
+    for edge in course.edges:
+        # `weight` is taken: dot wants a whole number there.
+        style = f'strength="{edge.weight}", tooltip={_label(listed(edge.concepts, 12))}'
+        against = ", style=dashed, constraint=false" if edge.reversed else ""
+        yield f"  {_id(edge.source)} -> {_id(edge.target)} [{style}{against}];\n"
+    yield "}\n"
+
+
+def _escaped(text: str) -> str:
+    return printable(text).replace("\\", "\\\\").replace('"', '\\"')
+
+
+def _id(id: str) -> str:
+    return f'"{_escaped(id)}"'
+
+
+def _label(text: str, width: int = 400) -> str:
+    """Graphviz decodes entities in a label, as well as backslashes."""
+    return '"' + "\\n".join(_escaped(line).replace("&", "&amp;") for line in wrap(shorten(text, 400), width)) + '"'

@@ -1,0 +1,60 @@
+"""GraphML, for Gephi, yEd and NetworkX: a node for each page."""
+
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+
+from ..course import Course
+from . import GENERATED
+from .naming import printable, sections, shorten
+
+_KEYS = {
+    "node": {
+        "label": "string",
+        "position": "int",
+        "topic": "string",
+        "words": "int",
+        "outcomes": "string",
+        "prerequisites": "string",
+    },
+    "edge": {"weight": "double", "concepts": "string", "reversed": "boolean"},
+}
+
+
+def render(course: Course, target: Path) -> Iterator[str]:
+    yield f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {GENERATED} -->\n'
+    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">\n'
+    for owner, keys in _KEYS.items():
+        for name, kind in keys.items():
+            yield f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n'
+    yield '<key id="shape" for="node" yfiles.type="nodegraphics"/>\n<graph id="course" edgedefault="directed">\n'
+    topic_of = {id: name for name, ids in sections(course) for id in ids}
+    for position, page in enumerate(course.in_order(), 1):
+        data = _data(
+            label=page.title,
+            position=position,
+            topic=topic_of[page.id],
+            words=page.words,
+            outcomes="; ".join(page.named("outcome")),
+            prerequisites="; ".join(page.named("prerequisite")),
+        )
+        yield f'<node id="{_text(page.id)}">{data}{_shape(page.title, position)}</node>\n'
+    for edge in course.edges:
+        data = _data(weight=edge.weight, concepts="; ".join(edge.concepts), reversed=str(edge.reversed).lower())
+        yield f'<edge source="{_text(edge.source)}" target="{_text(edge.target)}">{data}</edge>\n'
+    yield "</graph>\n</graphml>\n"
+
+
+def _text(value: object) -> str:
+    return escape(printable(str(value)))
+
+
+def _data(**values: object) -> str:
+    return "".join(f'<data key="{name}">{_text(value)}</data>' for name, value in values.items())
+
+
+def _shape(title: str, position: int) -> str:
+    """yEd shows no label but this one, and piles up nodes that have no place."""
+    width = 24 + 7 * len(shorten(title, 100))
+    geometry = f'<y:Geometry x="0" y="{50 * position}" width="{width}" height="30"/>'
+    return f'<data key="shape"><y:ShapeNode>{geometry}<y:NodeLabel>{_text(title)}</y:NodeLabel></y:ShapeNode></data>'

@@ -1,0 +1,67 @@
+"""What the outputs call a course and its parts, and how they point at its files."""
+
+import os
+import re
+from collections.abc import Iterable
+from itertools import groupby
+from pathlib import Path, PurePath
+from urllib.parse import quote
+
+from ..course import Course, is_address
+from ..schema import Topic
+
+_NOT_TEXT = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """One line that XML can hold. Control characters are spelled out, so two ids never become one."""
+    return _NOT_TEXT.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def shorten(text: str, length: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def listed(names: Iterable[str], most: int) -> str:
+    names = list(names)
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def course_title(course: Course) -> str:
+    name = re.sub(r"[\s_-]+", " ", PurePath(course.root or "").name).strip()
+    return name[:1].upper() + name[1:] or "Course"
+
+
+def sections(course: Course) -> list[Topic]:
+    """The reading order, cut wherever the topic changes. A course with no topics is one section with no name."""
+    topic_of = {id: topic.name for topic in course.topics for id in topic.documents}
+    return [Topic(name, tuple(ids)) for name, ids in groupby(course.order, lambda id: topic_of.get(id, ""))]
+
+
+def file_of(id: str) -> str:
+    """`book.pdf` for `book.pdf#3`."""
+    return re.sub(r"#\d+$", "", id)
+
+
+def relative_root(root: str, target: Path) -> str:
+    """Relative, so that an output and the material can move together."""
+    try:
+        return Path(os.path.relpath(Path(root).resolve(), target.resolve().parent)).as_posix()
+    except ValueError:  # On another Windows drive.
+        return Path(root).as_posix()
+
+
+def page_links(course: Course, target: Path) -> dict[str, str]:
+    """A link from `target` to each page whose file lies on this disk, and not in an archive."""
+    if course.root is None or is_address(course.root):
+        return {}
+    root = relative_root(course.root, target)
+    base = "" if root == "." else (Path(root).as_uri() if Path(root).is_absolute() else quote(os.fsencode(root))) + "/"
+    files = {id: file_of(id) for id in course.order if not id.startswith("/")}
+    exists = os.path.isfile  # Unlike Path's, it is false for a name that no file can have.
+    return {id: base + quote(os.fsencode(file)) for id, file in files.items() if exists(f"{course.root}/{file}")}

@@ -1,0 +1,64 @@
+// The course's data, and the state of the page. The state lives in the address, so Back and bookmarks work.
+
+const course = JSON.parse(byId("data").textContent);
+const { pages, groups, topics } = course;
+const placeOf = new Map(pages.map((page, place) => [page.id, place]));
+const teachers = new Map(course.teachers);
+const aliases = new Map(course.aliases);
+const edges = course.edges.map(([source, target, weight, concepts]) => ({ source, target, weight, concepts }));
+const uses = new Map(); // each concept's uses, in reading order
+
+pages.forEach((page, place) => {
+  Object.assign(page, { place, before: [], after: [] });
+  page.concepts = page.concepts.map(([name, role, score, line, sentence]) => {
+    const use = { name, role, score, line, text: page.sentences[sentence], page };
+    if (!uses.has(name)) uses.set(name, []);
+    uses.get(name).push(use);
+    return use;
+  });
+});
+edges.sort((a, b) => b.weight - a.weight);
+for (const edge of edges) {
+  pages[edge.target].before.push(edge);
+  pages[edge.source].after.push(edge);
+}
+groups.forEach((group, index) => {
+  group.index = index;
+  group.parts = group.parts.map((part) => ("page" in part ? pages[part.page] : groups[part.group]));
+  for (const part of group.parts) part.parent = group;
+});
+
+const pageOf = (id) => pages[placeOf.get(id)];
+const useOn = (page, name) => page.concepts.find((use) => use.name === name);
+const withRole = (list, role) => list.filter((use) => use.role === role);
+const definitionOf = (name) => teachers.has(name) && useOn(pages[teachers.get(name)[0]], name);
+const holds = (part, place) => (part.parts ? part.start <= place && place < part.end : part.place === place);
+const nameOf = (part) => part.title ?? part.name;
+const minutesOf = (list) => list.reduce((sum, page) => sum + page.minutes, 0);
+
+const HUES = [222, 160, 32, 285, 350, 195, 95, 255];
+const hueOf = (part) => `--hue:${HUES[(part.topic ?? pages[part.start].topic) % HUES.length]}`;
+
+// `page`, `concept` or `from` and `to` name what is selected; `goal`, `goalPage`, `known` and `read` may repeat.
+let state = new URLSearchParams(location.hash.slice(1));
+const NOTHING_SELECTED = { page: null, concept: null, from: null, to: null };
+
+function go(changes) {
+  const next = new URLSearchParams(state);
+  for (const [name, value] of Object.entries(changes)) {
+    next.delete(name);
+    for (const each of [value ?? []].flat()) next.append(name, each);
+  }
+  state = next;
+  location.hash = next.toString();
+  show();
+}
+
+function toggle(name, value) {
+  const values = state.getAll(name);
+  go({ [name]: values.includes(value) ? values.filter((other) => other !== value) : [...values, value] });
+}
+
+// An end of an arrow is a page's id, or a group's number after a slash, with which no id starts.
+const keyOf = (part) => (part.parts ? `/${part.index}` : part.id);
+const partOf = (key) => (key?.startsWith("/") ? groups[key.slice(1)] : pageOf(key));

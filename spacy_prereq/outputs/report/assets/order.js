@@ -1,0 +1,49 @@
+// The reading order. A topic's pages are built only when it is opened.
+
+const branches = new Map(); // each group's <details>
+
+function orderItem(part) {
+  if (!part.parts) {
+    const button = h("button.page", { onclick: () => selectPage(part), "data-place": part.place });
+    button.append(badge(part), h("span.title", part.title), h("span.note", duration(part.minutes)));
+    return h("li", button);
+  }
+  const total = h("span.note", counted(part.end - part.start, "page"));
+  const summary = h("summary", { style: hueOf(part) }, h("span.title", part.name), total);
+  summary.onclick = (event) => {
+    event.preventDefault();
+    if (branches.get(part).open) return void (branches.get(part).open = false);
+    openBranch(part);
+    if (part.drawing) go({ group: part.index });
+  };
+  branches.set(part, h("details", { ontoggle: ({ target }) => target.open && openBranch(part) }, summary));
+  return h("li", branches.get(part));
+}
+
+function openBranch(group) {
+  if (group.parent?.parent) openBranch(group.parent);
+  const branch = branches.get(group);
+  if (!branch) return;
+  if (branch.children.length === 1) branch.append(h("ol", group.parts.map(orderItem)));
+  branch.open = true;
+}
+
+function buildOrder() {
+  let parts = groups[0]?.parts ?? [];
+  const small = groups.length === 1 && topics.length > 1;
+  if (small) parts = topics.map((topic) => ({ ...topic, parts: pages.slice(topic.start, topic.end) }));
+  fill(byId("order"), h("h2.kind", "Reading order"), h("ol", parts.map(orderItem)));
+  if (small) parts.forEach(openBranch);
+}
+
+function showOrder() {
+  const page = pageOf(state.get("page"));
+  byId("order").querySelector("[aria-current]")?.removeAttribute("aria-current");
+  if (!page) return;
+  openBranch(page.parent);
+  const button = byId("order").querySelector(`[data-place="${page.place}"]`);
+  button.setAttribute("aria-current", "true");
+  if (isWide()) button.scrollIntoView({ block: "nearest" });
+}
+
+const isWide = () => matchMedia("(min-width: 761px)").matches;

@@ -1,0 +1,77 @@
+"""Markdown: a Mermaid graph, the reading order by topic, and a glossary."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..course import Course
+from ..guidance import Guide
+from . import GENERATED
+from .naming import counted, course_title, listed, page_links, printable, sections, shorten
+from .overview import main_links, outline
+
+MOST_NAMES = 12
+# Marks that start markup anywhere, in CommonMark, on GitHub or in a site's templates; then those that start a block.
+_MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$@{}]|^[-+=]|(?<=\d)[.)](?= |$)|:(?=//|\w+:)|(?<=www)\.")
+
+
+def render(course: Course, target: Path) -> Iterator[str]:
+    guide, links = Guide(course), page_links(course, target)
+    pages = {page.id: page for page in course.in_order()}
+
+    def link(id: str) -> str:
+        title = _text(pages[id].title or id)
+        return f"[{title}]({links[id]})" if id in links else title
+
+    yield f"<!-- {GENERATED} -->\n\n# {_text(course_title(course))}\n\n"
+    yield f"{counted(len(pages), 'page')}, about {counted(sum(map(guide.minutes, pages)), 'minute')} of reading.\n"
+    yield from _graph(course)
+
+    yield "\n## Reading order\n"
+    position = 0
+    for name, ids in sections(course):
+        yield f"\n### {_text(name)}\n\n" if name else "\n"
+        for id in ids:
+            position += 1
+            yield f"{position}. {link(id)} ({guide.minutes(id)} min)\n"
+            for verb, names in (("Teaches", pages[id].named("outcome")), ("Assumes", pages[id].named("prerequisite"))):
+                if names:
+                    yield f"{' ' * len(str(position))}  - {verb}: {_text(listed(names, MOST_NAMES))}\n"
+
+    if guide.teachers:
+        yield "\n## Glossary\n\n"
+    for name in sorted(guide.teachers, key=lambda name: (name.casefold(), name)):
+        id = guide.teachers[name][0]
+        definition = next(concept.evidence.text for concept in pages[id].concepts if concept.name == name)
+        aliases = f" (also {_text(', '.join(course.aliases[name]))})" if course.aliases.get(name) else ""
+        yield f"- **{_text(name)}**{aliases}: {_text(definition)} ({link(id)})\n"
+
+    if course.skipped:
+        yield "\n## Files not read\n\n"
+        yield from (f"- {_text(id)}: {_text(reason)}\n" for id, reason in course.skipped)
+
+
+def _graph(course: Course) -> Iterator[str]:
+    """The top of the outline only: Mermaid refuses more than 500 edges or 50,000 characters."""
+    whole = outline(course)
+    if not whole.parts:
+        return
+    yield "\n## What builds on what\n\n```mermaid\nflowchart TD\n"
+    for place, part in enumerate(whole.parts):
+        name = shorten(part.name, 60)
+        label = f"{name} ({counted(part.end - part.start, 'page')})" if part.parts else f"{part.end}: {name}"
+        yield f'  n{place}["{_mermaid(label)}"]\n'
+    for link in main_links(course, whole)[whole]:
+        arrow = "-->" if link.source < link.target else "-.->"
+        label = f'|"{_mermaid(shorten(link.concepts[0], 30))}"|' if link.concepts else ""
+        yield f"  n{link.source} {arrow}{label} n{link.target}\n"
+    yield "```\n"
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", printable(text.strip()))
+
+
+def _mermaid(text: str) -> str:
+    """Mermaid reads Markdown, HTML, formulas and icons in a label, unless the marks are given by number."""
+    return re.sub(r"[^\w ,()]|_", lambda match: f"#{ord(match[0])};", printable(text))
