@@ -22,6 +22,10 @@ _HEADING = int(Style.HEADING)
 _FORMULA = int(Style.FORMULA)
 
 
+class NoText(InputError):
+    """The document was read, and shows nothing."""
+
+
 def normalize(text: str) -> str:
     """Composes accents, spells out ligatures and drops invisible characters. White space is left as it is."""
     text = _REPLACED.sub(lambda match: _REPLACEMENTS.get(match[0], ""), text)
@@ -159,7 +163,7 @@ class SourceBuilder:
         source = self.source
         text = source.text = "".join(self._parts)
         if not text:
-            raise InputError(f"{source.id}: the page has no text")
+            raise NoText(f"{source.id}: the page has no text")
         source.links = sorted(Link(_past_gap(text, start), end, target) for start, end, target in source.links)
         source.outline = [cut for cut in source.outline if cut.offset < len(text)]
         source.navigation = navigation or Navigation()

@@ -8,8 +8,9 @@ from typing import Literal
 
 from ..schema import Navigation
 
-Directive = Literal["prose", "titled", "code", "formula", "toctree", "unshown"]
+Directive = Literal["prose", "note", "titled", "object", "code", "formula", "toctree", "unshown"]
 
+OPTION = re.compile(r":[\w-]++:(?:\s.*)?")
 _EXPLICIT_TITLE = re.compile(r"([^<]*+)<([^<>]+)>")
 _ROLE_TAGS = {
     "dfn": "dfn",
@@ -22,6 +23,9 @@ _UNSHOWN_ROLES = {"cite", "citep", "citet", "footcite", "label", "eqlabel", "raw
 _DIRECTIVES: dict[Directive, str] = {
     "code": "code code-block code-cell sourcecode doctest testcode testoutput ipython jupyter-execute parsed-literal "
     "productionlist console prompt activecode codelens r python julia ojs bash sql",
+    "note": "attention caution danger error hint important note seealso tip warning centered epigraph impl-detail",
+    "object": "attribute class classmethod data decorator describe envvar exception function macro member method "
+    "option property staticmethod struct type var",
     "formula": "math",
     "toctree": "toctree",
     "titled": "admonition topic sidebar rubric dropdown card grid-item-card tab tab-item table list-table csv-table "
@@ -34,7 +38,7 @@ _DIRECTIVE_KINDS = {name: kind for kind, names in _DIRECTIVES.items() for name i
 
 
 def directive_kind(name: str) -> Directive:
-    """An unknown directive is taken to hold prose, as the admonitions and the descriptions of functions do."""
+    """An unknown directive is taken to hold prose, under an argument that does not show."""
     return _DIRECTIVE_KINDS.get(name.lower().rpartition(":")[2], "prose")
 
 

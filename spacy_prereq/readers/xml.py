@@ -1,10 +1,12 @@
 """Parses XML without letting it name another file or expand without end."""
 
+from typing import TypeAlias
+
 from lxml import etree
 
 from ..schema import InputError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 
 def parse_xml(data: bytes, id: str) -> Element:

@@ -1,6 +1,7 @@
 """HTML, read as a browser shows it, without what the site puts around the content."""
 
 import re
+from functools import partial
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -12,8 +13,8 @@ from .chrome import Layout
 from .formulas import tex_pattern
 from .navigation import find_navigation
 from .parsing import parse
-from .sheets import Stylesheets
-from .walker import Page, Walker
+from .sheets import SheetFinder, Stylesheets, find_local_sheet
+from .walker import Page, walk
 
 _COMMENT = re.compile(r"<!--(\s*+spacy-prereq:[^<>]*?)-->")
 
@@ -29,20 +30,17 @@ def read_markup(markup: str | bytes, id: str) -> Source:
     return read_page(unix_newlines(markup.removeprefix("\ufeff")), Resource(id, b""))
 
 
-def read_page(markup: str, resource: Resource) -> Source:
+def read_page(markup: str, resource: Resource, find_sheet: SheetFinder | None = None) -> Source:
     """Reads `markup` in place of the resource's own bytes, for the formats that hold HTML or turn into it."""
     tree = parse(markup, resource.id)
     if tree.body is None:
         raise InputError(f"{resource.id}: the page has no text, only frames")
     listings = _take_listings(tree)
     navigation, pagers = find_navigation(tree)
-    sheets = Stylesheets(tree, resource)
+    sheets = Stylesheets(tree, resource.id, find_sheet or partial(find_local_sheet, resource))
     layout = Layout(tree, tree.body)
-    page = Page(resource.id, layout, sheets, sheets.match(tree, markup), listings, pagers, tex_pattern(markup))
-    walker = Walker(page)
-    if (body := walker.commonest_ink()) != walker.body:
-        walker = Walker(page, body)
-    builder = walker.builder
+    page = Page(resource.id, layout, sheets.match(tree, markup), listings, pagers, tex_pattern(markup))
+    builder = walk(page)
     builder.source.warnings += sheets.warnings
     _add_comments(builder, markup)
     return builder.build(navigation=navigation, fallback_title=layout.title)

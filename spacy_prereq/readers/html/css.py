@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -28,7 +29,8 @@ class Declaration(NamedTuple):
     important: bool
 
 
-class Rule(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Rule:
     selector: str
     names: frozenset[str]  # the classes and ids without which it cannot match
     priority: tuple[bool, Specificity]  # a rule in no layer beats those in one

@@ -1,16 +1,20 @@
 """What each element means for the text: its part in the layout, and the style that it passes on."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...schema import BlockKind, Style
 from .chrome import names_chrome
-from .css import Declaration, parse_style
+from .css import Rule, parse_style
 from .formulas import names_formula
 from .looks import Ink, Look, cascade
 
 Attributes = Mapping[str, str | None]
+
+TELLING_ATTRIBUTES = {"aria-hidden", "aria-level", "class", "color", "face", "hidden", "href", "role", "size", "style"}
 
 
 class Part(Enum):
@@ -70,22 +74,31 @@ _INLINE_DISPLAYS = {"inline", "inline-block", "inline-flex", "contents"}
 _BLOCK_DISPLAYS = {"block", "flex", "grid", "list-item", "table", "table-cell", "table-row"}
 
 
+@dataclass(frozen=True, slots=True, eq=False)
 class Context:
-    """What the text within an element inherits. Elements that are alike share one, so each is worked out once."""
+    """What the text within an element inherits."""
 
-    __slots__ = ("block", "children", "in_link", "length", "look", "marker", "meaning", "style")
+    look: Look
+    body: Ink
+    meaning: int  # the styles that come from markup, and that CSS cannot undo
+    marker: str
+    in_link: bool
+    block: tuple[BlockKind, int]
+    style: int
 
-    def __init__(
-        self, look: Look, body: Ink, meaning: int, marker: str, in_link: bool, block: tuple[BlockKind, int]
-    ) -> None:
-        self.look = look
-        self.meaning = meaning  # the styles that come from markup, and that CSS cannot undo
-        self.marker = marker
-        self.in_link = in_link
-        self.block = block
-        self.style = look.style(body) & ~(Style.COLORED.value * in_link) | meaning
-        self.length = 0  # of the text seen in it
-        self.children: dict[tuple[object, ...], Element] = {}
+
+@lru_cache(maxsize=8192)
+def context_for(
+    look: Look,
+    body: Ink,
+    meaning: int = 0,
+    marker: str = "",
+    in_link: bool = False,
+    block: tuple[BlockKind, int] = ("paragraph", 0),
+) -> Context:
+    """Equal contexts are one object, so that `describe` meets few distinct cases."""
+    style = look.style(body) & ~(Style.COLORED.value * in_link) | meaning
+    return Context(look, body, meaning, marker, in_link, block, style)
 
 
 class Element(NamedTuple):
@@ -95,13 +108,16 @@ class Element(NamedTuple):
     may_be_chrome: bool
 
 
-def describe(tag: str, attributes: Attributes, rules: list[Declaration], parent: Context, body: Ink) -> Element:
-    """`rules` are the declarations of the sheets' matching rules, weakest first."""
+@lru_cache(maxsize=16384)
+def describe(tag: str, parent: Context, rules: tuple[Rule, ...], *pairs: tuple[str, str | None]) -> Element:
+    """`rules` are those that match the element, weakest first, and `pairs` its `TELLING_ATTRIBUTES`."""
+    attributes = dict(pairs)
     class_names = " ".join((attributes.get("class") or "").split())
     classes = set(class_names.lower().split())
     defaults = parse_style(_BROWSER_STYLES.get(tag) or _presentation(tag, attributes))
+    from_sheets = [declaration for rule in rules for declaration in rule.declarations]
     own = parse_style(attributes.get("style") or "")
-    look, display = cascade(parent.look, [*defaults, *rules, *own], is_root=tag == "html")
+    look, display = cascade(parent.look, [*defaults, *from_sheets, *own], is_root=tag == "html")
     part = _part(tag, attributes, classes, display)
     hidden = display == "none" or ("hidden" in attributes and attributes["hidden"] != "until-found")
     if classes & _FOLDED_CLASSES or attributes.get("role") == "tabpanel":
@@ -118,7 +134,7 @@ def describe(tag: str, attributes: Attributes, rules: list[Declaration], parent:
         marker = class_names
     if part is Part.BLOCK:
         block = _block(tag, attributes, classes) or block
-    context = Context(look, body, meaning, marker, parent.in_link or part is Part.LINK, block)
+    context = context_for(look, parent.body, meaning, marker, parent.in_link or part is Part.LINK, block)
     return Element(part, context, hidden, part is Part.BLOCK and names_chrome(tag, class_names))
 
 

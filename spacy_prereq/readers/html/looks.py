@@ -35,7 +35,7 @@ class Look(NamedTuple):
     monospace: bool = False
     visible: bool = True
     root_size: float = 16
-    variables: Mapping[str, str] = {}
+    variables: frozenset[tuple[str, str]] = frozenset()
 
     @property
     def ink(self) -> "Ink":
@@ -68,7 +68,7 @@ def cascade(parent: Look, declarations: list[Declaration], is_root: bool = False
         return parent, ""
     declarations = sorted(declarations, key=lambda declaration: declaration.important)
     own = {name: value for name, value, _ in declarations if name.startswith("--")}
-    variables = {**parent.variables, **own} if own else parent.variables
+    variables = dict(parent.variables) | own
     values: dict[str, str] = {}
     for name, value, _ in declarations:
         if name == "font":
@@ -85,7 +85,7 @@ def cascade(parent: Look, declarations: list[Declaration], is_root: bool = False
         monospace=bool(_MONOSPACE.search(values["font-family"])) if "font-family" in values else parent.monospace,
         visible=values["visibility"] not in ("hidden", "collapse") if "visibility" in values else parent.visible,
         root_size=size if is_root else parent.root_size,
-        variables=variables,
+        variables=frozenset(variables.items()) if own else parent.variables,
     )
     return look, values.get("display", "")
 

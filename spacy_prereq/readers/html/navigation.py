@@ -18,6 +18,10 @@ _UNORDERED_WORDS = {"breadcrumb", "breadcrumbs", "footer", "pager", "pagination"
 _UNORDERED_HEADING = re.compile(
     r"\W*(see also|related|further|popular|recent|latest|references|prereq|external|tags|this page)", re.IGNORECASE
 )
+_SAVED_FROM = re.compile(r"(?:saved from url=\(\d+\)|\n url: )(https?://\S+)")
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
+_YEAR = re.compile(r"20\d\d|19\d\d")
+_DATE = re.compile(rf"\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{4}}|{_MONTH} (?:\d\d?(?:st|nd|rd|th)?,? )?\d{{4}}")
 _LONGEST_PAGER = 200
 
 
@@ -38,7 +42,19 @@ def find_navigation(tree: LexborHTMLParser) -> tuple[Navigation, set[int]]:
             if _leaves_page(target):
                 neighbours.setdefault(direction, target)
         menus.add(link, target, len(label.strip()), bool(direction))
-    return Navigation(neighbours.get("next"), neighbours.get("prev"), menus.ordered()), pagers
+    return Navigation(neighbours.get("next"), neighbours.get("prev"), menus.ordered(), address=_address(tree)), pagers
+
+
+def _address(tree: LexborHTMLParser) -> str | None:
+    """Where the page was published, as the browser that saved it or the page itself says."""
+    root = tree.root
+    for node in (root.prev, root.prev and root.prev.prev, root.first_child) if root else ():
+        if node and (match := _SAVED_FROM.search(node.comment_content or "")):
+            return match[1]
+    for node in (tree.head or tree).css("link[rel=canonical], meta[property='og:url']"):
+        if address := node.attributes.get("href") or node.attributes.get("content"):
+            return address
+    return None
 
 
 def _leaves_page(target: str | None) -> bool:
@@ -102,7 +118,9 @@ class _Menus:
             ]
             if not targets or (len(links) < 10 and any(is_pager for _, _, is_pager in links)):
                 continue
-            if sum(length for _, length, _ in links) >= 0.6 * text_length(holder) and not _is_unordered(holder):
+            if sum(length for _, length, _ in links) >= 0.6 * text_length(holder) and not _is_unordered(
+                holder, len(targets)
+            ):
                 parent = holder.parent if holder.tag in _LISTS else None
                 menus.setdefault((parent or holder).mem_id, []).extend(targets)
         distinct = dict.fromkeys(tuple(dict.fromkeys(targets)) for targets in menus.values())
@@ -123,7 +141,12 @@ class _Menus:
         return holder
 
 
-def _is_unordered(holder: LexborNode) -> bool:
+def _is_unordered(holder: LexborNode, entries: int) -> bool:
+    """Whether it is a trail, a list by date, or a list of suggestions."""
+    text = holder.text()
+    dates = len(holder.css("time")) or (len(_DATE.findall(text)) if _YEAR.search(text) else 0)
+    if dates * 2 > entries:
+        return True
     for node in (holder, *islice(ancestors(holder), 2)):
         if suspicions(node) & _UNORDERED_WORDS or "breadcrumb" in (node.attributes.get("aria-label") or "").lower():
             return True

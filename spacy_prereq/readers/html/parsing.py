@@ -10,6 +10,7 @@ from ...schema import InputError
 LINE_ATTRIBUTE = "data-prereq-line"
 DEEPEST_NESTING = 2_000
 
+_FEW_TAGS = 20_000  # so few parse quickly however they nest
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
 _NEEDS_NO_END = _VOID | {"a", "dd", "dt", "li", "option", "p", "rp", "rt", "tbody", "td", "th", "thead", "tr"}
 # The tags that start a block, and any other that hides a line break from the text.
@@ -25,12 +26,17 @@ _SCRIPT = re.compile(r"<script\b.*?(?:</script|\Z)", re.DOTALL)
 
 
 def parse(markup: str, id: str) -> LexborHTMLParser:
-    if markup.count("<") > 2 * DEEPEST_NESTING:
+    if markup.count("<") > _FEW_TAGS:
         _check_nesting(markup, id)
     if markup.startswith("<?xml") or id.endswith(".xhtml"):
-        markup = _SELF_CLOSED.sub(_with_end_tag, markup)
+        markup = expand_empty_tags(markup)
     # The parser drops a line break that follows <pre>, so give it one to drop.
     return LexborHTMLParser(_NEWLINE_AFTER_PRE.sub("\\1\n", _stamp_lines(markup)))
+
+
+def expand_empty_tags(xhtml: str) -> str:
+    """In XHTML `<title/>` is empty, while in HTML it would swallow the page."""
+    return _SELF_CLOSED.sub(lambda tag: tag[0] if tag[1] in _VOID else f"<{tag[1]}{tag[2][:-1]}></{tag[1]}>", xhtml)
 
 
 def too_deep(id: str) -> InputError:
@@ -45,11 +51,6 @@ def _stamp_lines(markup: str) -> str:
         line += parts[index - 1].count("\n") + parts[index + 1].count("\n")
         parts[index] += f" {LINE_ATTRIBUTE}={line} "
     return "".join(parts)
-
-
-def _with_end_tag(match: re.Match[str]) -> str:
-    """In XHTML `<title/>` is empty, while in HTML it would swallow the page."""
-    return match[0] if match[1] in _VOID else f"<{match[1]}{match[2][:-1]}></{match[1]}>"
 
 
 def _check_nesting(markup: str, id: str) -> None:

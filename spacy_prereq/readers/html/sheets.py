@@ -1,24 +1,27 @@
 """Finds a page's stylesheets, and the elements that their rules match."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from ..resource import Resource
 from ..targets import resolve
-from .css import Declaration, Rule, Sheet, media_applies, parse_sheet
+from .css import Rule, Sheet, media_applies, parse_sheet
+
+# From the name of a page or sheet and a target in it, to the name and the bytes of the sheet that is meant.
+SheetFinder = Callable[[str, str], tuple[str, bytes | None]]
 
 _MOST_SHEETS = 200
 _ATTRIBUTE_VALUE = re.compile(r"""=\s*+("[^"<]*+"|'[^'<]*+'|[^\s"'<>]++)""")
 
 
 class Stylesheets:
-    """The rules of one page, weakest first. `warnings` names the sheets that lie outside the material."""
+    """The rules of one page. `warnings` names the sheets that lie outside the material."""
 
-    def __init__(self, tree: LexborHTMLParser, resource: Resource) -> None:
+    def __init__(self, tree: LexborHTMLParser, id: str, find: SheetFinder) -> None:
         self.warnings: list[str] = []
-        self._resource = resource
+        self._find = find
         self._loaded: set[str] = set()
         self._rules: list[Rule] = []
         for node in tree.css("style, link"):
@@ -29,31 +32,28 @@ class Stylesheets:
             if "disabled" in attributes or not media_applies(attributes.get("media") or ""):
                 continue
             if node.tag == "link":
-                self._rules += self._linked(resource.id, attributes.get("href") or "")
+                self._rules += self._linked(id, attributes.get("href") or "")
             elif node.parent and node.parent.tag != "noscript":
-                self._rules += self._flatten(resource.id, parse_sheet(node.text()))
+                self._rules += self._flatten(id, parse_sheet(node.text()))
 
-    def match(self, tree: LexborHTMLParser, markup: str) -> dict[int, tuple[int, ...]]:
-        """The numbers of the rules that match each element, by the element's `mem_id`."""
+    def match(self, tree: LexborHTMLParser, markup: str) -> dict[int, tuple[Rule, ...]]:
+        """The rules that match each element, weakest first, by the element's `mem_id`."""
         if not self._rules:
             return {}
         # Most of a site's rules are for other pages, and each search would walk the whole tree.
         values = " ".join(set(_ATTRIBUTE_VALUE.findall(markup)))
         names = set(values.replace('"', " ").replace("'", " ").lower().split())
-        self._rules = sorted((rule for rule in self._rules if rule.names <= names), key=lambda rule: rule.priority)
-        matched: dict[int, tuple[int, ...]] = {}
-        for number, rule in enumerate(self._rules):
+        rules = sorted((rule for rule in self._rules if rule.names <= names), key=lambda rule: rule.priority)
+        matched: dict[int, tuple[Rule, ...]] = {}
+        for rule in rules:
             try:
                 nodes = tree.css(rule.selector)
             except SelectolaxError:  # as in a browser, a selector that is not understood matches nothing
                 continue
             for node in nodes:
                 key = node.mem_id
-                matched[key] = (*matched.get(key, ()), number)
+                matched[key] = (*matched.get(key, ()), rule)
         return matched
-
-    def declarations(self, numbers: tuple[int, ...]) -> list[Declaration]:
-        return [declaration for number in numbers for declaration in self._rules[number].declarations]
 
     def _flatten(self, path: str, sheet: Sheet) -> Iterator[Rule]:
         for target in sheet.imports:
@@ -61,14 +61,16 @@ class Stylesheets:
         yield from sheet.rules
 
     def _linked(self, base: str, target: str) -> Iterator[Rule]:
-        path = resolve(base, target)
-        if not path or path in self._loaded or len(self._loaded) >= _MOST_SHEETS:
-            return
-        self._loaded.add(path)
         try:
-            data = self._resource.load(path)
+            name, data = self._find(base, target)
         except PermissionError:
             self.warnings.append(f"the stylesheet {target!r} lies outside the material, and was not read")
             return
-        if data:
-            yield from self._flatten(path, parse_sheet(data))
+        if data and name not in self._loaded and len(self._loaded) < _MOST_SHEETS:
+            self._loaded.add(name)
+            yield from self._flatten(name, parse_sheet(data))
+
+
+def find_local_sheet(resource: Resource, base: str, target: str) -> tuple[str, bytes | None]:
+    path = resolve(base, target)
+    return path or "", resource.load(path) if path else None

@@ -1,18 +1,18 @@
 """Goes through a page's content in reading order, and gives what shows to the builder."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
 from ..builder import SourceBuilder
 from .chrome import Layout, ancestors
-from .elements import Attributes, Context, Element, Part, describe
+from .css import Rule
+from .elements import TELLING_ATTRIBUTES, Attributes, Context, Part, context_for, describe
 from .formulas import Formula, element_formula, script_formula, tex_formula
 from .looks import Ink, Look
 from .parsing import DEEPEST_NESTING, LINE_ATTRIBUTE, too_deep
-from .sheets import Stylesheets
 
 _PERMALINK = re.compile(r"\s*[¶#§🔗↩↑^\u200b\ufe0e]*\s*")
 _NOTE_NUMBER = re.compile(r"\s*[\[(]?(?:\d{1,3}|[*†‡a-z])[\])]?\s*")
@@ -25,55 +25,53 @@ class Page:
 
     id: str
     layout: Layout
-    sheets: Stylesheets
-    rules: dict[int, tuple[int, ...]]
+    rules: dict[int, tuple[Rule, ...]]
     listings: dict[int, str]
     pagers: set[int]
     tex: re.Pattern[str]
 
 
-class Walker:
-    """Reads a page once. Colour and size stand out against `body`, by default the look of the content's root."""
+def walk(page: Page) -> SourceBuilder:
+    """Colour and size stand out against the body text, whose look is guessed. A wrong guess reads twice."""
+    root = page.layout.root
+    guess = _context_of(page, root.css_first("p") or root, Look().ink).look.ink
+    walker = _Walker(page, guess)
+    lengths: Counter[Ink] = Counter()
+    for context, length in walker.lengths.items():
+        if not (context.in_link or context.meaning or context.block[1]):
+            lengths[context.look.ink] += length
+    body = lengths.most_common(1)[0][0] if lengths else guess
+    if body != guess and any(context.look.style(body) != context.look.style(guess) for context in walker.lengths):
+        walker = _Walker(page, body)
+    return walker.builder
 
-    def __init__(self, page: Page, body: Ink | None = None) -> None:
+
+def _context_of(page: Page, node: LexborNode, body: Ink) -> Context:
+    """A page that is hidden as a whole waits for a script to show it, so here nothing counts as hidden."""
+    context = context_for(Look(), body)
+    for step in reversed([node, *ancestors(node)]):
+        pairs = [pair for pair in step.attributes.items() if pair[0] in TELLING_ATTRIBUTES]
+        context = describe(step.tag, context, page.rules.get(step.mem_id, ()), *pairs).context
+    return context if context.look.visible else context_for(context.look._replace(visible=True), body)
+
+
+class _Walker:
+    def __init__(self, page: Page, body: Ink) -> None:
         self.builder = SourceBuilder(page.id)
+        self.lengths: defaultdict[Context, int] = defaultdict(int)
         self._page = page
+        self._body = body
         self._skipped = set(page.pagers)
-        self.body = Look().ink
-        self._contexts: list[Context] = []
-        self.body = body or self._context_of(page.layout.root).look.ink
         if heading := page.layout.heading:
             self._read(heading)
             self._skipped.add(heading.mem_id)
         self._read(page.layout.root)
 
-    def commonest_ink(self) -> Ink:
-        """That of the body text."""
-        lengths: Counter[Ink] = Counter()
-        for context in self._contexts:
-            if context.length and not (context.in_link or context.meaning or context.block[1]):
-                lengths[context.look.ink] += context.length
-        return lengths.most_common(1)[0][0] if lengths else self.body
-
-    def _context_of(self, node: LexborNode) -> Context:
-        """A page that is hidden as a whole waits for a script to show it, so here nothing counts as hidden."""
-        context = Context(Look(), self.body, 0, "", False, ("paragraph", 0))
-        for step in reversed([node, *ancestors(node)]):
-            context = self._describe(step, step.attributes, context).context
-            context.look = context.look._replace(visible=True)
-        return context
-
-    def _describe(self, node: LexborNode, attributes: Attributes, parent: Context) -> Element:
-        rules = self._page.sheets.declarations(self._page.rules.get(node.mem_id, ()))
-        element = describe(node.tag or "", attributes, rules, parent, self.body)
-        self._contexts.append(element.context)
-        return element
-
     def _read(self, root: LexborNode) -> None:
         """The hot loop. It keeps its own stack, since old pages with unclosed tags nest deeper than Python calls."""
         builder, rules, skipped = self.builder, self._page.rules, self._skipped
-        add = builder.add
-        context = self._context_of(root)
+        add, lengths = builder.add, self.lengths
+        context = _context_of(self._page, root, self._body)
         builder.line = _line(root.attributes) or 1
         builder.block(*context.block)
         stack: list[tuple[LexborNode, Context, Part, int]] = []
@@ -96,7 +94,7 @@ class Walker:
                     self._add_with_tex(text, context)
                 else:
                     add(text, context.style, context.marker)
-                    context.length += len(text.strip())
+                    lengths[context] += len(text.strip())
                 node = node.next
                 continue
             if not node.is_element_node:
@@ -104,18 +102,15 @@ class Walker:
                 node = node.next
                 continue
 
-            tag, attributes = node.tag, node.attributes
-            line = attributes.pop(LINE_ATTRIBUTE, None)
-            if line and line.isdecimal() and len(line) < 10:
-                builder.line = int(line)
-            named = attributes.pop("id", None) or "role" in attributes
+            attributes = node.attributes
+            if LINE_ATTRIBUTE in attributes:
+                builder.line = _line(attributes) or builder.line
+                del attributes[LINE_ATTRIBUTE]
             if "href" in attributes:
-                attributes["href"] = None
-            key = (tag, rules.get(node.mem_id) if rules else None, *attributes.items())
-            element = context.children.get(key)
-            if element is None:
-                element = context.children[key] = self._describe(node, attributes, context)
-            part, inner, hidden, may_be_chrome = element
+                attributes["href"] = None  # all links look alike
+            pairs = [pair for pair in attributes.items() if pair[0] in TELLING_ATTRIBUTES] if attributes else ()
+            part, inner, hidden, may_be_chrome = describe(node.tag, context, rules.get(node.mem_id, ()), *pairs)
+            may_be_chrome = may_be_chrome or "id" in attributes or "role" in attributes
 
             if part is not _INLINE and part is not _BLOCK:
                 part = self._special(node, part, hidden, context)
@@ -125,7 +120,7 @@ class Walker:
             if (
                 hidden
                 or (skipped and node.mem_id in skipped)
-                or (part is _BLOCK and (may_be_chrome or named) and self._page.layout.is_chrome(node))
+                or (part is _BLOCK and may_be_chrome and self._page.layout.is_chrome(node))
             ):
                 self._pass_over(node)
                 if part is _BLOCK and not hidden:
@@ -190,7 +185,7 @@ class Walker:
             builder.line += match[0].count("\n")
             done = match.end()
         builder.add(text[done:], context.style, context.marker)
-        context.length += len(text) - done
+        self.lengths[context] += len(text) - done
 
 
 def _line(attributes: Attributes) -> int:

@@ -3,13 +3,12 @@
 from dataclasses import replace
 
 from ...schema import Source
-from ..builder import one_line
 from ..decoding import decode
 from ..html import read_page
 from ..resource import Resource
 from ..sphinx import with_toctree
 from .dialects import to_commonmark
-from .front_matter import split_front_matter
+from .front_matter import prefer_title, split_front_matter
 from .rendering import render
 
 
@@ -17,8 +16,7 @@ def read(resource: Resource) -> Source:
     front_matter, text = split_front_matter(decode(resource.data, resource.id))
     markup, toctree = to_html(text, resource.id.rpartition(".")[2].lower())
     source = read_page(markup, resource)
-    if front_matter.title and not any(block.level == 1 for block in source.blocks[:4]):
-        source.title = one_line(front_matter.title)
+    prefer_title(source, front_matter.title)
     source.navigation = replace(with_toctree(source.navigation, toctree), position=front_matter.position)
     return source
 

@@ -1,9 +1,10 @@
 """Rewrites what site generators add to Markdown as plain CommonMark, leaving every line where it was."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
-from ..sphinx import Directive, directive_kind, toctree_targets
+from ..sphinx import OPTION, Directive, directive_kind, toctree_targets
 from .embedded import MODULE_LINE, SURE_MODULE_LINE, TAG_GAP, strip_embedded
 
 CAPTION_CLASS = "prereq-caption"
@@ -15,7 +16,6 @@ _COLON_FENCE = re.compile(r"(?::{3,}+|/{3,}+)[ \t]*+(.*)")
 _CALLOUT = re.compile(r"""(?:!!!|\?\?\?\+?)[ \t]*+\w[\w -]*+(?:["'](.*)["'])?$|===[+!]?[ \t]++"(.*)"$""")
 _CALLOUT_TITLE = re.compile(r"[\w-]++(?:\[(.*)\]|[ \t]++(?:\| )?([^{]++))|\{.*?title=\"([^\"]*+)\"")
 _ALERT = re.compile(r"(>[> \t]*+)\[![\w-]++\][+-]?[ \t]*+(.*)")
-_OPTION = re.compile(r":[\w-]++:(?:\s.*)?")
 # A MyST target, a table of contents, kramdown's attributes, or a marker for some build tool.
 _UNSHOWN_LINE = re.compile(r"\([\w:. -]++\)=|\[\[?_?(?:TOC|toc)_?\]\]?|\{:[^{}]*+\}|:\w++:(?:`[^`]*+`)?|\+\+\+(?: .*)?")
 _HIGHLIGHT = re.compile(r"\{(?:%-?|\{[<%])\s*+(end|/)?\s*+highlight\b.*\}")
@@ -117,10 +117,10 @@ class _Rewriter:
         return True
 
     def _directive(self, indent: str, fence: str, kind: Directive, name: str, argument: str) -> None:
-        if kind in ("prose", "titled"):
+        if kind in ("prose", "note", "titled", "object"):
             if fence[0] in "`~":
                 self._open_directives.append(fence)
-            if name in ("note", "tip", "hint", "warning", "important", "caution", "attention", "danger", "seealso"):
+            if kind == "note":
                 self._prose.append(indent + argument)
             else:
                 self._open_box(argument if kind == "titled" else None)
@@ -140,7 +140,7 @@ class _Rewriter:
         """Its entries are a term and an indented meaning; a colon makes each a definition list."""
         start = self._next
         body = self._take_until(_closing(fence))
-        for number, (before, line) in enumerate(zip(body, body[1:], strict=False), start + 1):
+        for number, (before, line) in enumerate(pairwise(body), start + 1):
             if before.strip() and line.strip() and _depth(line) > _depth(before) and before.lstrip()[0] != ":":
                 self._lines[number] = f"{before[: _depth(before)]}: {line.lstrip().removeprefix(': ')}"
         self._next = start
@@ -178,7 +178,7 @@ class _Rewriter:
         if start < len(lines) and lines[start].strip() == "---":
             self._next += 1
             self._take_until(re.compile("---"))
-        while self._next < len(lines) and _OPTION.fullmatch(lines[self._next].strip()):
+        while self._next < len(lines) and OPTION.fullmatch(lines[self._next].strip()):
             self._next += 1
         return self._next - start
 

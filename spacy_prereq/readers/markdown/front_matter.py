@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 import yaml
 
+from ...schema import Source
+from ..builder import one_line
+
 _FENCED = re.compile(r"\s*+(---|\+\+\+)[ \t]*+\n((?:.*+\n)*?)(?:\1|\.\.\.)[ \t]*+(?:\n|\Z)")
 _FIRST_FIELD = re.compile(r"""(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+(?:["']?[\w.-]++["']?[ \t]*+[:=]|\[[\w.]++\]\n|\Z)""")
 _TITLE = re.compile(r"^title[ \t]*+[:=](.*+(?:\n[ \t]++\S.*+)*+)", re.MULTILINE | re.IGNORECASE)
@@ -27,6 +30,12 @@ def split_front_matter(text: str) -> tuple[FrontMatter, str]:
     title, position = _TITLE.search(match[2]), _POSITION.search(match[2])
     found = FrontMatter(_scalar(title[1].strip()[:400]) if title else "", float(position[1]) if position else None)
     return found, "\n" * match[0].count("\n") + text[match.end() :]
+
+
+def prefer_title(source: Source, title: str) -> None:
+    """The front matter's title yields to the page's own first-level heading, but not to a section's."""
+    if title.strip() and not any(block.level == 1 for block in source.blocks[:4]):
+        source.title = one_line(title)
 
 
 def _scalar(written: str) -> str:

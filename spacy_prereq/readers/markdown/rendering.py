@@ -45,8 +45,12 @@ _SWALLOWING = re.compile(
 
 
 def render(text: str) -> str:
-    renderer = _Renderer(text.encode(errors="replace"))
-    return renderer.run()
+    return _Renderer(text.encode(errors="replace")).run()
+
+
+def _unpacked(variant: Any) -> tuple[str, Any]:
+    """pyromark gives a name alone, or a dictionary from the name to its details."""
+    return variant.popitem() if isinstance(variant, dict) else (variant, None)
 
 
 class _Renderer:
@@ -64,7 +68,7 @@ class _Renderer:
             self._data.decode(), options=_OPTIONS, merge_text=True, broken_link_callback=self._undefined_link
         )
         for event, span in events:
-            ((kind, value),) = event.items() if isinstance(event, dict) else ((event, None),)
+            kind, value = _unpacked(event)
             if kind == "Text":
                 self._text += value
                 continue
@@ -99,7 +103,7 @@ class _Renderer:
         return self._line
 
     def _start(self, element: Any, offset: int) -> None:
-        ((name, details),) = element.items() if isinstance(element, dict) else ((element, None),)
+        name, details = _unpacked(element)
         tag, attributes, line = "", "", 0
         if name in _INLINE:
             tag = _INLINE[name]

@@ -1,0 +1,132 @@
+"""EPUB: the chapters in the order of the spine, with the book's own stylesheets and table of contents."""
+
+import zipfile
+import zlib
+from io import BytesIO
+
+from selectolax.lexbor import LexborHTMLParser
+
+from ..schema import InputError, Source
+from . import limits
+from .builder import NoText, SourceBuilder
+from .decoding import decode_markup
+from .html import read_page
+from .html.chrome import ancestors
+from .html.parsing import expand_empty_tags
+from .resource import Resource
+from .targets import resolve
+from .xml import Element, parse_xml
+
+_CHAPTER_TYPES = ("application/xhtml+xml", "text/html")
+_NOT_MATERIAL = {"cover", "copyright-page", "index", "title-page", "toc", "loi", "lot", "colophon"}
+
+Contents = dict[str, tuple[int, str]]  # a chapter's path, to its level and title in the table of contents
+
+
+def read(resource: Resource) -> Source:
+    """A chapter that the table of contents does not name continues the one before. Paragraphs count within a part."""
+    book = _Book(resource)
+    builder = SourceBuilder(resource.id, "paragraph")
+    contents, paragraphs = book.contents(), 0
+    for path in book.spine():
+        data = book.load(path)
+        if data is None:
+            builder.source.warnings.append(f"its chapter {path!r} is missing")
+            continue
+        try:
+            chapter = read_page(expand_empty_tags(decode_markup(data, path)), Resource(path, data, book.load))
+        except NoText:
+            continue
+        except InputError as error:
+            raise InputError(f"{resource.id}/{error}") from error
+        if path in contents or not builder.offset or len(contents) < 2:
+            level, title = contents.get(path, (1, ""))
+            builder.cut(level, title or chapter.title)
+            paragraphs = 0
+        chapter.lines = [(block.start, number) for number, block in enumerate(chapter.blocks, paragraphs + 1)]
+        paragraphs += len(chapter.blocks)
+        builder.append(chapter)
+    return builder.build(book.package.findtext("{*}metadata//{*}title") or "")
+
+
+class _Book:
+    def __init__(self, resource: Resource) -> None:
+        self._id = resource.id
+        try:
+            self._archive = zipfile.ZipFile(BytesIO(resource.data))
+        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+            raise InputError(f"{self._id}: this is not an EPUB, or it is cut short: {error}") from error
+        root = self._xml("META-INF/container.xml").find(".//{*}rootfile")
+        self._path = root.get("full-path", "") if root is not None else ""
+        self.package = self._xml(self._path)
+        self._items = {item.get("id"): item for item in self.package.iterfind("{*}manifest/{*}item")}
+
+    def load(self, path: str) -> bytes | None:
+        if path.startswith("../"):
+            raise PermissionError(path)
+        try:
+            limits.check_size(f"{self._id}/{path}", self._archive.getinfo(path).file_size, limits.FILE_BYTES)
+            return self._archive.read(path)
+        except KeyError:
+            return None
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
+            raise InputError(f"{self._id}: its part {path!r} cannot be unpacked: {error}") from error
+
+    def spine(self) -> list[str]:
+        """Without the cover, the table of contents and the index, which name every term and teach none."""
+        guide = self.package.iterfind("{*}guide/{*}reference")
+        left_out = {
+            self._href(entry)
+            for entry in guide
+            if entry.get("type") in _NOT_MATERIAL and "#" not in entry.get("href", "")
+        }
+        left_out.add(self._navigation_path())
+        items = [self._items.get(entry.get("idref")) for entry in self.package.iterfind("{*}spine/{*}itemref")]
+        chapters = [self._href(item) for item in items if item is not None and item.get("media-type") in _CHAPTER_TYPES]
+        paths = list(dict.fromkeys(path for path in chapters if path and not path.startswith("../")))
+        if self._encrypted().intersection(paths):
+            raise InputError(f"{self._id}: the book is locked by DRM")
+        sizes = {entry.filename: entry.file_size for entry in self._archive.infolist()}
+        limits.check_size(f"{self._id}, unpacked", sum(sizes.get(path, 0) for path in paths), limits.FILE_BYTES)
+        return [path for path in paths if path not in left_out] or paths
+
+    def contents(self) -> Contents:
+        """From EPUB 3's navigation document, or else EPUB 2's NCX. A chapter takes its first entry."""
+        entries = []
+        if (path := self._navigation_path()) and (data := self.load(path)):
+            tree = LexborHTMLParser(expand_empty_tags(decode_markup(data, f"{self._id}/{path}")))
+            menus = [nav for nav in tree.tags("nav") if "toc" in (nav.attributes.get("epub:type") or "toc")]
+            for link in menus[0].css("a[href]") if menus else ():
+                level = sum(node.tag == "li" for node in ancestors(link))
+                entries.append((resolve(path, link.attributes["href"] or ""), level, link.text()))
+        elif (path := self._path_of("media-type", "application/x-dtbncx+xml")) and self.load(path):
+            for point in self._xml(path).iterfind(".//{*}navPoint"):
+                level = 1 + sum(1 for _ in point.iterancestors("{*}navPoint"))
+                for content in point.iterfind("{*}content"):
+                    entries.append(
+                        (resolve(path, content.get("src", "")), level, point.findtext("{*}navLabel/{*}text") or "")
+                    )
+        return {target: (max(level, 1), title) for target, level, title in reversed(entries) if target}
+
+    def _navigation_path(self) -> str | None:
+        return self._path_of("properties", "nav")
+
+    def _path_of(self, attribute: str, value: str) -> str | None:
+        return next(
+            (self._href(item) for item in self._items.values() if value in item.get(attribute, "").split()), None
+        )
+
+    def _href(self, element: Element) -> str | None:
+        return resolve(self._path, element.get("href", ""))
+
+    def _encrypted(self) -> set[str | None]:
+        if not self.load("META-INF/encryption.xml"):
+            return set()
+        ciphers = self._xml("META-INF/encryption.xml").iterfind(".//{*}CipherReference")
+        return {resolve("", cipher.get("URI", "")) for cipher in ciphers}
+
+    def _xml(self, path: str) -> Element:
+        data = None if path.startswith("../") else self.load(path)
+        if data is None:
+            raise InputError(f"{self._id}: this is not a whole EPUB, as it lacks {path or 'a package file'}")
+        return parse_xml(data, f"{self._id}/{path}")

@@ -1,0 +1,170 @@
+"""reStructuredText, with Sphinx's roles and directives. docutils parses it, and it is read as HTML."""
+
+import copy
+import re
+from functools import cache
+from html import escape
+from typing import Any
+
+from docutils import frontend, nodes, utils
+from docutils.parsers.rst import Directive, Parser, directives
+
+from ..schema import InputError, Source
+from .aligned import AlignedHtml
+from .decoding import decode
+from .html import read_page
+from .resource import Resource
+from .sphinx import OPTION, directive_kind, role_html, toctree_targets, with_toctree
+
+LONGEST_LINE = 50_000
+
+# Every directive is renamed to one of ours, which leaves docutils' own table as other users of it expect.
+_OURS = "spacy-prereq-directive"
+_DIRECTIVE = re.compile(r"^([ \t]*+(?:[-*+][ \t]++)?\.\.[ \t]++)(\w[\w:.+-]*?) ?::(?=\s|$)", re.MULTILINE)
+_RENAMED = re.compile(rf"{_OURS}:: (\S+)")
+_ROLE = re.compile(r":([\w:.+-]+):`(.*)`", re.DOTALL)
+_INLINE = {"emphasis": "em", "title_reference": "em", "strong": "strong", "literal": "code"}
+_BLOCKS = {
+    **dict.fromkeys(("paragraph", "line", "attribution", "field_name", "option_group"), "p"),
+    **dict.fromkeys(("bullet_list", "enumerated_list"), "ul"),
+    "list_item": "li",
+    "definition_list": "dl",
+    "term": "dt",
+    "definition": "dd",
+    "classifier": "div",
+    "table": "table",
+    "row": "tr",
+    "entry": "td",
+    "caption": "figcaption",
+    "section": "section",
+}
+_UNSHOWN = {"citation_reference", "footnote_reference", "image", "label", "raw", "substitution_definition"}
+
+
+def read(resource: Resource) -> Source:
+    text = decode(resource.data, resource.id)
+    if max(map(len, text.split("\n"))) > LONGEST_LINE:
+        raise InputError(f"{resource.id}: it has a line of more than {LONGEST_LINE:,} characters")
+    document = utils.new_document(resource.id, copy.copy(_settings()))
+    try:
+        Parser().parse(_DIRECTIVE.sub(rf"\1{_OURS}:: \2", text.replace("\0", "")), document)
+        writer = _Writer(document)
+    except RecursionError:
+        raise InputError(f"{resource.id}: its blocks are nested too deeply") from None
+    source = read_page(str(writer.html), resource)
+    source.navigation = with_toctree(source.navigation, writer.toctree)
+    source.warnings += writer.warnings
+    return source
+
+
+@cache
+def _settings() -> Any:
+    directives.register_directive(_OURS, _AnyDirective)
+    settings = frontend.get_default_settings(Parser)
+    settings.file_insertion_enabled = settings.raw_enabled = False
+    settings.report_level = settings.halt_level = 5
+    settings.line_length_limit = 2 * LONGEST_LINE
+    settings.syntax_highlight = "none"
+    return settings
+
+
+class _AnyDirective(Directive):
+    """Its first line is the directive's real name, and its argument."""
+
+    has_content = True
+
+    def run(self) -> list[nodes.Node]:
+        name, _, argument = self.content[0].partition(" ") if self.content else ("", "", "")
+        kind = directive_kind(name)
+        lines = list(self.content)
+        head = next((number for number, line in enumerate(lines) if not line.strip()), len(lines))
+        options = next((number for number in range(1, head) if OPTION.fullmatch(lines[number].strip())), head)
+        argument = "\n".join([argument, *lines[1:options]]).strip()
+        node = nodes.container(directive=name, argument=argument, body=lines[head:], line=self.lineno)
+        if kind == "note" and argument:
+            content = self.content[:options]
+            content.data[0] = content.data[0].partition(" ")[2]
+            content.trim_start(0 if content[0] else 1)
+            self.state.nested_parse(content, content.offset(0), node)
+        elif kind == "titled":
+            node += nodes.caption("", "", *self.state.inline_text(argument, self.lineno)[0])
+        elif kind == "object":
+            node += nodes.term("", "", nodes.literal("", argument))
+        if kind in ("prose", "note", "titled", "object") and name != "csv-table" and head < len(lines):
+            self.state.nested_parse(self.content[head:], self.content.offset(head), node)
+        return [node]
+
+
+class _Writer:
+    def __init__(self, document: nodes.document) -> None:
+        self.html = AlignedHtml()
+        self.toctree: list[str] = []
+        self.warnings: list[str] = []
+        self._document = document
+        shown = [node for node in document.children if not isinstance(node, nodes.comment | nodes.target)]
+        self._metadata = shown[0] if shown and isinstance(shown[0], nodes.field_list) else None
+        self._children(document, 0)
+
+    def _children(self, node: nodes.Element, level: int) -> None:
+        for child in node.children:
+            if isinstance(child, nodes.Element):
+                self._element(child, level)
+            else:
+                self.html.write(escape(child.astext(), quote=False))
+
+    def _element(self, node: nodes.Element, level: int) -> None:
+        name, write = node.tagname, self.html.write
+        if name in _UNSHOWN or node is self._metadata:
+            return
+        if name in ("literal_block", "doctest_block"):
+            write("<pre>" + escape(_RENAMED.sub(r"\1::", node.astext())) + "</pre>")
+        elif name == "math":
+            write(role_html("math", node.astext()))
+        elif name == "problematic":  # docutils does not know Sphinx's roles
+            role = _ROLE.fullmatch(node.rawsource)
+            write(role_html(role[1], role[2]) if role else escape(node.astext()))
+        elif name == "substitution_reference":
+            write(escape(self._document.substitution_defs.get(node["refname"], node).astext()[:1000]))
+        elif name == "comment":
+            if (comment := node.astext()).startswith("spacy-prereq:"):
+                write(f"<!--{escape(comment).replace('--', '')}-->", node.line or 0)
+        elif name == "system_message":
+            if node["level"] >= 3 and node.next_node(nodes.literal_block):
+                problem = node.children[0].astext().partition("\n")[0].rstrip(".:")
+                self.warnings.append(f"the block at line {node.get('line')} was not read: {problem}")
+        elif "directive" in node.attributes:
+            self._directive(node, level)
+        else:
+            self._tagged(node, level + (name == "section"))
+
+    def _tagged(self, node: nodes.Element, level: int) -> None:
+        name, attributes, line = node.tagname, "", 0
+        tag = _INLINE.get(name) or _BLOCKS.get(name)
+        if name == "title":
+            tag, line = f"h{min(max(level, 1), 6)}", (node.line or 1) - 1  # docutils gives the underline's
+        elif name == "reference" and (target := self._target(node)):
+            tag, attributes = "a", f' href="{escape(target)}"'
+        elif name in ("paragraph", "term", "line"):
+            line = node.line or 0
+        self.html.write(f"<{tag}{attributes}>" if tag else "", line)
+        self._children(node, level)
+        self.html.write(f"</{tag}>" if tag else "")
+
+    def _target(self, reference: nodes.Element) -> str | None:
+        named = self._document.ids.get(self._document.nameids.get(reference.get("refname", "")) or "")
+        return reference.get("refuri") or (named.get("refuri") if named is not None else None)
+
+    def _directive(self, node: nodes.Element, level: int) -> None:
+        name, body = node["directive"], _RENAMED.sub(r"\1::", "\n".join(node["body"]).strip("\n"))
+        kind = directive_kind(name)
+        self.html.write("<div>", node["line"])
+        if kind == "code":
+            self.html.write(f"<pre>{escape(body)}</pre>")
+        elif kind == "formula":
+            self.html.write(f'<div class="math">{escape(body or node["argument"])}</div>')
+        elif kind == "toctree":
+            self.toctree += toctree_targets([*node["argument"].split("\n"), *node["body"]])
+        elif name == "include":
+            self.warnings.append(f"the file {node['argument']!r} that it includes was not read as part of it")
+        self._children(node, level)
+        self.html.write("</div>")
