@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from ..guidance import RULES, AuditSettings
-from ..guidance.baseline import read_baseline, unaccepted, write_baseline
+from ..guidance.baseline import outdated, read_baseline, unaccepted, write_baseline
 from ..guidance.checks import Auditor
 from ..guidance.formats import FORMATS, Report, counted, printable
 from ..guidance.lists import known_names, read_names
@@ -73,7 +73,7 @@ def run(arguments: argparse.Namespace) -> int:
         write_baseline(arguments.baseline, findings)
         baseline = read_baseline(arguments.baseline)
         notes.append(f"{arguments.baseline} now holds {counted(len(findings), 'finding')}")
-    elif gone := baseline - {entry for finding in findings for entry in finding.entries}:
+    elif baseline and (gone := outdated(baseline, findings)):
         notes.append(
             f"{arguments.baseline}: {len(gone)} of its entries no longer apply; --update-baseline removes them"
         )

@@ -3,11 +3,13 @@
 import json
 from collections.abc import Iterable
 from pathlib import Path
+from unicodedata import normalize
 
 from ..files import atomic_write
 from ..schema import InputError
 from .findings import Entry, Finding
 from .lists import read_text
+from .names import key
 
 VERSION = 1
 
@@ -18,15 +20,16 @@ def read_baseline(path: Path) -> set[Entry]:
     text = read_text(path)
     try:
         data = json.loads(text)
-        version = data["baseline"]
-        entries = {Entry(**entry) for entry in data["accepted"]} if version == VERSION else None
+        if isinstance(data["baseline"], int) and data["baseline"] > VERSION:
+            raise InputError(f"{path}: the baseline has version {data['baseline']}, and this reads {VERSION}; upgrade")
+        return {Entry(*(entry[field].strip() for field in Entry._fields)) for entry in data["accepted"]}
+    except InputError:
+        raise
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: the baseline is damaged, or is not JSON: {error}") from error
-    except (KeyError, TypeError) as error:
-        raise InputError(f'{path}: not a baseline, which has "baseline" and a list of "accepted" findings') from error
-    if entries is None:
-        raise InputError(f"{path}: the baseline has version {version}, and this one reads {VERSION}; upgrade it")
-    return entries
+    except (KeyError, TypeError, AttributeError) as error:
+        shape = '"baseline" and a list "accepted" of objects with a "rule", a "page" and a "concept"'
+        raise InputError(f"{path}: this is not a baseline, which holds {shape}") from error
 
 
 def write_baseline(path: Path, findings: Iterable[Finding]) -> None:
@@ -39,5 +42,16 @@ def write_baseline(path: Path, findings: Iterable[Finding]) -> None:
         file.write(f'{{"baseline": {VERSION}, "accepted": [{lines}\n]}}\n'.encode())
 
 
-def unaccepted(findings: Iterable[Finding], baseline: set[Entry]) -> list[Finding]:
-    return [finding for finding in findings if not baseline.issuperset(finding.entries)]
+def unaccepted(findings: Iterable[Finding], baseline: Iterable[Entry]) -> list[Finding]:
+    accepted = set(map(_identity, baseline))
+    return [finding for finding in findings if not (accepted and accepted >= set(map(_identity, finding.entries)))]
+
+
+def outdated(baseline: Iterable[Entry], findings: Iterable[Finding]) -> list[Entry]:
+    current = {_identity(entry) for finding in findings for entry in finding.entries}
+    return [entry for entry in baseline if _identity(entry) not in current]
+
+
+def _identity(entry: Entry) -> tuple[str, str, int]:
+    """An edit can change the spelling that a concept is shown under."""
+    return entry.rule, normalize("NFC", entry.page), key(entry.concept)

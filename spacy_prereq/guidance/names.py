@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import PurePosixPath
+from unicodedata import normalize
 
 from ..schema import Document
 
@@ -19,7 +20,7 @@ def key(name: str) -> int:
 
 
 def tidy(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(normalize("NFKC", text).casefold().split())
 
 
 def suggest(text: str, choices: Iterable[str]) -> list[str]:
@@ -44,22 +45,26 @@ class Concepts:
         self._keys: dict[str, dict[int, str]] = {}
 
     @cached_property
-    def _by_initial(self) -> dict[str, list[str]]:
-        groups = defaultdict(list)
+    def _by_initial(self) -> dict[str, dict[str, str]]:
+        """Keys are slow to make, and all the spellings of a term start alike."""
+        groups: dict[str, dict[str, str]] = defaultdict(dict)
         for spelling in self._spellings:
-            groups[spelling[:1].casefold()].append(spelling)
+            tidied = tidy(spelling)
+            groups[tidied[:1]][tidied] = spelling
         return groups
 
     def find(self, text: str) -> str | None:
         text = text.strip()
         if text in self._spellings:
             return self._spellings[text]
-        initial = text[:1].casefold()
-        group = self._by_initial.get(initial, ())
+        wanted = tidy(text)
+        initial = wanted[:1]
+        group = self._by_initial.get(initial, {})
+        if wanted in group:
+            return self._spellings[group[wanted]]
         if initial not in self._keys:
-            self._keys[initial] = {key(spelling): self._spellings[spelling] for spelling in group}
-        caseless = (self._spellings[spelling] for spelling in group if tidy(spelling) == tidy(text))
-        return self._keys[initial].get(key(text)) or next(caseless, None)
+            self._keys[initial] = {key(spelling): self._spellings[spelling] for spelling in group.values()}
+        return self._keys[initial].get(key(text)) if group else None
 
 
 class Pages:

@@ -117,7 +117,7 @@ def test_a_baseline_survives_moved_lines_and_lets_new_findings_through(run):
     checking = ("audit", "faulty.json", "--baseline", "baseline.json", "--format", "json")
     assert run(*checking)[0] == 2
     assert run(*checking, "--update-baseline")[0] == 0
-    save_faulty(line=90)
+    save_faulty(line=90, term="Enthalpies")
     assert run(*checking)[0] == 0
     save_faulty(page("b", used("entropy")), page("c", taught("entropy")))
     status, out, _ = run(*checking)
