@@ -8,7 +8,7 @@ from ..course import Course
 from ..files import atomic_write
 from ..registry import outputs, readers
 from ..schema import InputError
-from .naming import file_of
+from .naming import material_paths
 
 Output = Callable[[Course, Path], Iterable[str | bytes]]
 
@@ -49,8 +49,7 @@ def check_targets(targets: Iterable[str | os.PathLike[str]], inputs: Iterable[st
 def save(course: Course, path: str | os.PathLike[str]) -> None:
     """Write a course in the format that the extension names. An earlier file is replaced whole or not at all."""
     target = Path(path)
-    namesakes = [id for id in {file_of(id) for id in course.order} if id.endswith(target.resolve().name)]
-    check_targets([target], [Path(course.root, id) for id in namesakes] if course.root else [])
+    check_targets([target], material_paths(course))
     with atomic_write(target) as file:
         for piece in _output_for(target)(course, target):
             # A file name that is not valid Unicode is escaped as JSON would, and so loads back the same.

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from ..course import Course, is_address
 from ..schema import Topic
 
+_BLAND_NAMES = {"", "pages", "src", "source", "html", "content", "tmp"}
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -34,7 +35,7 @@ def counted(number: int, noun: str) -> str:
 
 def course_title(course: Course) -> str:
     name = re.sub(r"[\s_-]+", " ", PurePath(course.root or "").name).strip()
-    return name[:1].upper() + name[1:] or "Course"
+    return "Course" if name.lower() in _BLAND_NAMES else name[0].upper() + name[1:]
 
 
 def sections(course: Course) -> list[Topic]:
@@ -46,6 +47,13 @@ def sections(course: Course) -> list[Topic]:
 def file_of(id: str) -> str:
     """`book.pdf` for `book.pdf#3`."""
     return re.sub(r"#\d+$", "", id)
+
+
+def material_paths(course: Course) -> list[str]:
+    """The folders that bounded the material when it was analysed."""
+    if course.root is None:
+        return []
+    return [f"{course.root}/{folder}" for folder in course.folders] or [course.root]
 
 
 def relative_root(root: str, target: Path) -> str:

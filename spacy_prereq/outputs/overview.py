@@ -89,19 +89,16 @@ def main_links(course: Course, whole: Part) -> dict[Part, list[Link]]:
 
 
 def _thinned(links: list[Link], count: int) -> list[Link]:
-    """Into each part: its strongest link, the next that those drawn do not imply, and one that goes against the order
-    if it is the strongest of all."""
+    """The strongest few links into each part, less those that the others imply."""
     into = defaultdict(list)
     for link in sorted(links, key=lambda link: (-link.weight, -link.source)):
         into[link.target].append(link)
     kept: list[Link] = []
-    above: list[set[int]] = [set() for _ in range(count)]
+    above: list[set[int]] = []
     for target in range(count):
         kept += [link for link in into[target][:1] if link.source > target]
-        drawn = 0
-        for link in into[target]:
-            if link.source < target and link.source not in above[target] and drawn < MOST_LINKS_IN:
-                kept.append(link)
-                above[target] |= {link.source, *above[link.source]}
-                drawn += 1
+        strongest = [link for link in into[target] if link.source < target][:MOST_LINKS_IN]
+        implied = set[int]().union(*(above[link.source] for link in strongest))
+        kept += [link for link in strongest if link.source not in implied]
+        above.append(implied | {link.source for link in strongest})
     return kept

@@ -33,7 +33,7 @@ def body(source: Source) -> str:
 def _styled(source: Source, run: Run) -> str:
     text = escape(source.text[run.start : run.end])
     for style, tag in _TAGS.items():
-        if run.style & style:
+        if run.style & style and not (style == Style.BOLD and run.style & Style.HEADING):
             text = f"<{tag}>{text}</{tag}>"
     return text
 

@@ -9,7 +9,7 @@ from ...material.splitting import split, split_book
 from ...material.storage import extension
 from ...registry import readers
 from ...schema import Document, InputError, Source
-from ..naming import file_of, listed
+from ..naming import file_of, listed, material_paths
 
 _REMEDY = "put them back, or analyse them again where they are now"
 
@@ -18,13 +18,11 @@ def find_sources(course: Course) -> dict[str, Entry]:
     """Each file of the course, by id."""
     if course.root is None:
         raise InputError("this course was not read from files")
-    # With the same paths as the analysis had, the material has the same bounds.
-    paths = [f"{course.root}/{folder}" for folder in course.folders] or [course.root]
     if any(".." in folder.split("/") for folder in course.folders):
         raise InputError(f"this course names a folder outside {course.root}")
     wanted = dict.fromkeys(map(file_of, course.order))
     try:
-        entries = {entry.id: entry for entry in find(paths).entries}
+        entries = {entry.id: entry for entry in find(material_paths(course)).entries}
         for id in wanted.keys() - entries.keys():  # A file that is passed over in a folder is read when it is named.
             entries |= _named(id, next(iter(entries.values())))
     except InputError as error:

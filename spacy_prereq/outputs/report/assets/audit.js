@@ -3,10 +3,15 @@
 function findingItem({ page: id, line, sentence, message, concepts, definition }) {
   const quoted = (page, at, text) => [
     text && quotation(text, concepts[0]),
-    h("p.note", joined([pageButton(page), page.id, lineOf(page, at)], " · ")),
+    h("p.note", joined([pageLink(page), page.id, lineOf(page, at)], " · ")),
   ];
   const defined = definition && quoted(pageOf(definition.page), definition.line, definition.sentence);
-  return h("li.finding", h("p", message), h("div.evidence.prerequisite", quoted(pageOf(id), line, sentence)), defined && h("div.evidence.outcome", defined));
+  return h(
+    "li.finding",
+    h("p", message),
+    h("div.evidence.prerequisite", quoted(pageOf(id), line, sentence)),
+    defined && h("div.evidence.outcome", defined),
+  );
 }
 
 function buildAudit() {
@@ -20,7 +25,11 @@ function buildAudit() {
     byId("audit"),
     h("h2", course.findings.length ? counted(course.findings.length, "finding") : "No findings"),
     h("p.note", "The audit reads the pages in this report's order, with its default settings."),
-    section("Moves that would help", course.moves.length, longList("ul", course.moves, (text) => h("li.finding", text), 5)),
+    section(
+      "Moves that would help",
+      course.moves.length,
+      longList("ul", course.moves, (text) => h("li.finding", text), 5),
+    ),
     rules,
     section("Files not read", course.skipped.length, longList("ul", course.skipped, notice, 10)),
     section("Warnings", course.warnings.length, longList("ul", course.warnings, notice, 10)),

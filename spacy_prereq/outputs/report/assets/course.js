@@ -61,4 +61,5 @@ function toggle(name, value) {
 
 // An end of an arrow is a page's id, or a group's number after a slash, with which no id starts.
 const keyOf = (part) => (part.parts ? `/${part.index}` : part.id);
-const partOf = (key) => (key?.startsWith("/") ? groups[key.slice(1)] : pageOf(key));
+const partOf = (key) => (key?.startsWith("/") ? groups[Number(key.slice(1))] : pageOf(key));
+const openedGroup = () => partOf(`/${state.get("group")}`);

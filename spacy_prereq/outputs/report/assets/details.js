@@ -16,11 +16,20 @@ function closeDetails() {
 
 const selectPage = (page) => select({ page: page.id, group: page.parent.index || null });
 const selectEdge = (from, to) => select({ from: keyOf(from), to: keyOf(to) });
-const pageButton = (page) => h("button.link", { onclick: () => selectPage(page) }, page.title);
-const conceptButton = (name) => h("button.link", { onclick: () => select({ concept: name }) }, name);
+const pageLink = (page) => link({ page: page.id }, page.title, () => selectPage(page));
+const conceptLink = (name) => link({ concept: name }, name, () => select({ concept: name }));
 const badge = (page) => h("span.badge", { style: hueOf(page) }, page.place + 1);
 const lineOf = (page, line) => (line ? `${page.unit} ${line}` : "");
 const section = (title, count, ...body) => count > 0 && h("section", h("h3", title, h("span.count", count)), body);
+
+function link(address, text, follow) {
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    follow();
+  };
+  return h("a.link", { href: `#${new URLSearchParams(address)}`, onclick }, text);
+}
 
 /** A sentence, with the first mention of a concept marked. */
 function quotation(text, name) {
@@ -48,7 +57,7 @@ function goalButton(kind, value) {
 function edgeItem(edge, ...shown) {
   const why = h("button.link.why", { onclick: () => selectEdge(pages[edge.source], pages[edge.target]) }, "why?");
   const reasons = [edge.source > edge.target && "against the order", edge.concepts.slice(0, 3).join(", ")];
-  const titles = joined(shown.map(pageButton), " → ");
+  const titles = joined(shown.map(pageLink), " → ");
   return h("li.neighbour", badge(shown[0]), h("div", titles, h("div.note", joined(reasons, " · "))), why);
 }
 
@@ -62,7 +71,7 @@ function pageDetails(page) {
   const [outcomes, prerequisites, mentions] = ["outcome", "prerequisite", "mention"].map((role) =>
     withRole(page.concepts, role),
   );
-  const item = (use) => evidence(use, conceptButton(use.name), !teachers.has(use.name) && "taught nowhere");
+  const item = (use) => evidence(use, conceptLink(use.name), !teachers.has(use.name) && "taught nowhere");
   const open = page.link && h("a.button", { href: page.link, target: "_blank", rel: "noopener" }, "Open the page");
   return [
     h("p.kind", joined([`Page ${page.place + 1} of ${number(pages.length)}`, topics[page.topic].name], " · ")),
@@ -71,8 +80,16 @@ function pageDetails(page) {
     h("p.actions", goalButton("goalPage", page.id), open),
     section("Teaches", outcomes.length, longList("ul", outcomes, item, 6)),
     section("Assumes", prerequisites.length, longList("ul", prerequisites, item, 4)),
-    section("Builds on", page.before.length, longList("ul", page.before, (e) => edgeItem(e, pages[e.source]), 6)),
-    section("Leads to", page.after.length, longList("ul", page.after, (e) => edgeItem(e, pages[e.target]), 6)),
+    section(
+      "Builds on",
+      page.before.length,
+      longList("ul", page.before, (e) => edgeItem(e, pages[e.source]), 6),
+    ),
+    section(
+      "Leads to",
+      page.after.length,
+      longList("ul", page.after, (e) => edgeItem(e, pages[e.target]), 6),
+    ),
     section("Mentions", mentions.length, longList("ul", mentions, item, 0)),
   ];
 }
@@ -80,7 +97,7 @@ function pageDetails(page) {
 function conceptDetails(name) {
   const taught = (teachers.get(name) ?? []).map((place) => useOn(pages[place], name));
   const [assumed, mentioned] = ["prerequisite", "mention"].map((role) => withRole(uses.get(name), role));
-  const item = (use) => evidence(use, pageButton(use.page));
+  const item = (use) => evidence(use, pageLink(use.page));
   return [
     h("p.kind", "Concept"),
     h("h2", name),
@@ -101,9 +118,9 @@ function edgeDetails(from, to) {
   }
   const [edge] = between;
   const verbs = { outcome: "Taught in ", prerequisite: "Assumed by ", mention: "Mentioned in " };
-  const item = (use) => use && evidence(use, h("span", verbs[use.role], pageButton(use.page)));
+  const item = (use) => use && evidence(use, h("span", verbs[use.role], pageLink(use.page)));
   const reason = (name) =>
-    h("li.reason", h("h3", conceptButton(name)), h("ul", item(useOn(from, name)), item(useOn(to, name))));
+    h("li.reason", h("h3", conceptLink(name)), h("ul", item(useOn(from, name)), item(useOn(to, name))));
   return [
     heading,
     h("p.note", `Strength ${number(Number(edge.weight.toPrecision(2)))}`),
@@ -112,22 +129,47 @@ function edgeDetails(from, to) {
   ];
 }
 
+function mostReliedOn(names, most) {
+  const relied = [...names].map((name) => [name, withRole(uses.get(name), "prerequisite").length]);
+  const core = relied
+    .filter(([, count]) => count)
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, most);
+  const item = ([name, count]) => h("li.row", conceptLink(name), h("span.note", counted(count, "page")));
+  return section("Most relied on", core.length, h("ul", core.map(item)));
+}
+
 function introduction() {
-  const relied = [...teachers.keys()].map((name) => [name, withRole(uses.get(name), "prerequisite").length]);
-  const core = relied.filter(([, count]) => count).sort((a, b) => b[1] - a[1]).slice(0, 10);
-  const item = ([name, count]) => h("li.row", conceptButton(name), h("span.note", counted(count, "page")));
+  const group = openedGroup();
+  if (group?.parent) return groupDetails(group);
   return [
     h("p.kind", "Start here"),
-    pages.length ? h("h2", pageButton(pages[0])) : h("h2", "This course has no pages"),
+    pages.length ? h("h2", pageLink(pages[0])) : h("h2", "This course has no pages"),
     h("p.note", "Select a page to see what it teaches and assumes, or an arrow to see why it is there."),
-    section("Most relied on", core.length, h("ul", core.map(item))),
+    mostReliedOn(teachers.keys(), 10),
+  ];
+}
+
+function groupDetails(group) {
+  const inside = pages.slice(group.start, group.end);
+  const taught = new Set(inside.flatMap((page) => withRole(page.concepts, "outcome").map((use) => use.name)));
+  const outer = (side, end) =>
+    inside.flatMap((page) => page[side].filter((edge) => !holds(group, edge[end]))).sort((a, b) => b.weight - a.weight);
+  const [before, after] = [outer("before", "source"), outer("after", "target")];
+  const item = (edge) => edgeItem(edge, pages[edge.source], pages[edge.target]);
+  return [
+    h("p.kind", `${counted(inside.length, "page")} · ${duration(minutesOf(inside))}`),
+    h("h2", group.name),
+    mostReliedOn(taught, 6),
+    section("Builds on", before.length, longList("ul", before, item, 5)),
+    section("Leads to", after.length, longList("ul", after, item, 5)),
   ];
 }
 
 let shownSelection = null;
 
 function showDetails() {
-  const selection = JSON.stringify(Object.keys(NOTHING_SELECTED).map((name) => state.get(name)));
+  const selection = JSON.stringify(["group", ...Object.keys(NOTHING_SELECTED)].map((name) => state.get(name)));
   if (selection === shownSelection) return;
   shownSelection = selection;
   const [page, from, to] = [pageOf(state.get("page")), partOf(state.get("from")), partOf(state.get("to"))];

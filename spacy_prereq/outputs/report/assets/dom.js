@@ -54,7 +54,7 @@ function longList(selector, items, makeItem, first) {
   more.onclick = () => {
     const added = items.slice(list.children.length, list.children.length + 200).map(makeItem);
     list.append(...added);
-    added[0].querySelector("button")?.focus();
+    added[0].querySelector("a")?.focus();
     if (rest()) more.textContent = label();
     else more.remove();
   };

@@ -4,9 +4,9 @@ function glossaryItem(name) {
   const use = definitionOf(name);
   const users = withRole(uses.get(name), "prerequisite").length;
   const others = aliases.get(name)?.length > 0 && h("div.note", aliases.get(name).join(", "));
-  const source = [pageButton(use.page), lineOf(use.page, use.line), users > 0 && `assumed by ${counted(users, "page")}`];
+  const source = [pageLink(use.page), lineOf(use.page, use.line), users > 0 && `assumed by ${counted(users, "page")}`];
   const definition = h("div", quotation(use.text, name), h("p.note", joined(source, " · ")));
-  return h("li.term", h("div", h("h3", conceptButton(name)), others), definition);
+  return h("li.term", h("div", h("h3", conceptLink(name)), others), definition);
 }
 
 function buildGlossary() {
@@ -20,7 +20,12 @@ function buildGlossary() {
     fill(body, found.length ? longList("ul", found, glossaryItem, 100) : h("p.note", "No terms were found."));
   };
   const label = "Filter the terms and definitions";
-  const filter = h("input", { type: "search", placeholder: label, "aria-label": label, oninput: () => list(filter.value) });
+  const filter = h("input", {
+    type: "search",
+    placeholder: label,
+    "aria-label": label,
+    oninput: () => list(filter.value),
+  });
   fill(byId("glossary"), h("h2", counted(names.length, "term")), h("div.finder", filter), body);
   list("");
 }

@@ -15,14 +15,14 @@ function rounded(points) {
 
 function openGroup(group) {
   go({ ...NOTHING_SELECTED, group: group.index || null });
-  openBranch(group);
   byId("graph").querySelector(".box").focus();
 }
 
 function box(part, [x, y], [width, height]) {
   const style = `${hueOf(part)};left:${x - width / 2}px;top:${y - height / 2}px;width:${width}px;height:${height}px`;
   const title = h("span.title", nameOf(part));
-  if (!part.parts) return h("button.box", { style, title: part.title, onclick: () => selectPage(part) }, badge(part), title);
+  if (!part.parts)
+    return h("button.box", { style, title: part.title, onclick: () => selectPage(part) }, badge(part), title);
   const total = h("span.note", { "aria-label": counted(part.end - part.start, "page") }, number(part.end - part.start));
   return h("button.box.group", { style, title: part.name, onclick: () => openGroup(part) }, title, total);
 }
@@ -58,7 +58,12 @@ function drawGraph(group) {
   const { size, centres, lines } = group.drawing;
   const boxes = group.parts.map((part, at) => box(part, centres[at], group.drawing.box));
   const arrows = group.links.map((link, at) => arrow(group, link, lines[at]));
-  const wires = svg("svg", { width: size[0], height: size[1], "aria-hidden": true }, arrowhead("head"), arrowhead("lit"));
+  const wires = svg(
+    "svg",
+    { width: size[0], height: size[1], "aria-hidden": true },
+    arrowhead("head"),
+    arrowhead("lit"),
+  );
   wires.append(...arrows.map(({ line }) => line));
   // Each box follows the arrows into it, so Tab walks the graph in reading order.
   const stops = group.parts.map((part, at) => [arrows.filter(({ to }) => to === part).map((a) => a.button), boxes[at]]);
@@ -70,26 +75,31 @@ function drawGraph(group) {
     "div.zoom",
     control("−", "Zoom out", () => canvas.style.zoom / 1.25),
     control("+", "Zoom in", () => canvas.style.zoom * 1.25),
-    control("Fit", "Fit the whole graph", () => Math.min(pane.clientWidth / size[0], pane.clientHeight / size[1]) * 0.97),
+    control(
+      "Fit",
+      "Fit the whole graph",
+      () => Math.min(pane.clientWidth / size[0], pane.clientHeight / size[1]) * 0.97,
+    ),
   );
   const hint = group.parts[0].parts
     ? "Open a topic to see its pages. Only the main links are drawn."
     : "Only the main links are drawn. Select a page to see them all.";
   const dashed = group.links.some(([source, target]) => source > target) && " A dashed one goes against the order.";
   fill(byId("graph"), h("div.bar", trail(group), controls), pane, h("p.note.hint", hint, dashed));
-  zoom(Math.max(0.75, Math.min(1, (pane.clientWidth - 16) / size[0])));
+  zoom(Math.max(0.7, Math.min(1, (pane.clientWidth - 16) / size[0])));
   pane.scrollLeft = centres[0][0] * canvas.style.zoom - pane.clientWidth / 2;
   drawn = { group, boxes, arrows };
 }
 
 function showGraph() {
   const page = pageOf(state.get("page"));
-  const group = groups[state.get("group") ?? page?.parent.index] ?? groups[0];
+  const group = openedGroup() ?? page?.parent ?? groups[0];
   if (!group) return;
   if (drawn?.group !== group) drawGraph(group);
   const ends = [partOf(state.get("from")), partOf(state.get("to"))];
   const inView = page?.parent === group;
-  const near = inView && new Set([page, ...[...page.before, ...page.after].flatMap((e) => [pages[e.source], pages[e.target]])]);
+  const near =
+    inView && new Set([page, ...[...page.before, ...page.after].flatMap((e) => [pages[e.source], pages[e.target]])]);
   group.parts.forEach((part, at) => {
     drawn.boxes[at].classList.toggle("lit", part === page || ends.includes(part));
     drawn.boxes[at].classList.toggle("far", inView && !near.has(part));

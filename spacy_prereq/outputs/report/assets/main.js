@@ -26,7 +26,11 @@ for (const [name, view] of Object.entries(VIEWS)) {
   byId("tabs").append(view.tab);
 }
 
-const unread = h("button.link", { onclick: () => go({ view: "audit" }) }, `${counted(course.skipped.length, "file")} not read`);
+const unread = h(
+  "button.link",
+  { onclick: () => go({ view: "audit" }) },
+  `${counted(course.skipped.length, "file")} not read`,
+);
 const totals = [
   counted(pages.length, "page"),
   topics.length > 1 && counted(topics.length, "topic"),

@@ -14,7 +14,7 @@ function orderItem(part) {
     event.preventDefault();
     if (branches.get(part).open) return void (branches.get(part).open = false);
     openBranch(part);
-    if (part.drawing) go({ group: part.index });
+    if (part.drawing) go({ ...NOTHING_SELECTED, group: part.index });
   };
   branches.set(part, h("details", { ontoggle: ({ target }) => target.open && openBranch(part) }, summary));
   return h("li", branches.get(part));
@@ -39,7 +39,7 @@ function buildOrder() {
 function showOrder() {
   const page = pageOf(state.get("page"));
   byId("order").querySelector("[aria-current]")?.removeAttribute("aria-current");
-  if (!page) return;
+  if (!page) return openedGroup() && openBranch(openedGroup());
   openBranch(page.parent);
   const button = byId("order").querySelector(`[data-place="${page.place}"]`);
   button.setAttribute("aria-current", "true");

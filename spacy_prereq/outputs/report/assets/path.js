@@ -14,7 +14,8 @@ function walk(goals, known, read) {
     for (const user of reached) {
       for (const [place, concepts] of pages[user].needs) {
         const lacking = concepts.filter((name) => !known.has(name));
-        if (!pages[goal.place].scope.includes(place) || read.has(place) || (concepts.length && !lacking.length)) continue;
+        if (!pages[goal.place].scope.includes(place) || read.has(place) || (concepts.length && !lacking.length))
+          continue;
         for (const name of lacking) stepAt(place).concepts.add(name);
         stepAt(place).users.add(pages[user]);
         reached.add(place);
@@ -31,11 +32,17 @@ function tick(kind, value, text = value, implied = false) {
 }
 
 function stepItem({ page, goal, concepts, users }) {
-  const others = [...new Set([...concepts].flatMap((name) => teachers.get(name) ?? []))].filter((at) => at !== page.place);
+  const others = [...new Set([...concepts].flatMap((name) => teachers.get(name) ?? []))].filter(
+    (at) => at !== page.place,
+  );
   const reasons = [
     goal && "Your goal.",
-    concepts.size > 0 && ["Teaches ", joined([...concepts].map(conceptButton)), "."],
-    users.size > 0 && [concepts.size ? "Needed for " : "Background for ", joined([...users].slice(0, 3).map(pageButton)), "."],
+    concepts.size > 0 && ["Teaches ", joined([...concepts].map(conceptLink)), "."],
+    users.size > 0 && [
+      concepts.size ? "Needed for " : "Background for ",
+      joined([...users].slice(0, 3).map(pageLink)),
+      ".",
+    ],
   ];
   return h(
     "li.step",
@@ -43,9 +50,15 @@ function stepItem({ page, goal, concepts, users }) {
     badge(page),
     h(
       "div",
-      h("h3", pageButton(page), h("span.note", duration(page.minutes))),
-      h("p", joined(reasons.map((reason) => reason && h("span", reason)), " ")),
-      others.length > 0 && h("p.note", "Also taught in ", joined(others.slice(0, 3).map((at) => pageButton(pages[at])))),
+      h("h3", pageLink(page), h("span.note", duration(page.minutes))),
+      h(
+        "p",
+        joined(
+          reasons.map((reason) => reason && h("span", reason)),
+          " ",
+        ),
+      ),
+      others.length > 0 && h("p.note", "Also taught in ", joined(others.slice(0, 3).map((at) => pageLink(pages[at])))),
     ),
     tick("read", page.id, "Read"),
   );
@@ -55,7 +68,10 @@ function chosenGoals() {
   const concepts = state.getAll("goal").filter((name) => teachers.has(name));
   return [
     ...concepts.map((name) => ({ kind: "goal", value: name, name, place: teachers.get(name)[0] })),
-    ...state.getAll("goalPage").filter(pageOf).map((id) => ({ kind: "goalPage", value: id, place: placeOf.get(id) })),
+    ...state
+      .getAll("goalPage")
+      .filter(pageOf)
+      .map((id) => ({ kind: "goalPage", value: id, place: placeOf.get(id) })),
   ];
 }
 
@@ -86,7 +102,10 @@ function showPath() {
   const gaps = [...new Set(steps.flatMap((step) => step.page.gaps))].filter((name) => !known.has(name));
   // The ticks are those of the whole path, so that none vanishes as it is ticked.
   const whole = walk(goals, new Set(), new Set());
-  const offered = new Set([...whole.flatMap((step) => [...step.page.gaps, ...step.concepts]), ...state.getAll("known")]);
+  const offered = new Set([
+    ...whole.flatMap((step) => [...step.page.gaps, ...step.concepts]),
+    ...state.getAll("known"),
+  ]);
   const chip = ({ kind, value, name, place }) => {
     const text = name ?? pages[place].title;
     return h("button.chip.goal", { onclick: () => toggle(kind, value), "aria-label": `Remove ${text}` }, text, " ×");
@@ -95,10 +114,21 @@ function showPath() {
   fill(
     byId("route"),
     h("p.chips", goals.map(chip)),
-    offered.size > 0 && h("fieldset", h("legend.kind", "Tick what you already know"), [...offered].map((name) => tick("known", name, name, learnt.has(name)))),
-    h("h2", { role: "status" }, steps.length ? total : "Nothing is left to read."),
-    gaps.length > 0 && h("p.warning.gaps", "Assumed on the way, but taught by no page: ", joined(gaps.map(conceptButton))),
+    offered.size > 0 &&
+      h(
+        "fieldset",
+        h("legend.kind", "Tick what you already know"),
+        [...offered].map((name) => tick("known", name, name, learnt.has(name))),
+      ),
+    h("h2", steps.length ? total : "Nothing is left to read."),
+    gaps.length > 0 &&
+      h("p.warning.gaps", "Assumed on the way, but taught by no page: ", joined(gaps.map(conceptLink))),
     h("ol.steps", steps.map(stepItem)),
-    read.length > 0 && h("fieldset", h("legend.kind", "Already read"), read.map((page) => tick("read", page.id, page.title))),
+    read.length > 0 &&
+      h(
+        "fieldset",
+        h("legend.kind", "Already read"),
+        read.map((page) => tick("read", page.id, page.title)),
+      ),
   );
 }

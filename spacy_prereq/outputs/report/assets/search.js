@@ -35,7 +35,12 @@ function searchBox(id, label, choose, accepts = () => true) {
 
   function option(result, at) {
     const kind = result.page ? `page ${result.page.place + 1}` : teachers.has(result.name) ? "concept" : "not taught";
-    const attributes = { id: `${id}-${at}`, role: "option", "aria-selected": at === active, onclick: () => pick(result) };
+    const attributes = {
+      id: `${id}-${at}`,
+      role: "option",
+      "aria-selected": at === active,
+      onclick: () => pick(result),
+    };
     return h("li.row", attributes, h("span.title", result.page?.title ?? result.name), h("span.note", kind));
   }
 

@@ -1,0 +1,103 @@
+"""Times the outputs of a saved course, or retakes the report's screenshot. Needs chromium on PATH.
+
+python benchmarks/outputs.py speed course.json
+python benchmarks/outputs.py screenshot
+"""
+
+import argparse
+import json
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Page, sync_playwright
+
+import spacy_prereq
+from spacy_prereq.course import Course, load_course
+from spacy_prereq.outputs import BUILT_IN
+from spacy_prereq.schema import Topic
+
+PROJECT = Path(__file__).resolve().parents[1]
+COPIES = 10
+
+
+@contextmanager
+def browser_page(scale: float = 1) -> Iterator[Page]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser.new_page(viewport={"width": 1400, "height": 900}, device_scale_factor=scale)
+
+
+def seconds(job: Callable[[], object]) -> float:
+    """The least CPU time of three runs."""
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        job()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def multiplied(course: Course) -> Course:
+    """Several copies of a course, one after another, each with pages and concepts of its own."""
+    result = Course([], [], [])
+    for copy in range(COPIES):
+        own = f"{copy}/{{}}".format
+        result.order += map(own, course.order)
+        result.topics += [Topic(own(name), tuple(map(own, ids))) for name, ids in course.topics]
+        for page in course.documents:
+            concepts = [replace(each, name=own(each.name), links=tuple(map(own, each.links))) for each in page.concepts]
+            result.documents.append(replace(page, id=own(page.id), concepts=concepts))
+        for edge in course.edges:
+            names = tuple(map(own, edge.concepts))
+            result.edges.append(replace(edge, source=own(edge.source), target=own(edge.target), concepts=names))
+    return result
+
+
+def speed(path: Path, folder: Path) -> None:
+    course = load_course(path)
+    larger, data = multiplied(course), course.to_dict()
+    print(f"{len(course.order):,} pages, {sum(len(page.concepts) for page in course.documents):,} concepts on them")
+    base = seconds(lambda: json.dumps(data))
+    print(f"{'':9}{'MB':>7}{'CPU s':>8}{'x json.dumps':>14}{f'{COPIES} copies, x':>14}")
+    for extension in BUILT_IN:
+        target = folder / f"course.{extension}"
+        took = seconds(partial(course.save, target))
+        # The copies have no files to pack.
+        growth = "" if extension == "imscc" else f"{seconds(partial(larger.save, target.with_stem('x'))) / took:.1f}"
+        print(f".{extension:8}{target.stat().st_size / 1e6:7.1f}{took:8.2f}{took / base:14.1f}{growth:>14}")
+    took = seconds(lambda: load_course(path))
+    print(f"load_course: {took:.2f} s, {took / seconds(lambda: json.loads(path.read_bytes())):.1f} x json.loads")
+    with browser_page() as page:
+        page.goto((folder / "course.html").as_uri())
+        painted = page.evaluate("new Promise(done => requestAnimationFrame(() => done(performance.now())))")
+        print(f"the report opens in {painted / 1000:.2f} s")
+
+
+def screenshot(folder: Path) -> None:
+    spacy_prereq.analyze(PROJECT / "assets/example-course").save(folder / "report.html")
+    with browser_page(scale=1.5) as page:
+        page.goto((folder / "report.html").as_uri() + "#page=forces/laws-of-motion.html")
+        page.screenshot(path=PROJECT / "docs/report.png")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    jobs = parser.add_subparsers(dest="job", required=True)
+    jobs.add_parser("speed").add_argument("course", type=Path)
+    jobs.add_parser("screenshot")
+    arguments = parser.parse_args()
+    with TemporaryDirectory() as folder:
+        if arguments.job == "speed":
+            speed(arguments.course, Path(folder))
+        else:
+            screenshot(Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,156 @@
+import dataclasses
+import io
+import posixpath
+import unittest
+import zipfile
+
+import pytest
+from bs4 import BeautifulSoup
+from lxml import etree
+from outputs.courses import course_of
+
+from spacy_prereq import InputError, load_course
+from spacy_prereq.material import find, read_entry
+from spacy_prereq.schema import Document, Topic
+
+PROSE = "<p>Velocity is speed in a given direction.</p>"
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def course_in(folder, **options):
+    """The pages in the reverse order of their names."""
+    sources = [source for entry in find(folder, **options).entries for source in read_entry(entry)]
+    return course_of([Document(source.id, source.title, []) for source in reversed(sources)], root=str(folder))
+
+
+class Cartridge:
+    def __init__(self, course, path):
+        course.save(path)
+        with zipfile.ZipFile(path) as archive:
+            self.files = {name: archive.read(name) for name in archive.namelist()}
+            assert len(self.files) == len(archive.namelist())
+        self.manifest = etree.fromstring(self.files.pop("imsmanifest.xml"))
+        # Moodle looks a name up as it stands, with no unescaping.
+        assert sorted(file.get("href") for file in self.manifest.iter("{*}file")) == sorted(self.files)
+        hrefs = {each.get("identifier"): each.get("href") for each in self.manifest.iter("{*}resource")}
+        items = self.manifest.iterfind(".//{*}item[@identifierref]")
+        self.items = {item.findtext("{*}title"): hrefs[item.get("identifierref")] for item in items}
+
+    def page(self, title):
+        return BeautifulSoup(self.files[self.items[title]], "html.parser")
+
+    def follow(self, base, target):
+        return posixpath.normpath(posixpath.join(posixpath.dirname(base), target))
+
+
+@pytest.fixture
+def lessons(tmp_path):
+    speed = '<link rel=stylesheet href="../look.css"><h1>Speed &lt;b></h1><img srcset="a%20b.png 1x, c.png 2x">'
+    return write(
+        tmp_path / "lessons",
+        {
+            "unit 1/speed.html": f'{speed}{PROSE}<a href="../force.md#laws">next</a>',
+            "unit 1/a b.png": "small",
+            "unit 1/c.png": "large",
+            "look.css": "@import 'look.css'; p > b { background: url(missing.png), url('/tile é.gif') }",
+            "tile é.gif": "tile",
+            "force.md": "---\nlayout: x\n---\n# Force\n\nA **force** is a push or a pull. ![arrow](<unit 1/c.png>)\n",
+            "energy.html": f"<meta charset=latin1><h1>Énergie</h1>{PROSE}".encode("latin1"),
+        },
+    )
+
+
+@pytest.mark.filterwarnings("ignore::SyntaxWarning", "ignore::DeprecationWarning")
+def test_pyslet_finds_the_cartridge_conformant_and_its_pages_in_order(lessons, tmp_path):
+    from pyslet import imscc_profilev1p0, imscc_profilev1p1
+
+    course = course_in(lessons)
+    course.topics = [Topic("Motion", tuple(course.order[:1])), Topic("Dynamics", tuple(course.order[1:]))]
+    course.save(tmp_path / "course.json")
+    cartridge = Cartridge(load_course(tmp_path / "course.json"), tmp_path / "c.imscc")
+    titles = [item.findtext("{*}title") for item in cartridge.manifest.iter("{*}item")][1:]
+    assert titles == ["Motion", "Speed <b>", "Dynamics", "Force", "Énergie"]
+    package = imscc_profilev1p1.ContentPackage(str(tmp_path / "c.imscc"))
+    try:
+        read = imscc_profilev1p1.CommonCartridge(package)
+        assert [str(each.href) for each in read.cwcList if each.href] == list(cartridge.items.values())
+        result = imscc_profilev1p0.CCTestSuite(read).run(unittest.TestResult())
+        assert result.testsRun and result.wasSuccessful()
+    finally:
+        package.close()
+
+
+def test_pages_point_at_the_packed_copies_of_their_styles_images_and_neighbours(lessons, tmp_path):
+    cartridge = Cartridge(course_in(lessons), tmp_path / "c.imscc")
+    name, speed, files = cartridge.items["Speed <b>"], cartridge.page("Speed <b>"), cartridge.files
+    images = [files[cartridge.follow(name, each.split()[0])] for each in speed.img["srcset"].split(",")]
+    assert images == [b"small", b"large"]
+    sheet = cartridge.follow(name, speed.link["href"])
+    assert files[cartridge.follow(sheet, files[sheet].decode().split('"')[-2])] == b"tile"
+    assert cartridge.follow(name, speed.a["href"]) == cartridge.items["Force"] + "#laws"
+    force = cartridge.page("Force")
+    assert (force.strong.text, "layout" in force.text) == ("force", False)
+    assert files[cartridge.follow(cartridge.items["Force"], force.img["src"])] == b"large"
+    assert cartridge.page("Énergie").h1.text == "Énergie"
+
+
+def test_nothing_outside_the_material_is_packed_nor_any_file_that_is_not_media(tmp_path):
+    targets = ["../secret.png", f"{tmp_path}/secret.png", f"file://{tmp_path}/secret.png", "link.png", "grades.csv"]
+    page = "".join(f'<img src="{target}"><p style="background: url({target})">' for target in targets)
+    write(tmp_path, {"secret.png": "SECRET", "lessons/grades.csv": "SECRET", "lessons/a.html": page + PROSE})
+    (tmp_path / "lessons/link.png").symlink_to(tmp_path / "secret.png")
+    assert list(Cartridge(course_in(tmp_path / "lessons"), tmp_path / "c.imscc").files) == ["web_resources/a.html"]
+
+
+def test_a_folder_beside_the_ones_given_is_outside_the_material(tmp_path):
+    page = f'<img src="../private/x.png"><img src="../b/y.png">{PROSE}'
+    write(tmp_path, {"a/a.html": page, "b/y.png": "y", "private/x.png": "x"})
+    course = dataclasses.replace(course_in(tmp_path), folders=("a", "b"))
+    assert set(Cartridge(course, tmp_path / "c.imscc").files) == {"web_resources/a/a.html", "web_resources/b/y.png"}
+
+
+def test_pages_in_a_zip_and_the_parts_of_a_book_are_packed(tmp_path):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w") as archive:
+        archive.writestr("page.html", f'<h1>Zipped</h1><img src="x.png">{PROSE}')
+        archive.writestr("x.png", "x")
+    book = "# Book\n\nIt starts.\n\n## One\n\nA **force** is a push.\n\n## Two\n\n- It pulls.\n\n```\na < b\n```\n"
+    lessons = write(tmp_path / "lessons", {"saved.zip": saved.getvalue(), "book.md": book})
+    course = course_in(lessons, split=2)
+    assert {"saved.zip/page.html", "book.md#3"} < set(course.order)
+    cartridge = Cartridge(course, tmp_path / "c.imscc")
+    assert list(cartridge.items) == ["Zipped", "Two", "One", "Book", "book.md"]
+    assert cartridge.files["web_resources/saved.zip/x.png"] == b"x"
+    assert (cartridge.page("One").strong.text, "pulls" in cartridge.page("One").text) == ("force", False)
+    assert (cartridge.page("Two").li.text, cartridge.page("Two").pre.text.strip()) == ("It pulls.", "a < b")
+    write(lessons, {"book.md": book.replace("## One", "## Three")})
+    with pytest.raises(InputError, match=r"book\.md has changed since"):
+        course.save(tmp_path / "c.imscc")
+
+
+def test_a_page_that_was_read_only_because_it_was_named_is_packed(lessons, tmp_path):
+    write(lessons, {".drafts/new.html": PROSE})
+    course = course_of([Document(".drafts/new.html", "New", [])], root=str(lessons))
+    assert list(Cartridge(course, tmp_path / "c.imscc").items) == ["New"]
+
+
+def test_moved_sources_are_named_and_the_earlier_cartridge_is_kept(lessons, tmp_path):
+    course, target = course_in(lessons), tmp_path / "c.imscc"
+    course.save(target)
+    before = target.read_bytes()
+    course.save(target)
+    (lessons / "force.md").unlink()
+    with pytest.raises(InputError, match=r"c\.imscc: .*no longer in .*lessons \(force\.md\)"):
+        course.save(target)
+    lessons.rename(tmp_path / "moved")
+    with pytest.raises(InputError, match=r"no longer in .*lessons; put them back"):
+        course.save(target)
+    with pytest.raises(InputError, match="not read from files"):
+        dataclasses.replace(course, root=None).save(target)
+    assert target.read_bytes() == before
