@@ -42,8 +42,7 @@ def read_entry(entry: Entry, resource: Resource | None = None) -> list[Source]:
 def _check(source: Source) -> None:
     if not any(map(str.isalnum, source.text)):
         raise InputError(f"{source.id}: the page has no text")
-    if len(source.text) > limits.DOCUMENT_CHARACTERS:
-        raise InputError(f"{source.id}: the text is over the limit of {limits.DOCUMENT_CHARACTERS:,} characters")
+    limits.check_length(source.id, len(source.text))
     if language := other_language(source.text):
         raise InputError(f"{source.id}: the text seems to be in {language}, and the model is for English")
 

@@ -5,14 +5,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from operator import itemgetter
-from statistics import median
 from typing import Any
 
 from ..schema import Cut, Navigation, Source
 
 BOOK_CHARACTERS = 90_000  # about 15,000 words
 FEWEST_CHAPTERS = 3
-SHORTEST_CHAPTER = 1_500  # characters, of the median chapter
+SHORTEST_CHAPTER = 1_500  # characters, on average; the slides of a deck are shorter
 _PART = re.compile(r"(part|unit|volume|book)\s+\w+", re.IGNORECASE)
 
 
@@ -33,7 +32,7 @@ def split_book(source: Source, *, is_book: bool) -> list[Source]:
         # A cover, a title and an index around one long body are not chapters, and nor are a book's parts.
         lumpy = max(max(lengths), in_parts) > 0.7 * len(source.text) and len(chosen) < len(cuts)
         if len(chosen) >= FEWEST_CHAPTERS and not lumpy:
-            long_enough = is_book or median(lengths) >= SHORTEST_CHAPTER or len(chosen) <= 100
+            long_enough = is_book or len(source.text) >= SHORTEST_CHAPTER * len(chosen)
             return _parts(source, chosen) if long_enough else [source]
     return _parts(source, cuts) if is_book else [source]
 

@@ -23,4 +23,9 @@ def file_bytes(extension: str) -> int:
 
 def check_size(name: str, size: int, limit: int) -> None:
     if size > limit:
-        raise InputError(f"{name}: at {size / MB:,.0f} MB it is over the limit of {limit // MB:,} MB")
+        raise InputError(f"{name}: {size / MB:,.0f} MB is over the limit of {limit // MB:,} MB")
+
+
+def check_length(name: str, characters: int) -> None:
+    if characters > DOCUMENT_CHARACTERS:
+        raise InputError(f"{name}: the text is over the limit of {DOCUMENT_CHARACTERS:,} characters")

@@ -8,7 +8,7 @@ from ...schema import Chain
 from ..entries import Material
 from .claims import Claims
 from .links import link_paths
-from .menus import largest_first, menu_claims
+from .menus import Menu, find_menus, largest_first
 from .numbering import numbered_names, numbered_titles, positions
 from .pages import Files, Page
 
@@ -33,14 +33,13 @@ def declared_chains(material: Material | None, pages: Sequence[Page]) -> list[Ch
             claims.add_paths(name, tier)
     paths = link_paths(files)
     claims.add_paths("next links", paths, adjacent=True)
-    menus, openings = menu_claims(files)
-    for tier in largest_first(menus):
-        claims.add_paths("table of contents", tier)
-    claims.add_paths("table of contents", openings, adjacent=True)
+    menus = find_menus(files)
+    _add_menus(claims, menus.sidebars, menus.tables)
     folders = {posixpath.dirname(file.id): file.position for file in contents if file.position is not None}
     claims.add("front matter", positions(files, folders))
     claims.add("numbered titles", numbered_titles(files, paths, claims.sources()))
     claims.add("numbered file names", numbered_names(files, paths, claims.sources()))
+    _add_menus(claims, [], menus.lists)
 
     chains = []
     for members, evidence in claims.orders():
@@ -48,3 +47,9 @@ def declared_chains(material: Material | None, pages: Sequence[Page]) -> list[Ch
         if len(ids) > 1:
             chains.append(Chain(ids, " and ".join(evidence) or PARTS))
     return sorted(chains)
+
+
+def _add_menus(claims: Claims, shared: list[Menu], own: dict[int, Menu]) -> None:
+    for tier in largest_first([*shared, *own.values()]):
+        claims.add_paths("table of contents", tier)
+    claims.add_paths("table of contents", [(file, menu[0]) for file, menu in own.items()], adjacent=True)

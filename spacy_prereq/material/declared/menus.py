@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from .pages import Files, is_index
 
@@ -14,7 +15,7 @@ _DATE = re.compile(
     rf"|\b{_MONTH} (\d\d?,? )?(19|20)\d\d\b",
     re.IGNORECASE,
 )
-_CONTENTS_NAME = re.compile(r"(^|/)(toc|contents|table.of.contents|syllabus)\.\w+$", re.IGNORECASE)
+_CONTENTS_NAME = re.compile(r"(^|/)(toc|contents|table.of.contents|syllabus)\.\w+$|\.rst$", re.IGNORECASE)
 
 
 def is_dated(files: Files, members: Sequence[int]) -> bool:
@@ -33,41 +34,39 @@ def is_alphabetical(files: Files, members: Sequence[int]) -> bool:
     return rising >= 0.9 * (len(titles) - 1)
 
 
-def menu_claims(files: Files) -> tuple[list[Menu], list[tuple[int, int]]]:
-    """The menus that declare an order, and each page that opens its own table of contents, with the first entry."""
+class Menus(NamedTuple):
+    sidebars: list[Menu]  # shown on several pages
+    tables: dict[int, Menu]  # by the page that they open, which is plainly a table of contents
+    lists: dict[int, Menu]  # by their page, which may be a lesson that merely refers to others
+
+
+def find_menus(files: Files) -> Menus:
     shown = [
         (file, menu)
         for file, navigation in enumerate(files.navigation)
         for targets in navigation.menus
         if (menu := files.resolve_all(files.ids[file], targets))
     ]
-    menus = Counter(menu for _, menu in shown)
+    counts = Counter(menu for _, menu in shown)
     # A sidebar often leaves the current page unlinked, so it differs on each page but for that page itself.
-    circles = Counter(frozenset((file, *menu)) for file, menu in shown if menus[menu] == 1)
-    listing = {menu for menu in menus if is_dated(files, menu) or is_alphabetical(files, menu)}
+    circles = Counter(frozenset((file, *menu)) for file, menu in shown if counts[menu] == 1)
+    unordered = {menu for menu in counts if is_dated(files, menu) or is_alphabetical(files, menu)}
     sidebars: dict[Menu, None] = {}
     own: dict[int, Menu] = {}
     for file, menu in shown:
-        if menu in listing and not (len(menu) < 5 and _is_written_by_author(files.ids[file])):
+        if menu in unordered and not files.ids[file].endswith(".rst"):  # a toctree is the order, whatever it spells
             continue
-        if menus[menu] > 1 or file in menu or circles[frozenset((file, *menu))] > 1:
+        if counts[menu] > 1 or file in menu or circles[frozenset((file, *menu))] > 1:
             sidebars[menu] = None
         else:
             own[file] = tuple(dict.fromkeys(own.get(file, ()) + menu))
-    tables = {file: menu for file, menu in own.items() if _is_table(files.ids[file], menu, own)}
-    return [*sidebars, *tables.values()], [(file, menu[0]) for file, menu in tables.items()]
-
-
-def _is_written_by_author(id: str) -> bool:
-    """A menu in a source file is a toctree."""
-    return id.endswith((".rst", ".md", ".ipynb"))
-
-
-def _is_table(id: str, menu: Menu, own: dict[int, Menu]) -> bool:
-    """Where the entries have such lists too, they are all lists of related pages."""
-    if is_index(id) or _is_written_by_author(id) or _CONTENTS_NAME.search(id):
-        return True
-    return len(menu) > 1 and 2 * sum(entry in own for entry in menu) < len(menu)
+    menus = Menus(list(sidebars), {}, {})
+    for file, menu in own.items():
+        if is_index(files.ids[file]) or _CONTENTS_NAME.search(files.ids[file]):
+            menus.tables[file] = menu
+        elif len(menu) >= 3 and 2 * sum(entry in own for entry in menu) < len(menu):  # else they are related pages
+            menus.lists[file] = menu
+    return menus
 
 
 def largest_first(menus: Iterable[Menu]) -> tuple[list[Menu], list[Menu]]:

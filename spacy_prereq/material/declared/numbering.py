@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby, pairwise
 from typing import NamedTuple, TypeVar
 
@@ -21,7 +22,7 @@ class Numbered(NamedTuple):
 
 
 class Folder(NamedTuple):
-    index: list[int]  # its index page, if it has one
+    opening: list[int]  # its index page, if it has one
     children: dict[str, list[int]]  # by path: a file, or all the files below a subfolder
 
 
@@ -37,7 +38,7 @@ def _folders(files: Files) -> dict[str, Folder]:
     for file, path in enumerate(files.ids):
         if is_index(path):
             path = path.rpartition("/")[0]
-            folders[path].index.append(file)
+            folders[path].opening.append(file)
         while path:
             parent = path.rpartition("/")[0]
             folders[parent].children[path].append(file)
@@ -51,14 +52,14 @@ def positions(files: Files, stated: dict[str, float]) -> Iterator[Ranking]:
         return
     folders = _folders(files)
     for folder in folders.values():
-        placed = defaultdict(list)
+        placed: dict[float, list[int]] = defaultdict(list)
         for path, members in folder.children.items():
-            speakers = folders[path].index if path in folders else members
+            speakers = folders[path].opening if path in folders else members
             position = stated.get(path, files.navigation[speakers[0]].position if speakers else None)
             if position is not None:
                 placed[position] += members
         if len(placed) > 1:
-            yield [group for group in (folder.index, *map(placed.__getitem__, sorted(placed))) if group]
+            yield [group for group in (folder.opening, *map(placed.__getitem__, sorted(placed))) if group]
 
 
 def numbered_names(files: Files, paths: list[list[int]], sources: list[int]) -> Iterator[Ranking]:
@@ -72,11 +73,11 @@ def numbered_names(files: Files, paths: list[list[int]], sources: list[int]) -> 
             if number and (path not in folders or number.labelled or not number.series):
                 found.append(Numbered(number, path, members))
         rankings = list(series.rankings(found, len(folder.children)))
-        yield from ([folder.index, *rankings[0]],) if folder.index and len(rankings) == 1 else rankings
+        yield from ([folder.opening, *rankings[0]],) if folder.opening and len(rankings) == 1 else rankings
 
 
 def numbered_titles(files: Files, paths: list[list[int]], sources: list[int]) -> Iterator[Ranking]:
-    """Numbering runs on across folders, unless two of them use the same numbers."""
+    """Numbering runs on across folders, if each takes up where another leaves off."""
     series = _Series(files, paths, sources)
     numbers = enumerate(map(title_number, files.titles))
     found = [Numbered(number, files.ids[file], (file,)) for file, number in numbers if number]
@@ -85,12 +86,23 @@ def numbered_titles(files: Files, paths: list[list[int]], sources: list[int]) ->
     while pending:
         members, depth = pending.pop()
         homes = {_home(member.path) for member in members}
-        places = {(member.number[:2], _home(member.path)) for member in members}
-        if len(homes) > 1 and (len({number for number, _ in places}) < len(places) or series.intruders(members)):
-            groups = _grouped(members, lambda member: tuple(_home(member.path).split("/")[: depth + 1]))  # noqa: B023
+        groups = _grouped(members, partial(_branch, depth=depth))
+        if len(homes) > 1 and (len(groups) == 1 or not _run_on(groups)):
             pending += [(group, depth + 1) for group in groups]
         else:
             yield from series.rankings(members, sum(sizes[home] for home in homes))
+
+
+def _branch(member: Numbered, depth: int) -> tuple[str, ...]:
+    return tuple(_home(member.path).split("/")[: depth + 1])
+
+
+def _run_on(folders: list[list[Numbered]]) -> bool:
+    values = sorted(sorted(member.number.value for member in folder) for folder in folders)
+    places = {(member.number.value, _home(member.path)) for folder in folders for member in folder}
+    distinct = len({value for value, _ in places}) == len(places)
+    alike = len({max(map(len, folder)) > 1 for folder in values if len(folder) > 1}) <= 1
+    return distinct and alike and all(before[-1] < after[0] for before, after in pairwise(values))
 
 
 def _home(path: str) -> str:
@@ -114,7 +126,7 @@ class _Series:
                     levels = groupby(source, key=lambda member: member.number.value)
                     yield [[file for member in level for file in member.files] for _, level in levels]
 
-    def intruders(self, members: list[Numbered]) -> int:
+    def _intruders(self, members: list[Numbered]) -> int:
         """How many pages the numbers would put between two that link to each other."""
         if not self._next:
             return 0
@@ -123,7 +135,7 @@ class _Series:
         return min(sum(gap for gap in gaps if gap > 0), len(members))
 
     def _clashes(self, members: list[Numbered]) -> int:
-        return len(members) - len({member.number.value for member in members}) + self.intruders(members)
+        return len(members) - len({member.number.value for member in members}) + self._intruders(members)
 
     def _separated(self, members: list[Numbered]) -> list[list[Numbered]]:
         clashes = self._clashes(members)

@@ -61,7 +61,7 @@ class Files:
         self._addresses: dict[str, str] = {}
         for id, file in sorted(self._by_id.items()):
             self._by_key.setdefault(_key(id), file)
-            if address := getattr(self.navigation[file], "address", None):
+            if address := self.navigation[file].address:
                 self._addresses[id] = address
         self._by_address = self._unique_addresses()
         self._resolved: dict[tuple[str, str, str], int | str] = {}

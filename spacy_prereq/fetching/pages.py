@@ -1,0 +1,112 @@
+"""Names a download, and rewrites a page so that it reads the same from a folder."""
+
+import re
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import PurePosixPath
+from typing import NamedTuple
+from urllib.parse import quote, unquote, urljoin, urlsplit
+
+from tinycss2.bytes import decode_stylesheet_bytes
+
+from ..readers.decoding import decode_markup
+from ..readers.html.navigation import find_navigation
+from ..readers.html.parsing import parse
+from ..registry import readers
+from ..schema import InputError
+from .client import Download
+
+STYLES = "_styles"
+_EXTENSIONS = {
+    "text/html": "html",
+    "application/xhtml+xml": "html",
+    "application/pdf": "pdf",
+    "application/epub+zip": "epub",
+    "text/markdown": "md",
+}
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*#]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.IGNORECASE)
+_IMPORT = re.compile(r"""@import\s*+(?:url\(\s*+(?:"([^"]*)"|'([^']*)'|([^)\s]*))\s*+\)|"([^"]*)"|'([^']*)')""")
+
+
+class Page(NamedTuple):
+    data: bytes
+    stylesheets: list[str]
+    next: str | None
+
+
+def digest(url: str) -> str:
+    return sha256(url.encode()).hexdigest()[:12]
+
+
+def file_type(download: Download) -> str:
+    """The server's word decides, unless it is too vague to."""
+    media_type = download.content_type.partition(";")[0].strip().lower()
+    named = PurePosixPath(urlsplit(download.url).path).suffix[1:].lower()
+    vague = named if named in readers or named == "zip" else {"text/plain": "txt", "": "html"}.get(media_type)
+    if found := _EXTENSIONS.get(media_type, vague):
+        return found
+    raise InputError(f"it is {media_type}, which is not a type that can be read")
+
+
+def file_path(url: str, extension: str) -> str:
+    """The host and the path of the address, made safe on every file system."""
+    parts = urlsplit(url)
+    *folders, name = (parts.netloc, *map(unquote, parts.path.split("/")[1:]))
+    name = re.sub(rf"\.({extension}|html?|php|aspx?)$", "", name) or "index"
+    steps = [_UNSAFE.sub("_", step.encode()[:120].decode(errors="ignore")) for step in (*folders[:20], name) if step]
+    return "/".join(steps) + (f"-{digest(url)}" if parts.query else "") + f".{extension}"
+
+
+def stylesheet_name(url: str) -> str:
+    return f"{digest(url)}.css"
+
+
+def local_page(download: Download, path: str) -> Page:
+    """The page as UTF-8, marked with its address as a browser marks it, and linked to our copies of its styles."""
+    tree = parse(decode_markup(download.data, download.url, download.content_type or None), download.url)
+    base = download.url
+    if stated := tree.css_first("base[href]"):
+        base = _joined(base, stated.attributes["href"])
+        stated.decompose()
+        for link in tree.css("a[href], link[href]"):
+            link.attrs["href"] = _joined(base, link.attributes["href"])
+    stylesheets: list[str] = []
+
+    def copy_of(target: str) -> str:
+        stylesheets.append(_joined(base, target))
+        return f"{'../' * (path.count('/') - 1)}{STYLES}/{stylesheet_name(stylesheets[-1])}"
+
+    for link in tree.css("link[rel~=stylesheet i][href]"):
+        if (target := link.attributes["href"]) and not target.startswith("data:"):
+            link.attrs["href"] = copy_of(target)
+    for style in tree.css("style"):
+        if style.child and "@import" in style.text():
+            style.child.replace_with(_with_imports(style.text(), copy_of))
+    following = find_navigation(tree)[0].next
+    address = quote(download.url, safe="%/:=&?~+!$,;'@()*[]")
+    markup = f"<!-- saved from url=({len(address):04}){address} -->\n{tree.html}"
+    # The byte order mark overrules any charset that the page still declares.
+    return Page(markup.encode("utf-8-sig"), stylesheets, _joined(base, following) if following else None)
+
+
+def local_stylesheet(download: Download) -> Page:
+    imported: list[str] = []
+
+    def copy_of(target: str) -> str:
+        imported.append(_joined(download.url, target))
+        return stylesheet_name(imported[-1])
+
+    charset = download.content_type.lower().partition("charset=")[2].strip('" ')
+    text = decode_stylesheet_bytes(download.data, charset or None)[0]
+    return Page(_with_imports(text, copy_of).encode("utf-8-sig"), imported, None)
+
+
+def _with_imports(css: str, copy_of: Callable[[str], str]) -> str:
+    return _IMPORT.sub(lambda match: f'@import "{copy_of(match[match.lastindex or 0])}"', css)
+
+
+def _joined(base: str, target: str | None) -> str:
+    try:
+        return urljoin(base, (target or "").strip())
+    except ValueError:
+        return target or ""

@@ -1,0 +1,214 @@
+"""Word documents, read as they stand once every tracked change is accepted."""
+
+import re
+from typing import Any
+
+from ..schema import BlockKind, Source
+from .appearance import BOLD, CODE, COLORED, ITALIC, TERM, Span
+from .builder import SourceBuilder
+from .office import (
+    COMPATIBILITY,
+    MATH,
+    RELATION,
+    Package,
+    Paragraph,
+    add_paragraphs,
+    formula,
+    is_colored_hex,
+    is_monospaced,
+)
+from .resource import Resource
+from .xml import Element
+
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+Properties = dict[str, Any]
+
+_VALUE, _RUN, _TEXT, _RUN_PROPERTIES = f"{W}val", f"{W}r", f"{W}t", f"{W}rPr"
+_TOGGLES = {f"{W}b": "bold", f"{W}i": "italic", f"{W}vanish": "hidden"}
+_LEFT_OUT = {f"{W}{name}" for name in ("del", "moveFrom", "pPr", "sdtPr", "rt")} | {f"{COMPATIBILITY}Fallback"}
+_CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
+_NOTES = {f"{W}footnoteReference": "footnote", f"{W}endnoteReference": "endnote"}
+_DRAWINGS = {f"{W}drawing", f"{W}pict", f"{COMPATIBILITY}AlternateContent"}
+_TERM_STYLE = re.compile(r"\b(key ?)?terms?\b|glossary|html definition")
+_CODE_STYLE = re.compile(r"\bcode\b|verbatim|preformatted")
+
+
+def read(resource: Resource) -> Source:
+    reader = _Reader(Package(resource))
+    builder = SourceBuilder(resource.id, "paragraph")
+    add_paragraphs(builder, reader.paragraphs)
+    if reader.has_embedded_file:
+        builder.source.warnings.append("it embeds another file, which was not read; open and save it in Word first")
+    return builder.build(reader.title)
+
+
+def _properties(element: Element | None) -> Properties:
+    """What a `w:rPr` or `w:pPr` sets."""
+    found: Properties = {}
+    for child in element if element is not None else ():
+        tag, value = child.tag, child.get(_VALUE)
+        if tag in _TOGGLES:
+            found[_TOGGLES[tag]] = value not in ("0", "false", "off")
+        elif tag == f"{W}sz" and value and value.isdecimal():
+            found["size"] = int(value) / 2
+        elif tag == f"{W}color":
+            found["colored"] = is_colored_hex(value)
+        elif tag == f"{W}highlight":
+            found["highlighted"] = value not in ("none", "white")
+        elif tag == f"{W}rFonts" and (font := child.get(f"{W}ascii") or child.get(f"{W}asciiTheme")):
+            found["code"] = is_monospaced(font)
+        elif tag in (f"{W}rStyle", f"{W}pStyle"):
+            found["style"] = value
+        elif tag == f"{W}outlineLvl" and value and value.isdecimal():
+            found["level"] = (int(value) + 1) % 10  # 9 means body text
+        elif tag == f"{W}numPr":
+            found["item"] = all(number.get(_VALUE) != "0" for number in child.iter(f"{W}numId"))
+    return found
+
+
+class _Styles:
+    def __init__(self, root: Element | None) -> None:
+        styles = list(root.iter(f"{W}style")) if root is not None else []
+        self._elements = {style.get(f"{W}styleId"): style for style in styles}
+        self._resolved: dict[str | None, Properties] = {}
+        self.defaults: Properties = {"size": 10.0} | _properties(
+            None if root is None else root.find(f".//{W}rPrDefault/{W}rPr")
+        )
+        usual = (style for style in styles if style.get(f"{W}type") == "paragraph" and style.get(f"{W}default"))
+        self.normal = next((style.get(f"{W}styleId") for style in usual), None)
+
+    def get(self, id: str | None) -> Properties:
+        """A style's properties, with those it inherits. Built-in styles keep their English names in every language."""
+        if id not in self._resolved:
+            self._resolved[id] = {}  # in case it is based on itself
+            style = self._elements.get(id)
+            found = {"name": (id or "").lower()}
+            if style is not None:
+                parent, name = (style.find(f"{W}{tag}") for tag in ("basedOn", "name"))
+                own = _properties(style.find(f"{W}pPr")) | _properties(style.find(_RUN_PROPERTIES))
+                found = (self.get(parent.get(_VALUE)) if parent is not None else {}) | own | found
+                found["name"] = name.get(_VALUE, "").lower() if name is not None else found["name"]
+            self._resolved[id] = found
+        return self._resolved[id]
+
+
+class _Reader:
+    def __init__(self, package: Package) -> None:
+        document, self._relations = package.main(f"{W}document")
+        self._styles = _Styles(package.related(self._relations, "styles"))
+        self._notes = {
+            (kind, note.get(f"{W}id")): note
+            for kind in _NOTES.values()
+            if (part := package.related(self._relations, f"{kind}s")) is not None
+            for note in part
+        }
+        self.paragraphs: list[Paragraph] = []
+        self.title = ""
+        self.has_embedded_file = False
+        self._count = 0
+        self._carried: list[Span] = []  # the text of a paragraph whose end mark was deleted
+        self._asides: list[Element] = []  # notes and text boxes, which follow their paragraph
+        self._blocks(document, "paragraph")
+
+    def _blocks(self, parent: Element, kind: BlockKind, is_aside: bool = False) -> None:
+        for child in parent:
+            if child.tag == f"{W}p":
+                self._paragraph(child, kind, is_aside)
+            elif child.tag == f"{W}altChunk":
+                self.has_embedded_file = True
+            elif child.tag not in _LEFT_OUT and not _is_left_out(child):
+                self._blocks(child, "cell" if child.tag == f"{W}tc" else kind, is_aside)
+
+    def _paragraph(self, element: Element, kind: BlockKind, is_aside: bool) -> None:
+        own = _properties(element.find(f"{W}pPr"))
+        style = self._styles.get(own.get("style", self._styles.normal))
+        settings, name = style | own, style["name"]
+        if re.fullmatch(r"(toc|index|contents) ?(\d|heading)|table of figures", name):
+            return
+        paragraph = Paragraph(self._count + (not is_aside), kind, spans=self._carried)
+        self._carried = []
+        self._inline(element, paragraph, style, "")
+        if any(element.find(f"{W}pPr/{W}rPr/{W}{change}") is not None for change in ("del", "moveFrom")):
+            self._carried = paragraph.spans
+            return
+        heading = re.fullmatch(r"heading ?([1-9])", name)
+        if level := int(heading[1]) if heading else 1 if name == "title" else settings.get("level", 0):
+            paragraph.kind, paragraph.level = "heading", level
+        elif _CODE_STYLE.search(name):
+            paragraph.listing = "code"
+        elif "caption" in name:
+            paragraph.kind = "caption"
+        elif settings.get("item", name.startswith(("list bullet", "list number"))):
+            paragraph.kind = "item"
+        if text := paragraph.text.strip():
+            self.paragraphs.append(paragraph)
+            self._count += not is_aside
+            self.title = self.title or (text if name == "title" else "")
+        asides, self._asides = self._asides, []
+        for aside in asides:
+            self._blocks(aside, "paragraph", is_aside=True)
+
+    def _inline(self, parent: Element, paragraph: Paragraph, style: Properties, link: str) -> None:
+        for child in parent:
+            tag = child.tag
+            if tag == _RUN:
+                self._run(child, paragraph, style, link)
+            elif tag == f"{MATH}oMath":
+                paragraph.spans.append(formula(child))
+            elif tag == f"{MATH}oMathPara":
+                self.paragraphs.append(Paragraph(paragraph.line, spans=[formula(child)], listing="formula"))
+            elif tag == f"{W}hyperlink":
+                relation = self._relations.get(child.get(f"{RELATION}id", ""))
+                self._inline(child, paragraph, style, relation.target if relation else f"#{child.get(f'{W}anchor')}")
+            elif tag not in _LEFT_OUT and not _is_left_out(child):
+                self._inline(child, paragraph, style, link)
+
+    def _run(self, run: Element, paragraph: Paragraph, style: Properties, link: str) -> None:
+        own: Properties = {}
+        text = ""
+        for child in run:
+            tag = child.tag
+            if tag == _TEXT:
+                text += child.text or ""
+            elif tag == _RUN_PROPERTIES:
+                own = _properties(child)
+            elif tag in _CHARACTERS:
+                text += _CHARACTERS[tag]
+            elif tag in _NOTES and (note := self._notes.pop((_NOTES[tag], child.get(f"{W}id")), None)) is not None:
+                self._asides.append(note)
+            elif tag in _DRAWINGS:
+                self._asides += _text_boxes(child)
+        settings = self._styles.defaults | style
+        name = ""
+        if "style" in own:
+            character = self._styles.get(own["style"])
+            # Between styles these switch: emphasis within an italic paragraph is upright.
+            switched = {key: style.get(key, False) != character[key] for key in _TOGGLES.values() if key in character}
+            settings |= character | switched
+            name = character["name"]
+        settings |= own
+        if text and not settings.get("hidden"):
+            colored = settings.get("highlighted") or (settings.get("colored") and not link and name != "hyperlink")
+            look = BOLD * settings.get("bold", 0) | ITALIC * settings.get("italic", 0) | COLORED * bool(colored)
+            look |= CODE * settings.get("code", 0)
+            if name:
+                look |= TERM * bool(_TERM_STYLE.search(name)) | CODE * bool(_CODE_STYLE.search(name))
+            paragraph.spans.append(Span(text, look, settings["size"], link))
+
+
+def _is_left_out(element: Element) -> bool:
+    """A deleted row, a table of contents, or a form field that still shows its prompt."""
+    if element.tag == f"{W}tr":
+        return element.find(f"{W}trPr/{W}del") is not None
+    if element.tag != f"{W}sdt":
+        return False
+    gallery = element.find(f"{W}sdtPr/{W}docPartObj/{W}docPartGallery")
+    is_contents = gallery is not None and gallery.get(_VALUE) == "Table of Contents"
+    return is_contents or element.find(f"{W}sdtPr/{W}showingPlcHdr") is not None
+
+
+def _text_boxes(element: Element) -> list[Element]:
+    """Word stores each twice, the second time as a fallback for older versions."""
+    if element.tag == f"{W}txbxContent":
+        return [element]
+    return [box for child in element if child.tag not in _LEFT_OUT for box in _text_boxes(child)]
