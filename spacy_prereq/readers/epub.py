@@ -11,7 +11,7 @@ from . import limits
 from .builder import NoText, SourceBuilder
 from .decoding import decode_markup
 from .html import read_page
-from .html.chrome import ancestors
+from .html.nodes import ancestors
 from .html.parsing import expand_empty_tags
 from .resource import Resource
 from .targets import resolve
@@ -39,6 +39,8 @@ def read(resource: Resource) -> Source:
             continue
         except InputError as error:
             raise InputError(f"{resource.id}/{error}") from error
+        if chapter.title.lower() in ("index", "contents", "table of contents") and _is_apparatus(chapter):
+            continue
         if path in contents or not builder.offset or len(contents) < 2:
             level, title = contents.get(path, (1, ""))
             builder.cut(level, title or chapter.title)
@@ -47,6 +49,11 @@ def read(resource: Resource) -> Source:
         paragraphs += len(chapter.blocks)
         builder.append(chapter)
     return builder.build(book.package.findtext("{*}metadata//{*}title") or "")
+
+
+def _is_apparatus(chapter: Source) -> bool:
+    """Whether it is made of entries and not of sentences, unlike a chapter on the index of a database."""
+    return sum(chapter.text[block.end - 1] == "." for block in chapter.blocks) * 4 < len(chapter.blocks)
 
 
 class _Book:
@@ -98,7 +105,7 @@ class _Book:
             menus = [nav for nav in tree.tags("nav") if "toc" in (nav.attributes.get("epub:type") or "toc")]
             for link in menus[0].css("a[href]") if menus else ():
                 level = sum(node.tag == "li" for node in ancestors(link))
-                entries.append((resolve(path, link.attributes["href"] or ""), level, link.text()))
+                entries.append((resolve(path, link.attributes.get("href") or ""), level, link.text()))
         elif (path := self._path_of("media-type", "application/x-dtbncx+xml")) and self.load(path):
             for point in self._xml(path).iterfind(".//{*}navPoint"):
                 level = 1 + sum(1 for _ in point.iterancestors("{*}navPoint"))

@@ -21,7 +21,7 @@ LONGEST_LINE = 50_000
 # Every directive is renamed to one of ours, which leaves docutils' own table as other users of it expect.
 _OURS = "spacy-prereq-directive"
 _DIRECTIVE = re.compile(r"^([ \t]*+(?:[-*+][ \t]++)?\.\.[ \t]++)(\w[\w:.+-]*?) ?::(?=\s|$)", re.MULTILINE)
-_RENAMED = re.compile(rf"{_OURS}:: (\S+)")
+_RENAMED = re.compile(rf"{_OURS}:: ([\w:.+-]+)")
 _ROLE = re.compile(r":([\w:.+-]+):`(.*)`", re.DOTALL)
 _INLINE = {"emphasis": "em", "title_reference": "em", "strong": "strong", "literal": "code"}
 _BLOCKS = {
@@ -48,10 +48,10 @@ def read(resource: Resource) -> Source:
     document = utils.new_document(resource.id, copy.copy(_settings()))
     try:
         Parser().parse(_DIRECTIVE.sub(rf"\1{_OURS}:: \2", text.replace("\0", "")), document)
-        writer = _Writer(document)
+        writer = _Writer(document, text)
     except RecursionError:
         raise InputError(f"{resource.id}: its blocks are nested too deeply") from None
-    source = read_page(str(writer.html), resource)
+    source = read_page(_RENAMED.sub(r"\1::", str(writer.html)), resource)  # those that were only quoted
     source.navigation = with_toctree(source.navigation, writer.toctree)
     source.warnings += writer.warnings
     return source
@@ -96,11 +96,12 @@ class _AnyDirective(Directive):
 
 
 class _Writer:
-    def __init__(self, document: nodes.document) -> None:
+    def __init__(self, document: nodes.document, text: str) -> None:
         self.html = AlignedHtml()
         self.toctree: list[str] = []
         self.warnings: list[str] = []
         self._document = document
+        self._lines = text.split("\n")
         shown = [node for node in document.children if not isinstance(node, nodes.comment | nodes.target)]
         self._metadata = shown[0] if shown and isinstance(shown[0], nodes.field_list) else None
         self._children(document, 0)
@@ -117,7 +118,7 @@ class _Writer:
         if name in _UNSHOWN or node is self._metadata:
             return
         if name in ("literal_block", "doctest_block"):
-            write("<pre>" + escape(_RENAMED.sub(r"\1::", node.astext())) + "</pre>")
+            write("<pre>" + escape(node.astext()) + "</pre>")
         elif name == "math":
             write(role_html("math", node.astext()))
         elif name == "problematic":  # docutils does not know Sphinx's roles
@@ -127,7 +128,7 @@ class _Writer:
             write(escape(self._document.substitution_defs.get(node["refname"], node).astext()[:1000]))
         elif name == "comment":
             if (comment := node.astext()).startswith("spacy-prereq:"):
-                write(f"<!--{escape(comment).replace('--', '')}-->", node.line or 0)
+                write(f"<!--{comment.replace('--', '')}-->", self._comment_line(node.line or 0))
         elif name == "system_message":
             if node["level"] >= 3 and node.next_node(nodes.literal_block):
                 problem = node.children[0].astext().partition("\n")[0].rstrip(".:")
@@ -136,6 +137,11 @@ class _Writer:
             self._directive(node, level)
         else:
             self._tagged(node, level + (name == "section"))
+
+    def _comment_line(self, end: int) -> int:
+        """docutils gives a line at or after the end of a comment."""
+        lines = range(min(end, len(self._lines)), 0, -1)
+        return next((line for line in lines if "spacy-prereq:" in self._lines[line - 1]), end)
 
     def _tagged(self, node: nodes.Element, level: int) -> None:
         name, attributes, line = node.tagname, "", 0
@@ -155,7 +161,7 @@ class _Writer:
         return reference.get("refuri") or (named.get("refuri") if named is not None else None)
 
     def _directive(self, node: nodes.Element, level: int) -> None:
-        name, body = node["directive"], _RENAMED.sub(r"\1::", "\n".join(node["body"]).strip("\n"))
+        name, body = node["directive"], "\n".join(node["body"]).strip("\n")
         kind = directive_kind(name)
         self.html.write("<div>", node["line"])
         if kind == "code":

@@ -36,10 +36,12 @@ def read_page(markup: str, resource: Resource, find_sheet: SheetFinder | None = 
     if tree.body is None:
         raise InputError(f"{resource.id}: the page has no text, only frames")
     listings = _take_listings(tree)
-    navigation, pagers = find_navigation(tree)
+    navigation, pagers, link_lists = find_navigation(tree)
     sheets = Stylesheets(tree, resource.id, find_sheet or partial(find_local_sheet, resource))
     layout = Layout(tree, tree.body)
-    page = Page(resource.id, layout, sheets.match(tree, markup), listings, pagers, tex_pattern(markup))
+    unnamed_chrome = [*filter(layout.is_stray_menu, link_lists), *layout.consent_notices(), *layout.site_names]
+    skipped = pagers | {node.mem_id for node in unnamed_chrome}
+    page = Page(resource.id, layout, sheets.match(tree, markup), listings, skipped, tex_pattern(markup))
     builder = walk(page)
     builder.source.warnings += sheets.warnings
     _add_comments(builder, markup)

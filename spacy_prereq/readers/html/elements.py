@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...schema import BlockKind, Style
-from .chrome import names_chrome
 from .css import Rule, parse_style
 from .formulas import names_formula
 from .looks import Ink, Look, cascade
+from .names import names_chrome
 
 Attributes = Mapping[str, str | None]
 

@@ -2,18 +2,21 @@
 
 import re
 from itertools import islice
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...schema import Navigation
-from .chrome import ancestors, link_share, suspicions, text_length
+from .names import suspicions
+from .nodes import ancestors, text_length
 
 _UNIT = r"(?: (?i:page|chapter|section|lesson|topic|part|unit|module|step|tutorial|lecture|episode))?"
 _LABEL = re.compile(rf"\W*+(Next|NEXT|Prev(?:ious)?|PREV(?:IOUS)?){_UNIT} ?(?:[^\w\s]*+$|[:»›→>–—|(]|- )")
 _NAME = re.compile(r"(?<![a-z])(next|prev)(?:ious)?(?![a-z])")
-_ARROWED = re.compile(r"[«‹←<] ?(prev)|(next)\w* ?[»›→>]")
+_LOWER_CASE_LABEL = re.compile(r"[«‹←<]?\s*+(next|prev)(?:ious)?\s*+[»›→>]*+$")
+_SENTENCE_END = re.compile(r"[a-z][.!?]")
 _LISTS = ("ul", "ol", "dl", "menu")
-_MENU_WORDS = {"contents", "menu", "nav", "navigation", "sidebar", "sidenav", "sphinxsidebar", "toc", "toctree"}
+_MENU_WORDS = {"menu", "nav", "navigation", "sidebar", "sidenav", "sphinxsidebar", "toc", "toctree"}
 _UNORDERED_WORDS = {"breadcrumb", "breadcrumbs", "footer", "pager", "pagination", "related", "share", "social"}
 _UNORDERED_HEADING = re.compile(
     r"\W*(see also|related|further|popular|recent|latest|references|prereq|external|tags|this page)", re.IGNORECASE
@@ -25,24 +28,32 @@ _DATE = re.compile(rf"\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{4}}|{_MONTH} (?:\d
 _LONGEST_PAGER = 200
 
 
-def find_navigation(tree: LexborHTMLParser) -> tuple[Navigation, set[int]]:
-    """Also gives the `mem_id` of each element that holds nothing but next and previous links."""
+class Signposts(NamedTuple):
+    navigation: Navigation
+    pagers: set[int]  # the `mem_id` of each element that holds nothing but next and previous links
+    link_lists: list[LexborNode]
+
+
+def find_navigation(tree: LexborHTMLParser) -> Signposts:
     neighbours: dict[str, str] = {}
     for link in tree.css("link[rel~=next i], link[rel~=prev i], link[rel~=previous i], a[rel~=next], a[rel~=prev]"):
         if _leaves_page(target := link.attributes.get("href")):
-            neighbours.setdefault("next" if "next" in (link.attributes["rel"] or "").lower() else "prev", target or "")
+            neighbours.setdefault(
+                "next" if "next" in (link.attributes.get("rel") or "").lower() else "prev", target or ""
+            )
     pagers: set[int] = set()
     menus = _Menus()
     for link in tree.css("a[href]"):
-        attributes, label = link.attributes, link.text()
-        target = attributes["href"] or ""
+        attributes, label = link.attributes, link.text(separator="|", strip=True, skip_empty=True)
+        target = attributes.get("href") or ""
         direction = _direction(link, attributes, label)
         if direction and (pager := _pager(link)):
             pagers.add(pager.mem_id)
             if _leaves_page(target):
                 neighbours.setdefault(direction, target)
-        menus.add(link, target, len(label.strip()), bool(direction))
-    return Navigation(neighbours.get("next"), neighbours.get("prev"), menus.ordered(), address=_address(tree)), pagers
+        menus.add(link, target, len(label) - label.count("|"), bool(direction))
+    navigation = Navigation(neighbours.get("next"), neighbours.get("prev"), menus.ordered(), address=_address(tree))
+    return Signposts(navigation, pagers, menus.link_lists())
 
 
 def _address(tree: LexborHTMLParser) -> str | None:
@@ -71,7 +82,7 @@ def _direction(link: LexborNode, attributes: dict[str, str | None], label: str) 
             return match[1][:4].lower()
     if not label and (image := link.first_child):
         label = (image.attributes.get("alt") or "").capitalize()
-    if match := _LABEL.match(" ".join(label.split())) or _ARROWED.match(label):
+    if match := _LABEL.match(" ".join(label.split())) or _LOWER_CASE_LABEL.match(label):
         return match[match.lastindex or 0][:4].lower()
     before = link.prev
     if before and before.tag in ("-text", "b", "strong", "span"):
@@ -90,8 +101,9 @@ def _pager(link: LexborNode) -> LexborNode | None:
         text = node.text(strip=True) if node.tag not in ("body", "main") else None
         if text is None or len(text) > _LONGEST_PAGER or node.css_first("h1, h2, h3, pre"):
             break
-        unlinked = len(text) * (1 - link_share(node))
-        if unlinked > 40 or (unlinked > 15 and text.endswith(".")):
+        for inner in node.css("a"):
+            text = text.replace(inner.text(strip=True), "", 1)
+        if len(text) > 40 or _SENTENCE_END.search(text):
             break
         pager = node
     in_sentence = pager is link and link.parent is not None and link.parent.tag in ("p", "li", "dd", "code")
@@ -125,6 +137,11 @@ class _Menus:
                 menus.setdefault((parent or holder).mem_id, []).extend(targets)
         distinct = dict.fromkeys(tuple(dict.fromkeys(targets)) for targets in menus.values())
         return tuple(menu for menu in distinct if len(menu) > 1)
+
+    def link_lists(self) -> list[LexborNode]:
+        """The lists that hold next to nothing but links, whether or not they declare an order."""
+        lists = ((holder, links) for holder, links in self._links.values() if holder.tag in _LISTS and len(links) > 2)
+        return [holder for holder, links in lists if sum(length for _, length, _ in links) >= 0.9 * text_length(holder)]
 
     def _holder(self, node: LexborNode | None) -> LexborNode | None:
         unknown = []

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from ..builder import SourceBuilder
-from .chrome import Layout, ancestors
+from .chrome import Layout
 from .css import Rule
 from .elements import TELLING_ATTRIBUTES, Attributes, Context, Part, context_for, describe
 from .formulas import Formula, element_formula, script_formula, tex_formula
 from .looks import Ink, Look
+from .nodes import ancestors
 from .parsing import DEEPEST_NESTING, LINE_ATTRIBUTE, too_deep
 
 _PERMALINK = re.compile(r"\s*[¶#§🔗↩↑^\u200b\ufe0e]*\s*")
@@ -27,7 +28,7 @@ class Page:
     layout: Layout
     rules: dict[int, tuple[Rule, ...]]
     listings: dict[int, str]
-    pagers: set[int]
+    skipped: set[int]  # chrome that its name does not give away
     tex: re.Pattern[str]
 
 
@@ -61,7 +62,7 @@ class _Walker:
         self.lengths: defaultdict[Context, int] = defaultdict(int)
         self._page = page
         self._body = body
-        self._skipped = set(page.pagers)
+        self._skipped = set(page.skipped)
         if heading := page.layout.heading:
             self._read(heading)
             self._skipped.add(heading.mem_id)

@@ -7,7 +7,7 @@ TAG_GAP = "\0"  # stands where a callout or component opened or closed, until in
 MODULE_LINE = re.compile(
     r"import\s++(?:[{*'\"]|\w++\s*+(?:,|from\b|$))|export\s++(?:[{*]|(?:const|default|function|let|var|class|async)\b)"
 )
-SURE_MODULE_LINE = re.compile(r"import\s[^\n'\"]*?\bfrom\s++['\"]|export\s++const\s++\w++\s*+=")
+SURE_MODULE_LINE = re.compile(r"import (?:\w++, )?\{|import\s[^\n'\"]*?\bfrom\s++['\"]|export\s++const\s++\w++\s*+=")
 
 _STRING = r"\"[^\"\n]*+\"|'[^'\n]*+'|`[^`]*+`"
 _BRACES = r"\{[^{}]*+\}"

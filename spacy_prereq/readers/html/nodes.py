@@ -1,0 +1,25 @@
+"""Measures of an element."""
+
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborNode
+
+
+def ancestors(node: LexborNode) -> Iterator[LexborNode]:
+    parent = node.parent
+    while parent is not None and parent.is_element_node:
+        yield parent
+        parent = parent.parent
+
+
+def text_length(node: LexborNode) -> int:
+    return len(node.text(strip=True))
+
+
+def prose_length(node: LexborNode) -> int:
+    """The length of the text that shows outside links."""
+    return max(text_length(node) - sum(map(text_length, node.css("a[href], script, style"))), 0)
+
+
+def link_share(node: LexborNode) -> float:
+    return sum(map(text_length, node.css("a[href]"))) / (text_length(node) or 1)

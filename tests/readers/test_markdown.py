@@ -1,0 +1,152 @@
+import pytest
+from markup_checks import blocks, kinds, line_of, links, listings, resource, styled
+
+from spacy_prereq.readers import markdown
+from spacy_prereq.schema import Comment, Style
+
+
+def read(text, id="page.md"):
+    return markdown.read(resource(id, text))
+
+
+def test_commonmark():
+    source = read(
+        "Ratios\n======\n\nA **ratio** is *é* `a*b*` [here][r] ![a chart](c.png)and <b>so</b>.[^1]\n\n- one\n\n"
+        "| a |\n|---|\n| b |\n\nrate\n: A ratio.\n\n```py\nx = '<b>'\n```\n\n[r]: rate.md\n[^1]: A note.\n"
+    )
+    assert blocks(source) == [
+        "Ratios",
+        "A ratio is é a*b* here and so.",
+        "one",
+        "a",
+        "b",
+        "rate",
+        "A ratio.",
+        "A note.",
+    ]
+    assert kinds(source) == [1, "paragraph", "item", "cell", "cell", "item", "item", "paragraph"]
+    assert styled(source, Style.BOLD) == ["ratio", "so"]
+    assert styled(source, Style.TERM) == ["rate"]
+    assert links(source) == [("here", "rate.md")]
+    assert listings(source) == [("code", "x = '<b>'")]
+    assert [line_of(source, words) for words in ("A ratio is", "one", "rate", "A note")] == [4, 6, 12, 20]
+
+
+@pytest.mark.parametrize(
+    "front_matter",
+    [
+        "---\ntitle: 'Week 2: rates'\nsidebar_position: 3\n---",
+        "---\ntitle: Week 2: rates\ntags: [unclosed\nnav_order: 3\n...",
+        "\ufeff---\r\ntitle: >-\r\n  Week 2:\r\n  rates\r\nsidebar:\r\n  order: 3\r\n---",
+        '+++\ntitle = "Week 2: rates"\nweight = 3\n+++',
+    ],
+)
+def test_front_matter(front_matter):
+    source = read(f"{front_matter}\n\n## First\n\nWords.")
+    assert (source.title, source.navigation.position, blocks(source)) == ("Week 2: rates", 3, ["First", "Words."])
+    assert line_of(source, "Words") == front_matter.count("\n") + 5
+
+
+def test_prose_between_rules_is_not_front_matter():
+    assert blocks(read("---\n\nA rate is a ratio.\n\n---\n\nMore.")) == ["A rate is a ratio.", "More."]
+
+
+@pytest.mark.parametrize(
+    "callout",
+    [
+        '!!! note "Keep this"\n\n    A **rate** is a ratio.\n',
+        '???+ tip "Keep this"\n    A **rate** is a ratio.\n',
+        '=== "Keep this"\n\n    !!! note\n\n        A **rate** is a ratio.\n',
+        ":::tip Keep this\nA **rate** is a ratio.\n:::",
+        ":::tip[Keep this]\n\nA **rate** is a ratio.\n\n:::",
+        '::: {.callout-note title="Keep this"}\nA **rate** is a ratio.\n:::',
+        "/// note | Keep this\nA **rate** is a ratio.\n///",
+        "> [!NOTE] Keep this\n> A **rate** is a ratio.\n",
+        "```{admonition} Keep this\n:class: tip\n\nA **rate** is a ratio.\n```",
+        "````{prf:definition} Keep this\n---\nlabel: rate\n---\nA **rate** is a ratio.\n```\ncode\n```\n````",
+        ":::{admonition} Keep this\nA **rate** is a ratio.\n:::",
+    ],
+)
+def test_a_callout_is_prose(callout):
+    text = f"Before.\n\n{callout}\nAfter.\n"
+    source = read(text)
+    assert blocks(source) == ["Before.", "Keep this", "A rate is a ratio.", "After."]
+    assert kinds(source)[1] == "caption"
+    assert styled(source, Style.BOLD) == ["rate"]
+    assert line_of(source, "After") == text.count("\n")
+
+
+def test_myst():
+    source = read(
+        "(start)=\n# Book\n\n% spacy-prereq: ignore set\nA {dfn}`set` of {term}`items <item>` {cite}`k`, "
+        "{math}`n` in {doc}`all <all>`.\n\n```{code-cell} python\n:tags: [x]\nlen(s)\n```\n\n"
+        "```{toctree}\n:maxdepth: 1\n\nsets\nMaps <maps>\n```\n\n```{glossary}\nbag\n  A loose set.\n```\n"
+    )
+    assert blocks(source) == ["Book", "A set of items, n in all.", "bag", "A loose set."]
+    assert styled(source, Style.TERM) == ["set", "bag"]
+    assert links(source) == [("all", "all")]
+    assert listings(source) == [("code", "len(s)")]
+    assert source.navigation.menus == (("", "sets", "maps"),)
+    assert source.comments == [Comment(4, "ignore set")]
+    assert line_of(source, "bag") == 20
+
+
+@pytest.mark.parametrize("id", ["page.mdx", "page.md"])
+def test_mdx(id):
+    source = read(
+        "import {\n  Tabs,\n} from '@theme/Tabs';\n\nimport Tip from './tip';\n\nexport const meta = {\n  a: 1,\n\n  b: 2,\n};\n\n"
+        "Firms that\nexport goods earn <Tip text={'a > b'}>more</Tip>, as `<Tabs>` shows.\n\n{/* spacy-prereq: ignore firm */}\n\n"
+        "<Tabs\n  values={[{label: 'A'}]}\n>\n  <TabItem value=\"a\">\n    A **duty** is a tax.\n\n    It is paid.\n"
+        "  </TabItem>\n</Tabs>\n\nLast.",
+        id,
+    )
+    assert blocks(source) == [
+        "Firms that export goods earn more, as <Tabs> shows.",
+        "A duty is a tax.",
+        "It is paid.",
+        "Last.",
+    ]
+    assert source.comments == [Comment(16, "ignore firm")]
+    assert [line_of(source, words) for words in ("export", "A duty", "Last")] == [14, 22, 28]
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("It costs $5-$10, or $20 and $30.", "It costs $5-$10, or $20 and $30."),
+        ("Let $a_1*b_2*$ and \\(x^2\\) be \\(as usual\\).", "Let a_1*b_2* and x^2 be (as usual)."),
+        ("The <title> tag and <script> go first.", "The <title> tag and <script> go first."),
+        ("See [the list][elsewhere] and grid[row][column].", "See the list and grid[row][column]."),
+        ("A {{< ref x >}}tax{% include a.html %} on `{% raw %}`.\n{: .note}", "A tax on {% raw %}."),
+        ("Well done\n:tada: for now", "Well done :tada: for now"),
+        ("import duties are taxes.", "import duties are taxes."),
+        ("<div markdown=1>\nA *tax*.\n</div>", "A tax."),
+        ("<Callout>A *tax*.</Callout>", "A tax."),
+    ],
+)
+def test_inline_syntax(written, shown):
+    assert blocks(read(written)) == [shown]
+
+
+@pytest.mark.parametrize(
+    ("written", "listing"),
+    [
+        ("$$\na\n- b\n$$", ("formula", "a\n- b")),
+        ("```math\na\n```", ("formula", "a")),
+        (
+            "~~~\n:::tip\n!!! note\n<!-- spacy-prereq: no -->\n~~~",
+            ("code", ":::tip\n!!! note\n<!-- spacy-prereq: no -->"),
+        ),
+        ("{% highlight c %}\nint *a, *b;\n{% endhighlight %}", ("code", "int *a, *b;")),
+        ("```{r setup, echo=FALSE}\nx <- 1\n```", ("code", "x <- 1")),
+        ("    indented", ("code", "indented")),
+    ],
+)
+def test_listings(written, listing):
+    source = read(f"Before.\n\n{written}\n\nAfter.")
+    assert (blocks(source), listings(source), source.comments) == (["Before.", "After."], [listing], [])
+
+
+def test_a_summary_is_a_menu_and_a_last_line_may_be_a_pager():
+    navigation = read("# Summary\n\n- [A](a.md)\n  - [B](b.md)\n- [C](c.md)\n\nNext: [A](a.md)").navigation
+    assert (navigation.menus, navigation.next) == ((("a.md", "b.md", "c.md"),), "a.md")

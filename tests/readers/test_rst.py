@@ -1,0 +1,90 @@
+from docutils.core import publish_doctree
+from markup_checks import blocks, kinds, line_of, links, listings, resource, styled
+
+from spacy_prereq.readers import rst
+from spacy_prereq.schema import Comment, Style
+
+PAGE = """\
+:tocdepth: 2
+
+Queues
+======
+
+A :dfn:`queue` is **fair**, like :class:`~collections.deque`
+in :doc:`lists <lists>` and |lang|, with :math:`n` `items <items.html>`_ [#]_::
+
+    .. note:: quoted
+
+.. spacy-prereq: ignore fair
+
+Use
+---
+
+.. note:: Mind the
+   *front*.
+
+   And the back.
+
+.. code-block:: python
+   :linenos:
+
+   q.pop()
+
+.. glossary::
+
+   head
+      The first item.
+
+.. toctree::
+   :maxdepth: 1
+
+   stacks
+   Heaps <heaps>
+
+.. unknown-box:: option
+
+   Still prose.
+
+.. |lang| replace:: Python
+"""
+
+
+def read(text):
+    return rst.read(resource("page.rst", text))
+
+
+def test_a_sphinx_page():
+    source = read(PAGE)
+    prose = "A queue is fair, like deque in lists and Python, with n items :"
+    rest = ["Use", "Mind the front.", "And the back.", "head", "The first item.", "Still prose."]
+    assert blocks(source) == ["Queues", prose, *rest]
+    assert kinds(source)[:3] == [1, "paragraph", 2]
+    assert styled(source, Style.TERM) == ["queue", "head"]
+    assert styled(source, Style.CODE) == ["deque"]
+    assert links(source) == [("lists", "lists"), ("items", "items.html")]
+    assert listings(source) == [("code", ".. note:: quoted"), ("code", "q.pop()")]
+    assert source.navigation.menus == (("", "stacks", "heaps"),)
+    assert source.comments == [Comment(11, "ignore fair")]
+    words = ("Queues", "in lists", "Use", "Mind", "And the", "head", "Still")
+    assert [line_of(source, word) for word in words] == [3, 7, 13, 16, 19, 28, 39]
+
+
+def test_no_directive_reads_a_file(tmp_path):
+    secret = tmp_path / "secret"
+    secret.write_text("password")
+    source = read(
+        f"Words |x|.\n\n.. include:: {secret}\n\n.. literalinclude:: {secret}\n\n.. csv-table::\n   :file: {secret}\n\n"
+        f".. |x| raw:: html\n   :file: {secret}\n\n1. .. include:: {secret}\n"
+    )
+    assert "password" not in repr(source)
+    assert f"the file '{secret}' that it includes was not read as part of it" in source.warnings
+
+
+def test_a_block_that_cannot_be_parsed_is_reported():
+    source = read("Words.\n\n+---+\n| a   |\n+--+\n")
+    assert len(source.warnings) == 1 and "Malformed table" in source.warnings[0]
+
+
+def test_docutils_still_works_as_usual_for_others():
+    read(PAGE)
+    assert publish_doctree(".. note:: Hello").children[0].tagname == "note"
