@@ -69,7 +69,7 @@ def _graph(rows: list[list[int]], links: list[Link], labels: list[str]) -> graph
     held = set()
     for link, label in zip(links, labels, strict=True):
         upper, lower = sorted((link.source, link.target))
-        node = graph.node(width=LETTER_WIDTH * len(label), height=LABEL_HEIGHT, rank={"fixed": ranks[lower] - 1})
+        node = graph.node(width=LETTER_WIDTH * (len(label) or 1), height=LABEL_HEIGHT, rank={"fixed": ranks[lower] - 1})
         graph.edge(upper, node)
         graph.edge(node, lower)
         held.add(lower)
