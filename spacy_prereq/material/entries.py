@@ -40,6 +40,7 @@ class Material:
     entries: list[Entry]  # sorted by id
     skipped: list[Notice] = field(default_factory=list)
     contents: list[Contents] = field(default_factory=list)  # files such as mkdocs.yml, which only state an order
+    folders: tuple[str, ...] = ()  # where several paths were given, the folders below `root` that hold the material
 
 
 def is_own_output(data: bytes) -> bool:

@@ -50,6 +50,8 @@ def find(
     material = walk.material()
     if not material.entries:
         raise _nothing_found(given, material.skipped, bool(walk.include or walk.exclude))
+    folders = {start.name if start.kind == "folder" else posixpath.dirname(start.name) for start in starts}
+    material.folders = () if "" in folders else tuple(sorted(folders))
     if split is None:
         _mark_sole(material)
     return material

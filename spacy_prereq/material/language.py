@@ -30,7 +30,7 @@ _WORDS = {
     "Vietnamese": "và của là các có được trong một cho không với này những",
 }
 _LANGUAGES = {language: frozenset(words.split()) for language, words in _WORDS.items()}
-_OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u1f00-\u1fff\u3040-\u9fff\uac00-\ud7af]")
+_OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u1f00-\u1fff\u3040-\u9fff\uac00-\ud7af]{2,}")  # not a lone α
 _LATIN = re.compile(r"[A-Za-z]")
 
 
@@ -43,7 +43,7 @@ def other_language(text: str) -> str | None:
     english = sum(map(_ENGLISH.__contains__, words))
     if english > 0.12 * len(words) and text.isascii():
         return None
-    other_letters = len(_OTHER_SCRIPT.findall(text))
+    other_letters = sum(map(len, _OTHER_SCRIPT.findall(text)))
     if other_letters >= 12 and other_letters > 0.4 * len(_LATIN.findall(text)) and other_letters > 40 * english:
         return "another script"
     counts = Counter(words)

@@ -120,9 +120,14 @@ def _header(rows: list[Row]) -> tuple[int, int] | None:
                 columns += [place for place, cell in enumerate(row) if cell and not is_alias_heading(cell)]
             if columns and (after_gap or count == 1 or all(_filled(above) < _filled(row) for _, above in top[:count])):
                 return index, columns[0]
-        elif columns and (count == 0 or (after_gap and count < 4 and widest == 1)):
+        elif columns and (count == 0 or (count < 4 and widest == 1 and (after_gap or _stands_out(rows, index)))):
             found = index, columns[0]
     return found
+
+
+def _stands_out(rows: list[Row], index: int) -> bool:
+    """A capital over small letters tells the heading "Term" from the concept "term"."""
+    return "".join(rows[index])[0].isupper() and any("".join(row)[:1].islower() for row in rows[index + 1 : index + 4])
 
 
 def _below_title(rows: list[Row]) -> list[Row]:

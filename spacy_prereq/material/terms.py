@@ -89,7 +89,7 @@ def _text_terms(text: str) -> Iterable[Term]:
     lines = [_BULLET.sub("", line, 1) if _BULLET.match(line) else line for line in text.split("\n")]
     lines = [line for line in lines if not _COMMENT.match(line) and not line.rstrip().endswith(":")]
     filled = [line for line in lines if line.strip()]
-    if 2 * sum("\t" in line.strip() for line in filled) > len(filled):  # Excel's "Unicode Text"
+    if 2 * sum("\t" in line.lstrip() for line in filled) > len(filled):  # Excel's "Unicode Text"
         return table_terms(delimited_rows("\n".join(lines)))
     if len(filled) == 1 and "|" not in filled[0]:
         filled = re.split(r";|(?<!\d),|,(?!\d)", filled[0])

@@ -56,7 +56,7 @@ def find_menus(files: Files) -> Menus:
     for file, menu in shown:
         if menu in unordered and not files.ids[file].endswith(".rst"):  # a toctree is the order, whatever it spells
             continue
-        if counts[menu] > 1 or file in menu or circles[frozenset((file, *menu))] > 1:
+        if file in menu or counts[menu] > 2 or circles[frozenset((file, *menu))] > max(1, 0.75 * len(menu)):
             sidebars[menu] = None
         else:
             own[file] = tuple(dict.fromkeys(own.get(file, ()) + menu))

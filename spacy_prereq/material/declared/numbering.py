@@ -13,6 +13,7 @@ from .numbers import Number, is_count, name_number, title_number
 from .pages import Files, is_index
 
 Member = TypeVar("Member")
+_YEAR_OR_MONTH = re.compile(r"(^|/)(19|20)\d\d(/\d\d)?$")  # as in a blog's archive
 
 
 class Numbered(NamedTuple):
@@ -65,7 +66,9 @@ def positions(files: Files, stated: dict[str, float]) -> Iterator[Ranking]:
 def numbered_names(files: Files, paths: list[list[int]], sources: list[int]) -> Iterator[Ranking]:
     series = _Series(files, paths, sources)
     folders = _folders(files)
-    for folder in folders.values():
+    for place, folder in folders.items():
+        if _YEAR_OR_MONTH.search(place) and all(path.rpartition("/")[2].isdecimal() for path in folder.children):
+            continue
         found = []
         for path, members in folder.children.items():
             name = path.rpartition("/")[2]

@@ -1,0 +1,93 @@
+import json
+
+import openpyxl
+import pytest
+from material.folders import write
+
+from spacy_prereq.material import read_order, read_terms
+from spacy_prereq.schema import InputError, Term
+
+TERMS = [Term("nitric oxide", ("NO",)), Term("1,3-butadiene"), Term("ångström")]
+PATTERNS = [
+    {"label": "T", "id": "no", "pattern": [{"LOWER": "nitric"}, {"lower": "oxide"}]},
+    {"label": "T", "id": "Q1", "pattern": "1,3-butadiene"},
+    {"label": "T", "pattern": [{"TEXT": "ångström"}]},
+]
+LISTS = {
+    "plain.txt": "nitric oxide | NO\n1,3-butadiene\nångström",
+    "typed.txt": "Key terms\r\n# week 1\r\n1. nitric oxide|NO\r\n\r\n- 1,3-butadiene \r\n• ångström: a small length",
+    "unicode.txt": "Term\tSynonyms\r\nnitric oxide\tNO\r\n1,3-butadiene\t\r\nångström\t\r\n".encode("utf-16"),
+    "bare.csv": 'nitric oxide,NO\n"1,3-butadiene"\nångström,\n',
+    "defined.csv": 'No.,Term,Notes,Aliases\n1,nitric oxide,a gas,NO\n1,"1,3-butadiene",,\n2,ångström,a unit,-',
+    "excel.csv": "Glossary;\n;\nName;Acronym\nnitric oxide ;NO\n;\n1,3-butadiene;\nångström;".encode("cp1252"),
+    "stated.csv": "\ufeffsep=|\nterm|alias\nnitric oxide|NO\n1,3-butadiene|\nångström|",
+    "tabs.tsv": "nitric oxide\tNO\n1,3-butadiene\nångström\n",
+    "records.json": '[{"name": "nitric oxide", "aliases": ["NO"]}, "1,3-butadiene", {"term": "ångström"}]',
+    "mapping.json": '{"concepts": {"nitric oxide": "NO", "1,3-butadiene": null, "ångström": "a unit of length"}}',
+    "list.yaml": "- nitric oxide: [NO]\n- 1,3-butadiene\n- name: ångström",
+    "ruler.jsonl": "\n".join(
+        map(json.dumps, [{**PATTERNS[0], "id": "a"}, {"id": "a", "pattern": "NO"}, *PATTERNS[1:]])
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LISTS)
+def test_every_way_of_saving_a_list(tmp_path, name):
+    assert read_terms(write(tmp_path, {name: LISTS[name]}) / name) == TERMS
+
+
+def test_a_workbook_with_a_cover_sheet_and_a_title(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Read me first"])
+    sheet = workbook.create_sheet()
+    for row in [["Chemistry"], [], [None, "Term", "Aliases"], *([None, name, *aliases] for name, aliases in TERMS)]:
+        sheet.append(row)
+    workbook.save(tmp_path / "terms.xlsx")
+    assert read_terms(tmp_path / "terms.xlsx") == TERMS
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.txt", "#include\nC#\n||\n*args", ["#include", "C#", "||", "*args"]),
+        ("a.txt", "acid, base; salt", ["acid", "base", "salt"]),
+        ("a.csv", "sentence\nterm\nword", ["sentence", "term", "word"]),
+        ("a.csv", "acid,Unit 1\nbase,Unit 1", ["acid", "base"]),
+        ("a.csv", "Chemistry\nTerm\nacid\nbase", ["acid", "base"]),
+        ("a.jsonl", '{"pattern": [{"LOWER": "x"}, {"IS_PUNCT": true}, {"LOWER": "ray"}]}', ["x-ray"]),
+    ],
+)
+def test_what_is_and_is_not_a_name(tmp_path, name, content, expected):
+    assert read_terms(write(tmp_path, {name: content}) / name) == list(map(Term, expected))
+
+
+def test_names_from_python_keep_their_spelling():
+    assert read_terms(["a | b (C)", Term("x", ("y",)), "x"]) == [Term("a | b (C)"), Term("x", ("y",))]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.txt", "\n# nothing\n", "no concepts"),
+        ("a.json", "[1,", "not a valid concept list"),
+        ("a.json", '[{"colour": "red", "size": 1}]', "entry 1 has no name"),
+        ("a.jsonl", '{"pattern": "x"}\n{', "line 2"),
+        ("a.jsonl", '{"pattern": [{"POS": "NOUN"}]}', "pattern 1 names no words"),
+        ("a.csv", 'acid\n"base\nsalt\nester\nketone\n', "never closed"),
+        ("a.xlsx", "acid", "not a valid concept list"),
+        ("a.xls", "acid", "save it as XLSX"),
+    ],
+)
+def test_a_bad_list_is_named_with_the_cause(tmp_path, name, content, cause):
+    with pytest.raises(InputError, match=f"{name}: .*{cause}"):
+        read_terms(write(tmp_path, {name: content}) / name)
+
+
+def test_an_order_file(tmp_path):
+    ids = ["a.md", "book.pdf#10", "book.pdf#2", "unit/b.md", "unlisted.md"]
+    write(tmp_path, {"order.txt": "\ufeff# autumn\r\n.\\unit\\b.md \r\n\r\nbook.pdf\r\na.md"})
+    assert read_order(tmp_path / "order.txt", ids) == ["unit/b.md", "book.pdf#2", "book.pdf#10", "a.md"]
+    with pytest.raises(InputError, match=r"entry 2: 'unit/c\.md' is not among .* did you mean 'unit/b\.md'"):
+        read_order(["a.md", "unit/c.md"], ids)
+    with pytest.raises(InputError, match="already listed"):
+        read_order(["a.md", "a.md"], ids)
