@@ -14,6 +14,13 @@ _EXPORTS = {
     "from_html": "documents",
     "Course": "course",
     "load_course": "course",
+    "show": "display",
+    "Guide": "guidance",
+    "audit": "guidance",
+    "suggest_moves": "guidance",
+    "AuditSettings": "guidance",
+    "Corrections": "corrections",
+    "read_corrections": "corrections",
 }
 __all__ = ["InputError"]
 __all__ += list(_EXPORTS)

@@ -1,6 +1,6 @@
 """Plug-in points. A name loads its module on first use, so a broken plug-in breaks nothing else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
@@ -53,8 +53,18 @@ class Registry:
         except Exception as error:
             raise PluginError(f"the {self.kind} {name!r} ({entry.value}) failed to load: {error!r}") from error
 
+    def faults(self) -> Iterator[PluginError]:
+        """One for each plug-in of another package that does not load."""
+        for name, entry in self._entries.items():
+            try:
+                if entry.dist is not None:
+                    self.get(name)
+            except PluginError as error:
+                yield error
+
 
 readers = Registry("reader", "spacy_prereq.readers")
 classifiers = Registry("classifier", "spacy_prereq.classifiers")
 orderings = Registry("ordering", "spacy_prereq.sequencing")
 outputs = Registry("output", "spacy_prereq.outputs")
+ALL = (classifiers, orderings, readers, outputs)

@@ -83,6 +83,7 @@ class Navigation:
     previous: str | None = None
     menus: tuple[tuple[str, ...], ...] = ()  # each table of contents, sidebar or toctree
     position: float | None = None  # from front matter, or a part's number within its file
+    address: str | None = None  # where the page was published
 
 
 @dataclass(slots=True)
@@ -141,6 +142,8 @@ class Concept:
     evidence: Evidence
     signposted: bool = False  # the page says that it is explained later or elsewhere
     links: tuple[str, ...] = ()  # the documents that the sentences of its mentions link to
+    reliance: float = 0.0  # the probability, from content alone, that the page takes it as already explained
+    corrected: bool = False  # its role was set by a correction
 
 
 @dataclass(slots=True)
@@ -180,3 +183,21 @@ class Chain(NamedTuple):
 
     ids: tuple[str, ...]
     evidence: str
+
+
+# What training reads.
+
+
+class Labels(NamedTuple):
+    """What is known of one page of a book. The book's concept list is every name that its pages' labels hold."""
+
+    book: str = ""
+    position: int = 0
+    outcomes: tuple[str, ...] = ()
+    others: tuple[str, ...] = ()  # known not to be outcomes here
+    unlabelled: tuple[str, ...] = ()
+    complete: bool = True  # whatever is not among `outcomes` is not one
+    defining: tuple[tuple[int, int], ...] = ()  # the offsets of the mentions that define the outcomes
+    family: str = ""  # related books, which cross-validation keeps together
+    topic: str = ""
+    requires: tuple[str, ...] = ()  # the ids of the earlier pages that it refers to

@@ -1,8 +1,10 @@
 """The `spacy-prereq` command. Only the chosen subcommand is imported, which keeps `--help` quick."""
 
 import argparse
+import io
 import os
 import sys
+import traceback
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -33,7 +35,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             command = import_module(f".{name}", __name__)
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run)
-    arguments = parser.parse_args(argv)
+    arguments = parser.parse_args(argv, argparse.Namespace(argv=[word.partition("=")[0] for word in argv]))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status: int = arguments.run(arguments)
         sys.stdout.flush()
@@ -47,4 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("spacy-prereq: interrupted", file=sys.stderr)
         return INTERRUPTED
+    except Exception:  # A fault of ours must not exit with 1, which means that an audit has findings.
+        traceback.print_exc()
+        return ERROR
     return status

@@ -1,0 +1,153 @@
+"""The two entry points: a whole job, and its corpus step alone."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from os import PathLike
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from . import annotations, registry
+from .components.roles import RoleClassifier
+from .components.views import record_of
+from .corrections import Corrections, read_corrections
+from .course import Course
+from .documents import Paths
+from .material import Material, declared_chains, find, read_order, read_terms
+from .pipeline import Recipe, component
+from .records import Record
+from .running import Progress, annotate
+from .schema import Chain, InputError, Notice, Term
+from .sequencing.sequencer import build_course, without_copies
+
+Path = str | PathLike[str]
+
+
+def analyze(
+    paths: Paths,
+    *,
+    concepts: Path | Iterable[str | Term] | None = None,
+    method: str = "default",
+    classifier: str | None = None,
+    model: Path | None = None,
+    matching: str | None = None,
+    content_only: bool = False,
+    order: Path | Iterable[str] | None = None,
+    corrections: Path | Corrections | None = None,
+    include: Iterable[str] = (),
+    exclude: Iterable[str] = (),
+    split: int | None = None,
+    ignore: Iterable[Path] = (),
+    strict: bool = False,
+    progress: Progress | None = None,
+) -> Course:
+    """Find what each document at `paths` teaches and assumes, and the order to read them in."""
+    registry.orderings.get(method)
+    settings = [each for each in (concepts, order, corrections) if isinstance(each, str | PathLike)]
+    material = find(paths, include=include, exclude=exclude, split=split, ignore=[*ignore, *settings])
+    fixes = _corrections(corrections)
+    terms = [*(() if concepts is None else read_terms(concepts)), *(fixes.terms if fixes else ())]
+    recipe = Recipe(
+        model=None if model is None else str(model),
+        classifier=classifier,
+        terms=tuple(terms) or None,
+        discover=concepts is None,
+        matching=matching,
+        spans=False,
+    )
+    nlp = recipe.build()
+    records, skipped = [], list(material.skipped)
+    _refuse(skipped if strict else [])
+    for annotated in annotate(material, nlp, progress):
+        _refuse(annotated.skipped if strict else [])
+        records += annotated.records
+        skipped += annotated.skipped
+    if not records:
+        _refuse(skipped or [Notice(material.root, "there is nothing here but earlier outputs")])
+    course = _sequence(records, component(nlp, RoleClassifier), material, method, content_only, order, fixes)
+    return replace(
+        course, skipped=sorted(skipped + course.skipped), root=material.root, folders=getattr(material, "folders", ())
+    )
+
+
+def sequence(
+    docs: Iterable[Doc],
+    *,
+    nlp: Language | None = None,
+    method: str = "default",
+    content_only: bool = False,
+    order: Path | Iterable[str] | None = None,
+    corrections: Path | Corrections | None = None,
+) -> Course:
+    """The corpus step. `nlp` is needed only where the Docs were annotated by a model that you trained."""
+    records, models = [], set()
+    for number, doc in enumerate(docs, 1):
+        record = record_of(doc)
+        record.id = record.id or f"document-{number}"
+        record.title = record.title or record.id
+        records.append(record)
+        models.add((tuple(annotations.require(doc, annotations.PREDICTION)["model"]), record.names is None))
+    if not records:
+        raise InputError("no documents were given")
+    if len({record.id for record in records}) < len(records):
+        raise InputError("two documents have the same id; read all their paths in one call, or give each its own id")
+    if len(models) > 1:
+        raise InputError("these documents were annotated by different pipelines")
+    identity, _ = models.pop()
+    roles = component(nlp or Recipe(classifier=identity[0]).build(), RoleClassifier)
+    if roles.identity != identity:
+        raise InputError("these documents were annotated by another model; pass its pipeline as nlp=")
+    return _sequence(records, roles, None, method, content_only, order, _corrections(corrections))
+
+
+def _sequence(
+    records: list[Record],
+    roles: RoleClassifier,
+    material: Material | None,
+    method: str,
+    content_only: bool,
+    order: Path | Iterable[str] | None,
+    corrections: Corrections | None,
+) -> Course:
+    known = None if order is None else read_order(order, [record.id for record in records])
+    records, copies = without_copies(records)
+    declared = _declarations(records, material, known)
+    positions = None
+    if getattr(roles.classifier, "needs_order", False) and (known or not content_only):
+        positions = _positions(records, declared([record.id for record in records]))
+    course = build_course(
+        records,
+        roles.classifier,
+        method=method,
+        declared=declared,
+        content_only=content_only,
+        positions=positions,
+        corrections=corrections,
+    )
+    return replace(course, skipped=sorted(copies))
+
+
+def _declarations(
+    records: Sequence[Record], material: Material | None, known: list[str] | None
+) -> Callable[[list[str]], list[Chain]]:
+    by_id = {record.id: record for record in records}
+    if known is not None:
+        return lambda order: [Chain(tuple(id for id in known if id in by_id), "the given order")]
+    return lambda order: declared_chains(material, [by_id[id] for id in order])
+
+
+def _positions(records: Sequence[Record], chains: list[Chain]) -> np.ndarray | None:
+    """Pages that no chain places go last."""
+    position = {id: index for index, id in enumerate(id for chain in chains for id in chain.ids)}
+    return np.array([position.get(record.id, len(position)) for record in records]) if position else None
+
+
+def _corrections(corrections: Path | Corrections | None) -> Corrections | None:
+    return read_corrections(corrections) if isinstance(corrections, str | PathLike) else corrections
+
+
+def _refuse(faults: Sequence[Notice]) -> None:
+    if faults:
+        more = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
+        raise InputError(f"{faults[0].id}: {faults[0].reason}{more}")

@@ -1,0 +1,121 @@
+"""Small operations on arrays that several stages share."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+
+from .schema import InputError
+
+MODEL_FORMAT = 1
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
+
+
+def logit(probabilities: np.ndarray) -> np.ndarray:
+    clipped = np.clip(probabilities, 1e-5, 1 - 1e-5)
+    return np.log(clipped / (1 - clipped))
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def look_up(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """The index of each key, or -1."""
+    if not len(sorted_keys):
+        return np.full(len(keys), -1)
+    places = np.searchsorted(sorted_keys, keys)
+    return np.where(sorted_keys.take(places, mode="clip") == keys, places, -1)
+
+
+def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Many `range(start, start + size)`, end to end."""
+    return np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+
+
+class Groups:
+    """Reductions over rows that share a label. Labels run from 0, and each has at least one row."""
+
+    def __init__(self, labels: np.ndarray) -> None:
+        self.labels = labels
+        self.order = np.argsort(labels, kind="stable")
+        self.sizes = np.bincount(labels)
+        self.starts = np.cumsum(self.sizes) - self.sizes
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def first(self) -> np.ndarray:
+        return self.order[self.starts]
+
+    @cached_property
+    def last(self) -> np.ndarray:
+        return self.order[self.starts + self.sizes - 1]
+
+    def rows(self, label: int) -> np.ndarray:
+        return self.order[self.starts[label] : self.starts[label] + self.sizes[label]]
+
+    def sum(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values[self.order], self.starts)
+
+    def mean(self, values: np.ndarray) -> np.ndarray:
+        return (self.sum(values).T / self.sizes).T
+
+    def max(self, values: np.ndarray) -> np.ndarray:
+        return np.maximum.reduceat(values[self.order], self.starts)
+
+    def argmax(self, values: np.ndarray) -> np.ndarray:
+        """The first row of each group that holds its greatest value."""
+        rows = np.where(values == self.max(values)[self.labels], np.arange(len(values)), len(values))
+        return np.minimum.reduceat(rows[self.order], self.starts)
+
+    def max_of_others(self, values: np.ndarray, alone: float) -> np.ndarray:
+        """For each row, the greatest value among the rest of its group."""
+        best = self.argmax(values)
+        without = values.astype(np.float32)
+        without[best] = alone
+        others = values[best][self.labels].astype(np.float32)
+        others[best] = self.max(without)
+        return others
+
+
+def rank_within(labels: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """How many rows with the same label come first, by falling value and then by position."""
+    order = np.lexsort((-values, labels))
+    ranks = np.empty(len(order), np.intp)
+    ranks[order] = np.arange(len(order)) - np.searchsorted(labels[order], labels[order])
+    return ranks
+
+
+def pack(arrays: Mapping[str, np.ndarray]) -> bytes:
+    """Weights as an .npz file, which holds no pickle."""
+    buffer = io.BytesIO()
+    np.savez_compressed(buffer, allow_pickle=False, model_format=np.array(MODEL_FORMAT), **arrays)
+    return buffer.getvalue()
+
+
+def unpack(data: bytes) -> dict[str, np.ndarray]:
+    try:
+        with np.load(io.BytesIO(data)) as archive:
+            arrays = dict(archive)
+        version = int(arrays.pop("model_format"))
+    except (zipfile.BadZipFile, ValueError, KeyError, EOFError, OSError) as error:
+        raise InputError("the model's weights are damaged") from error
+    if version > MODEL_FORMAT:
+        raise InputError("the model is from a newer version of spacy-prereq; upgrade to read it")
+    return arrays
+
+
+def prefixed(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
+def section(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {name.removeprefix(f"{prefix}."): array for name, array in arrays.items() if name.startswith(f"{prefix}.")}

@@ -1,0 +1,5 @@
+"""Prerequisite/outcome classifiers, one to a file."""
+
+BUILT_IN = {
+    "default": "default:DefaultClassifier",
+}

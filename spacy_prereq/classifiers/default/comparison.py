@@ -1,0 +1,95 @@
+"""How each page compares with the others that use a concept, and which of a corpus's styles mark terms."""
+
+import numpy as np
+
+from ...arrays import Groups, logit, rank_within, sigmoid
+from ...concepts.marks import CODE, EMPHASIS, LEADING
+from ...schema import Style
+from ..protocol import ConceptRows
+from .signals import SIGNAL
+
+LEAST_TAUGHT, LEAST_TERM = -4.0, -0.5
+STYLE_FEATURES = 13
+
+
+def live_rows(rows: ConceptRows) -> np.ndarray:
+    """The rows of concepts that some page marks or may teach, or that look like terms. The rest are no concepts."""
+    if rows.listed:
+        return np.arange(len(rows.page))
+    live = np.zeros(len(rows.page) + 1, bool)
+    likely = (rows.signals[:, SIGNAL["taught_odds"]] > LEAST_TAUGHT) | (
+        rows.signals[:, SIGNAL["term_odds"]] > LEAST_TERM
+    )
+    live[rows.concept[likely]] = True
+    marked = rows.marks[:, 2]
+    live[rows.concept[marked[marked >= 0]]] = True
+    return np.flatnonzero(live[rows.concept])
+
+
+def corpus_features(rows: ConceptRows, live: np.ndarray) -> np.ndarray:
+    signals = rows.signals[live].astype(np.float32)
+    own = dict(zip(SIGNAL, signals.T, strict=True))
+    page = rows.page[live]
+    groups = Groups(np.unique(rows.concept[live], return_inverse=True)[1])
+    concept, odds, count = groups.labels, own["taught_odds"], np.exp(own["count"])
+    style = _style_features(rows)[live]
+    marked = style[:, 0] * sigmoid(style[:, 1] + 1)
+    weight, density = np.exp(odds), own["count"] - np.log1p(rows.words[page])
+    totals = groups.sum(np.column_stack([count, weight, np.exp(own["alone"]) - 1, sigmoid(odds)]))[concept].T
+    means = groups.mean(signals[:, [SIGNAL[name] for name in ("term_odds", "term", "proper", "code")]])[concept].T
+    pages = groups.sizes[concept]
+    columns = [
+        np.full(len(live), np.log(len(rows.words))),
+        np.log1p(rows.words[page]),
+        np.log(pages),
+        pages / len(rows.words),
+        np.log(totals[0]),
+        count / totals[0],
+        weight / totals[1],
+        totals[2] / totals[0],
+        np.log1p(totals[3]),
+        *means,
+        np.log1p(rank_within(concept, odds)),
+        groups.max_of_others(odds, -10),
+        groups.max_of_others(own["defines"], -12),
+        groups.max_of_others(own["defines_term"], -8),
+        groups.max_of_others(own["count"], -1),
+        groups.max_of_others(density, -10) - density,
+        groups.max_of_others(own["title"], 0),
+        groups.max_of_others(own["heading"], 0),
+        groups.max_of_others(marked, 0),
+        groups.max(own["abbreviated"])[concept],
+    ]
+    return np.hstack([signals, style, np.array(columns, np.float32).T])
+
+
+def _style_features(rows: ConceptRows) -> np.ndarray:
+    """A style marks terms if the text defines what it marks (agreement) and it marks what the text defines (cover)."""
+    features = np.zeros((len(rows.page) + 1, STYLE_FEATURES), np.float32)
+    if not len(rows.marks):
+        return features[:-1]
+    page, signature, row = rows.marks.T
+    taught = np.append(sigmoid(rows.signals[:, SIGNAL["taught_odds"]].astype(np.float32)), 0)
+    # A square root, since a defined term that the text model is unsure of still tells a style from mere shouting.
+    credit = np.sqrt(taught[row])
+    expected = np.bincount(rows.page, taught[:-1] ** 2, len(rows.words))
+    signatures, style = np.unique(signature, return_inverse=True)
+    _, local = np.unique(page * len(signatures) + style, return_inverse=True)
+    _, repeats, times = np.unique((row + 1) * len(signatures) + style, return_inverse=True, return_counts=True)
+    share = np.where(row < 0, 1, 1 / times[repeats])
+    covered = taught[row] ** 2 * share
+
+    def measures(labels: np.ndarray, mass: np.ndarray | float) -> list[np.ndarray]:
+        size = np.bincount(labels)[labels]
+        agreement = (np.bincount(labels, credit * share)[labels] + 0.4) / (size + 2)
+        return [logit(agreement), np.bincount(labels, covered)[labels] / (mass + 0.3), np.log(size)]
+
+    overall, on_page = measures(style, expected.sum()), measures(local, expected[page])
+    kinds = [signature & bits > 0 for bits in (int(Style.TERM), EMPHASIS, CODE)]
+    by_mark = np.column_stack([np.ones(len(row)), *overall, *on_page, *kinds, signature & LEADING > 0])
+    order = np.argsort(overall[0] + on_page[0], kind="stable")
+    features[row[order], :-2] = by_mark[order]  # a concept keeps its most trusted mark
+    trust = sigmoid(2 * overall[0] + 2)
+    features[:, -2] = (covered * trust).sum() / (expected.sum() + 0.3)
+    features[:-1, -1] = (np.bincount(page, covered * trust, len(rows.words)) / (expected + 0.3))[rows.page]
+    return features[:-1]

@@ -1,0 +1,183 @@
+"""Fit the default classifier. Each step learns from scores that the step before gave to books it had not seen."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+import numpy as np
+from scipy import sparse
+
+from ...linear import fit_logistic
+from ...network import Network, fit_classes
+from ...schema import InputError
+from ..protocol import EARLIER, LATER, NOT_OUTCOME, OTHER, OUTCOME, TAUGHT, UNLABELLED, Corpus, Example
+from .comparison import corpus_features, live_rows
+from .model import WEIGHT_STEP, Model
+from .signals import BITS, mention_logits, page_features, to_signals
+from .views import ScoredPage, selections, styled_view
+
+FOLDS = 4
+ALL = -1  # the fold that holds nothing back
+Fitted = TypeVar("Fitted")
+logger = logging.getLogger(__name__)
+
+
+def fit_model(corpus: Corpus, steps: int, seed: int) -> tuple[Model, dict[str, Model]]:
+    """The model, and for each book one that has not seen it."""
+    listed, plain = _labelled(corpus.examples()), _labelled(corpus.examples(listed=False, styled=False))
+    if not any((example.labels == OUTCOME).any() for example in listed):
+        raise InputError("the training material has no concept that is labelled as an outcome")
+    fold_of = _folds(listed + plain)
+    random = np.random.default_rng(seed)
+    logger.info("fitting the mention models")
+    heads = _fit_heads(plain, listed, fold_of, random)
+    natural = {(example.book, example.position): example.page.mentions.keys for example in plain}
+    del plain
+    page, refiner = {}, {}
+    for mode, examples in ((True, listed), (False, _labelled(corpus.examples(listed=False)))):
+        logger.info("fitting the networks for %s concepts", "listed" if mode else "discovered")
+        folds = [fold_of(example) for example in examples]
+        page[mode], scored = _fit_page(examples, folds, heads, None if mode else natural, steps, random)
+        refiner[mode] = _fit_corpus(scored, folds, mode, steps, random)
+    models = {
+        fold: Model(heads[fold], *({mode: step[mode][fold] for mode in step} for step in (page, refiner)))
+        for fold in heads
+    }
+    return models[ALL], {example.book: models[fold_of(example)] for example in listed}
+
+
+def _labelled(examples: Iterable[Example]) -> list[Example]:
+    return [example for example in examples if (example.labels != UNLABELLED).any()]
+
+
+def _folds(examples: list[Example]) -> Callable[[Example], int]:
+    """By family of books or, where there are too few, by page."""
+    sizes = Counter[str]()
+    for example in examples:
+        sizes[example.family] += example.page.tokens.word_count
+    if len(sizes) < FOLDS:
+        return lambda example: example.position % FOLDS
+    loads, fold_of = [0] * FOLDS, {}
+    for family, size in sizes.most_common():
+        fold_of[family] = loads.index(min(loads))
+        loads[fold_of[family]] += size
+    return lambda example: fold_of[example.family]
+
+
+def _by_fold(folds: np.ndarray, fit: Callable[[np.ndarray], Fitted]) -> dict[int, Fitted]:
+    return {fold: fit(np.flatnonzero((folds != fold) | (folds == fold).all())) for fold in (ALL, *range(FOLDS))}
+
+
+def _allowed(example: Example) -> np.ndarray:
+    taught_at = np.full(len(example.page), -1) if example.taught_at is None else example.taught_at
+    unplaced = (taught_at < 0) & example.page.mentions.listed
+    allowed = np.zeros((len(example.page), 4), bool)
+    allowed[:, OTHER] = (taught_at < 0) & ~unplaced
+    allowed[:, EARLIER] = (taught_at >= 0) & (taught_at <= example.position) | unplaced
+    allowed[:, LATER] = (taught_at > example.position) | unplaced
+    allowed[example.labels == OUTCOME] = False
+    allowed[:, TAUGHT] = example.labels != NOT_OUTCOME
+    return allowed
+
+
+def _fit_heads(
+    discovered: list[Example], listed: list[Example], fold_of: Callable[[Example], int], random: np.random.Generator
+) -> dict[int, np.ndarray]:
+    def fit(
+        examples: list[Example], target: Callable[..., tuple[np.ndarray, np.ndarray]], cost: float
+    ) -> dict[int, np.ndarray]:
+        """`target` gives each mention's label, and the chance that it is drawn."""
+        blocks, labels, folds = [], [], []
+        for example in examples:
+            page, concept = example.page, example.page.mentions.concept
+            classes = _allowed(example)[concept]
+            defining = classes[:, TAUGHT] if example.defining is None else example.defining
+            label, chance = target(classes, defining, page.mentions.groups.sizes[concept])
+            drawn = np.flatnonzero((random.random(len(label)) < chance) & (example.labels[concept] != UNLABELLED))
+            sentences = page.tokens.sentence[page.mentions.first[drawn]]
+            blocks.append(page.context(BITS)[drawn] + page.sentence_words(BITS)[sentences])
+            labels.append(label[drawn])
+            folds.append(np.full(len(drawn), fold_of(example)))
+        features, label = sparse.vstack(blocks, format="csr"), np.concatenate(labels)
+        return _by_fold(
+            np.concatenate(folds), lambda rows: fit_logistic(features[rows], label[rows], np.ones(len(rows)), cost)
+        )
+
+    # A book cut into other units repeats its mentions.
+    discovered, listed = ([each for each in examples if "@" not in each.book] for examples in (discovered, listed))
+    fitted = [
+        fit(discovered, lambda c, defining, n: (defining, np.maximum(defining, 0.25)), 0.1),
+        fit(discovered, lambda c, defining, n: (~c[:, OTHER], np.where(c[:, OTHER], 0.3, 1) / n), 0.03),
+        fit(listed, lambda c, defining, n: (defining, np.maximum(defining, n**-0.5)), 0.03),
+        fit(listed, lambda c, defining, n: (c[:, TAUGHT], n**-0.75), 0.01),
+        fit(listed, lambda c, defining, n: (c[:, LATER], (c[:, LATER] != c[:, EARLIER]) / n), 0.01),
+    ]
+    stacked = {fold: np.column_stack([head[fold] for head in fitted]) for fold in fitted[0]}
+    return {fold: np.rint(weights / WEIGHT_STEP) * np.float32(WEIGHT_STEP) for fold, weights in stacked.items()}
+
+
+def _fit_page(
+    examples: list[Example],
+    folds: list[int],
+    heads: dict[int, np.ndarray],
+    natural: dict[tuple[str, int], np.ndarray] | None,
+    steps: int,
+    random: np.random.Generator,
+) -> tuple[dict[int, Network], list[ScoredPage]]:
+    features = [
+        page_features(example.page, mention_logits(example.page, heads[fold]))
+        for example, fold in zip(examples, folds, strict=True)
+    ]
+    allowed = [_allowed(example) for example in examples]
+    needs_mark = [
+        np.zeros(len(each.page), bool)
+        if natural is None
+        else ~np.isin(each.page.mentions.keys, natural.get((each.book, each.position), []))
+        for each in examples
+    ]
+    row_folds = np.repeat(folds, list(map(len, features)))
+    usable = ~np.concatenate(needs_mark)
+    networks = _fit_networks(
+        np.vstack(features)[usable], np.vstack(allowed)[usable], row_folds[usable], (48, 24), steps, random
+    )
+    scored = []
+    for example, fold, inputs, classes, marked in zip(examples, folds, features, allowed, needs_mark, strict=True):
+        page, signals = example.page, to_signals(inputs, networks[fold](inputs))
+        keys, words = page.mentions.keys, page.tokens.word_count
+        scored.append(ScoredPage(example.book, example.family, words, keys, classes, signals, page.marks, marked))
+    return networks, scored
+
+
+def _fit_corpus(
+    pages: list[ScoredPage], folds: list[int], listed: bool, steps: int, random: np.random.Generator
+) -> dict[int, Network]:
+    features, allowed, row_folds = [], [], []
+    for fold in sorted(set(folds)):
+        members = [page for page, each in zip(pages, folds, strict=True) if each == fold]
+        for selection in (*selections(members, random), *selections(members, random)):
+            rows, classes = styled_view(selection, listed, random)
+            if len(live := live_rows(rows)):
+                features.append(corpus_features(rows, live))
+                allowed.append(classes[live])
+                row_folds.append(np.full(len(live), fold))
+    return _fit_networks(np.vstack(features), np.vstack(allowed), np.concatenate(row_folds), (64, 32), steps, random)
+
+
+def _fit_networks(
+    features: np.ndarray,
+    allowed: np.ndarray,
+    folds: np.ndarray,
+    hidden: tuple[int, ...],
+    steps: int,
+    random: np.random.Generator,
+) -> dict[int, Network]:
+    """Most rows are not outcomes, so a sample of those stands for them all."""
+    share = min(1, 4 * allowed[:, TAUGHT].mean())
+    weights = np.where(allowed[:, TAUGHT], 1, 1 / share)
+    drawn = random.random(len(weights)) * weights < 1
+    features, allowed, weights, seed = features[drawn], allowed[drawn], weights[drawn], int(random.integers(2**31))
+    return _by_fold(
+        folds[drawn],
+        lambda rows: fit_classes(features[rows], allowed[rows], weights[rows], hidden=hidden, steps=steps, seed=seed),
+    )

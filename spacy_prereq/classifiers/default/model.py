@@ -1,0 +1,56 @@
+"""The default classifier's weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import pack, prefixed, section, softmax, unpack
+from ...features.page import Page
+from ...network import Network
+from ..protocol import OTHER, ConceptRows
+from .comparison import corpus_features, live_rows
+from .signals import page_features, to_signals
+
+MODES = {False: "discovered", True: "listed"}
+WEIGHT_STEP = 1 / 256
+
+
+@dataclass
+class Model:
+    heads: np.ndarray
+    page: dict[bool, Network]  # by whether the concepts are listed
+    corpus: dict[bool, Network]
+
+    def signals(self, page: Page, logits: np.ndarray) -> np.ndarray:
+        features = page_features(page, logits)
+        return to_signals(features, self.page[page.mentions.listed](features))
+
+    def refine(self, rows: ConceptRows) -> np.ndarray:
+        classes = np.zeros((len(rows.page), 4), np.float32)
+        classes[:, OTHER] = 1
+        if len(live := live_rows(rows)):
+            classes[live] = softmax(self.corpus[rows.listed](corpus_features(rows, live)))
+        return classes
+
+    def to_bytes(self) -> bytes:
+        arrays = {"heads": np.rint(self.heads / WEIGHT_STEP).astype(np.int16)}
+        for listed, mode in MODES.items():
+            arrays |= prefixed(f"page.{mode}", self.page[listed].to_arrays())
+            arrays |= prefixed(f"corpus.{mode}", self.corpus[listed].to_arrays())
+        return pack(arrays)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Model":
+        arrays = unpack(data)
+        page, corpus = (
+            {listed: Network.from_arrays(section(f"{step}.{mode}", arrays)) for listed, mode in MODES.items()}
+            for step in ("page", "corpus")
+        )
+        return cls(arrays["heads"] * np.float32(WEIGHT_STEP), page, corpus)
+
+
+def page_rows(page: Page, signals: np.ndarray) -> ConceptRows:
+    """A corpus of one page."""
+    marks = np.column_stack([np.zeros(len(page.marks), np.intp), page.marks])
+    words = np.array([page.tokens.word_count])
+    return ConceptRows(np.zeros(len(page), np.intp), np.arange(len(page)), signals, marks, words, page.mentions.listed)

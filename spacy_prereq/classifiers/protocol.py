@@ -1,0 +1,72 @@
+"""What a classifier is given, and what it must do."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
+
+from ..features.page import Page
+
+OUTCOME, NOT_OUTCOME, UNLABELLED = 1, 0, -1
+
+
+class Prediction(NamedTuple):
+    scores: np.ndarray  # for each concept, the probability that the page teaches it
+    evidence: np.ndarray | None = None  # for each mention, how well it shows that; by default the first is taken
+    signals: np.ndarray | None = None  # for each concept, what `Refiner.refine` needs
+    terms: np.ndarray | None = None  # for each concept, the probability that it is a term at all
+
+
+class Example(NamedTuple):
+    """A page to learn from. The arrays have one entry a concept, but for `defining`, which has one a mention."""
+
+    page: Page
+    labels: np.ndarray  # OUTCOME, NOT_OUTCOME or UNLABELLED
+    book: str = ""  # a concept is the same across the pages of one book
+    position: int = 0  # in that book
+    family: str = ""  # related books, which cross-validation keeps together
+    taught_at: np.ndarray | None = None  # the first position at which the book teaches it, or -1
+    defining: np.ndarray | None = None
+
+
+class Corpus(Protocol):
+    def examples(self, *, listed: bool = True, styled: bool = True) -> Iterator[Example]:
+        """Every page, with its book's own terms for concepts or, if not `listed`, with discovered ones."""
+
+
+class Classifier(Protocol):
+    """The constructor takes the settings as keywords, each with a default, and only stores them."""
+
+    templates: tuple[str, ...]  # the features that it reads from `Page.hashes`
+    threshold: float  # the least score of an outcome
+
+    def fit(self, corpus: Corpus) -> None: ...
+
+    def predict(self, page: Page) -> Prediction: ...
+
+    def to_bytes(self) -> bytes: ...
+
+    def from_bytes(self, data: bytes) -> None: ...
+
+
+class ConceptRows(NamedTuple):
+    """A whole corpus, with one row for each concept of each page."""
+
+    page: np.ndarray
+    concept: np.ndarray  # numbered from 0 across the corpus
+    signals: np.ndarray
+    marks: np.ndarray  # one row of (page, signature, concept row or -1) for each emphasised stretch
+    words: np.ndarray  # for each page
+    listed: bool
+    positions: np.ndarray | None = None  # for each page, where a known order puts it
+
+
+# The columns that `refine` gives: not a term, taught here, taught before this page, taught after it.
+OTHER, TAUGHT, EARLIER, LATER = range(4)
+
+
+@runtime_checkable
+class Refiner(Protocol):
+    """A classifier with a second step, which compares the pages that use a concept."""
+
+    def refine(self, rows: ConceptRows) -> np.ndarray: ...

@@ -1,0 +1,80 @@
+"""`spacy-prereq analyze`."""
+
+import shutil
+import textwrap
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+from ..schema import Document
+from .source import add_source_arguments, course_from
+
+if TYPE_CHECKING:
+    from ..course import Course
+
+CONCEPTS_SHOWN = 5
+PAGES_SHOWN = 1000  # when the whole course goes to a file
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_source_arguments(parser)
+    parser.add_argument(
+        "-o", "--output", action="append", default=[], metavar="FILE", help="save, in the format of the extension"
+    )
+    parser.add_argument("-q", "--quiet", action="store_true", help="do not print the table")
+
+
+def run(arguments: Namespace) -> int:
+    from ..outputs import check_targets, save
+
+    settings = [path for path in (arguments.concepts, arguments.order, arguments.corrections) if path]
+    check_targets(arguments.output, [*arguments.sources, *settings])
+    course = course_from(arguments, tuple(arguments.output))
+    for path in sorted(arguments.output, key=lambda path: not path.endswith(".json")):  # The rest can be made from it.
+        save(course, path)
+    if not arguments.quiet:
+        for line in table(course, PAGES_SHOWN if arguments.output else len(course.order)):
+            print(line.rstrip())
+    return 0
+
+
+def table(course: "Course", most: int) -> Iterator[str]:
+    digits = len(str(len(course.order)))
+    width = (min(max(shutil.get_terminal_size((120, 0)).columns, 60), 160) - digits - 6) // 3
+    openers = {topic.documents[0]: topic.name for topic in course.topics} if len(course.topics) > 1 else {}
+    taught = {name for page in course.documents for name in page.named("outcome")}
+
+    def row(number: str, *cells: list[str]) -> Iterator[str]:
+        for index, *texts in zip_longest([number], *cells, fillvalue=""):
+            yield "  ".join([index.rjust(digits), *(text.ljust(width) for text in texts)])
+
+    def wrapped(text: str) -> list[str]:
+        return textwrap.wrap("".join(filter(str.isprintable, text)), width)
+
+    yield from row("#", ["Page"], ["Teaches"], ["Assumes"])
+    for number, page in enumerate(course.in_order()[:most], 1):
+        if page.id in openers:
+            yield ""
+            yield f"== {openers[page.id]} ".ljust(3 * width + digits + 6, "=")
+        assumed = sorted(page.named("prerequisite"), key=lambda name: name not in taught)
+        label = wrapped(page.title + " *" * page.anywhere) + (wrapped(page.id) if page.id != page.title else [])
+        yield from row(str(number), label, wrapped(_listed(page.named("outcome"))), wrapped(_listed(assumed)))
+    if len(course.order) > most:
+        yield f"... and {len(course.order) - most:,} more pages"
+    yield ""
+    yield from _summary(course.documents, len(taught))
+
+
+def _listed(names: list[str]) -> str:
+    more = f" (+{len(names) - CONCEPTS_SHOWN})" if len(names) > CONCEPTS_SHOWN else ""
+    return ", ".join(names[:CONCEPTS_SHOWN]) + more or "-"
+
+
+def _summary(pages: list[Document], concepts: int) -> Iterator[str]:
+    evidence = sorted({page.placed_by for page in pages})
+    yield f"Pages: {len(pages):,}. Concepts taught: {concepts:,}. Order from: {', '.join(evidence)}."
+    if sure := [page.confidence for page in pages if page.confidence is not None]:
+        yield f"Of the pairs that content placed, expect about {sum(sure) / len(sure):.0%} to be as an author would have them."
+    if any(page.anywhere for page in pages):
+        yield "* Nothing ties this page to the others: it could go anywhere."

@@ -1,0 +1,128 @@
+"""The arguments by which a command is given pages or a saved course."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ..schema import InputError, Notice
+
+if TYPE_CHECKING:
+    from ..course import Course
+
+# They change the analysis, so they mean nothing for a saved course.
+ANALYSIS_OPTIONS = (
+    "concepts",
+    "method",
+    "classifier",
+    "model",
+    "matching",
+    "content_only",
+    "include",
+    "exclude",
+    "split",
+)
+NOTICES_SHOWN = 20
+
+
+def add_source_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("sources", nargs="+", metavar="SOURCE", help="files and folders, or one saved course.json")
+    files = parser.add_argument_group("what to read")
+    files.add_argument("--include", action="append", metavar="PATTERN", help="read only the files that match")
+    files.add_argument("--exclude", action="append", metavar="PATTERN", help="leave out the files that match")
+    files.add_argument("--split", type=_level, metavar="LEVEL", help="cut files at headings of level 1 to 6, or 'off'")
+    files.add_argument("--strict", action="store_true", help="stop at a file that cannot be read")
+    known = parser.add_argument_group("what you know")
+    known.add_argument("--concepts", metavar="FILE", help="a concept list; by default concepts are discovered")
+    known.add_argument("--order", metavar="FILE", help="the known order, one id a line")
+    known.add_argument("--corrections", metavar="FILE", help="your corrections, which always win")
+    known.add_argument(
+        "--content-only", action="store_true", default=None, help="ignore any order that authors declare"
+    )
+    methods = parser.add_argument_group("methods (see `spacy-prereq info`)")
+    methods.add_argument("--method", metavar="NAME", help="the ordering")
+    methods.add_argument("--classifier", metavar="NAME", help="the prerequisite/outcome classifier")
+    methods.add_argument("--model", metavar="PATH", help="a pipeline that you trained")
+    methods.add_argument("--matching", choices=("lemma", "stem"), help="how the forms of a term are matched")
+
+
+def _level(value: str) -> int:
+    return 0 if value == "off" else int(value)
+
+
+def course_from(arguments: Namespace, outputs: tuple[str, ...] = ()) -> "Course":
+    options = {name: value for name in ANALYSIS_OPTIONS if (value := getattr(arguments, name)) is not None}
+    if len(arguments.sources) == 1 and arguments.sources[0].lower().endswith(".json"):
+        course = _saved(arguments, [name for name in options if f"--{name.replace('_', '-')}" in arguments.argv])
+    else:
+        from ..api import analyze
+
+        with _progress() as progress:
+            course = analyze(
+                arguments.sources,
+                order=arguments.order,
+                corrections=arguments.corrections,
+                strict=arguments.strict,
+                ignore=outputs,
+                progress=progress,
+                **options,
+            )
+    _report("skipped", course.skipped)
+    _report("warning", course.warnings)
+    return course
+
+
+def _saved(arguments: Namespace, needless: list[str]) -> "Course":
+    from ..course import load_course
+
+    if needless:
+        option = needless[0].replace("_", "-")
+        raise InputError(f"{arguments.sources[0]}: --{option} needs the pages, and this is a saved course")
+    course = load_course(arguments.sources[0])
+    if arguments.order:
+        from ..material import read_order
+
+        known = read_order(arguments.order, course.order)
+        placed, following = set(known), iter(known)
+        order = [next(following) if id in placed else id for id in course.order]
+        position = {id: index for index, id in enumerate(order)}
+        course = replace(
+            course,
+            order=order,
+            documents=[
+                replace(page, placed_by="the given order") if page.id in placed else page for page in course.documents
+            ],
+            edges=[replace(edge, reversed=position[edge.source] > position[edge.target]) for edge in course.edges],
+            topics=course.topics if order == course.order else [],
+        )
+    if arguments.corrections:
+        from ..corrections import read_corrections
+
+        course = read_corrections(arguments.corrections).apply(course)
+    return course
+
+
+def _report(kind: str, notices: list[Notice]) -> None:
+    for id, reason in notices[:NOTICES_SHOWN]:
+        print(f"spacy-prereq: {kind}: {id}: {reason}", file=sys.stderr)
+    if len(notices) > NOTICES_SHOWN:
+        print(f"spacy-prereq: {kind}: {len(notices) - NOTICES_SHOWN} more, which a course.json lists", file=sys.stderr)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal, and a line every ten seconds in a log. Short runs show neither."""
+    from tqdm import tqdm
+
+    pause = (1, 0.1) if sys.stderr.isatty() else (10, 10)
+    with tqdm(desc="reading", unit=" files", delay=pause[0], mininterval=pause[1], leave=False) as bar:
+
+        def advance(done: int, total: int) -> None:
+            bar.total = total
+            if done == total:
+                bar.set_description("ordering", refresh=False)
+            bar.update(done - bar.n)
+
+        yield advance

@@ -1,0 +1,86 @@
+"""The concept entity ruler."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..arrays import pack, sigmoid, unpack
+from ..concepts.candidates import TERMHOOD_BITS
+from ..concepts.finder import ConceptFinder
+from ..concepts.matcher import TermMatcher
+from ..features.page import Page
+from ..material import read_terms
+from ..model import shipped
+from ..records import mention_table
+from ..schema import InputError, Term
+from ..sequencing.selection import names_of, standing
+from . import views
+from .base import Component
+from .examples import LabelledPages, fit_termhood
+
+
+class ConceptRuler(Component):
+    def __init__(
+        self, name: str, spans_key: str | None, matching: str, abbreviations: bool, discover: bool, threshold: float
+    ) -> None:
+        super().__init__(name)
+        if matching not in ("lemma", "stem"):
+            raise InputError(f"unknown matching {matching!r}; choose from lemma, stem")
+        self.spans_key, self.threshold, self._discover = spans_key, threshold, discover
+        weights = unpack(data)["weights"] if (data := shipped("termhood")) else np.zeros(2**TERMHOOD_BITS)
+        self.finder = ConceptFinder(weights.astype(np.float32), matching=matching, abbreviations=abbreviations)  # type: ignore[arg-type]
+
+    @property
+    def terms(self) -> list[Term]:
+        return self.finder.matcher.terms
+
+    def add_terms(self, terms: str | Path | Iterable[str | Term], *, discover: bool = False) -> None:
+        """Add a concept list: a file, or names. Unless `discover` is set, a list is all that is looked for."""
+        matcher = TermMatcher({*self.terms, *read_terms(terms)}, self.finder.matching)
+        self.finder = replace(self.finder, matcher=matcher, discover=discover or self._discover)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
+        *,
+        nlp: Language | None = None,
+        terms: str | list[str] | None = None,
+        fit: bool = False,
+    ) -> None:
+        if terms is not None:
+            self.add_terms(terms)
+        if fit and get_examples and nlp:
+            pages = LabelledPages.from_examples(get_examples(), nlp, self.finder.matching)
+            self.finder = replace(self.finder, weights=fit_termhood(pages).astype(np.float16).astype(np.float32))
+
+    def __call__(self, doc: Doc) -> Doc:
+        tokens = views.read_tokens(doc, self.finder.matching)
+        mentions = self.finder(tokens, acronyms=True)
+        views.put_mentions(doc, tokens, mentions, self.finder.matching)
+        if self.spans_key is None:
+            return doc
+        table = mention_table(Page.featurize(tokens, mentions, ()), None)
+        if mentions.names is None:
+            table = standing(table, sigmoid(mentions.groups.max(mentions.termhood)) >= self.threshold)
+            names = names_of(tokens.text, table)
+        else:
+            table, names = standing(table, np.array(mentions.names) != ""), dict(enumerate(mentions.names))
+        views.put_spans(doc, self.spans_key, table, names)
+        return doc
+
+    def weights_bytes(self) -> bytes:
+        return pack({"weights": self.finder.weights.astype(np.float16)})
+
+    def _state(self) -> dict[str, Any]:
+        return {"weights": self.weights_bytes(), "terms": self.terms, "discover": self.finder.discover}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        matcher = TermMatcher([Term(name, tuple(aliases)) for name, aliases in state["terms"]], self.finder.matching)
+        weights = unpack(state["weights"])["weights"].astype(np.float32)
+        self.finder = replace(self.finder, weights=weights, matcher=matcher, discover=state["discover"])

@@ -1,0 +1,152 @@
+"""spaCy's training examples, turned into what classifiers learn from by the same code that annotates."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example as SpacyExample
+
+from .. import annotations
+from ..arrays import look_up
+from ..classifiers.protocol import NOT_OUTCOME, OUTCOME, UNLABELLED, Example
+from ..concepts.candidates import TERMHOOD_BITS, TERMHOOD_TEMPLATES, phrases
+from ..concepts.finder import ConceptFinder
+from ..concepts.marks import EMPHASIS
+from ..features.page import Page
+from ..linear import fit_logistic
+from ..schema import InputError, Labels, Run, Source, Term
+from ..text.folding import Matching, key_of
+from ..text.templates import hash_features, indicator_matrix
+from ..text.tokens import Tokens
+from . import views
+
+OUR_FACTORIES = ("prereq_concepts", "prereq_context", "prereq_roles")
+
+
+class LabelledPage(NamedTuple):
+    source: Source
+    tokens: Tokens
+    labels: Labels
+
+    def plain(self) -> "LabelledPage":
+        """With no emphasis, which often gives the labels away."""
+        runs = [Run(start, end, style & ~EMPHASIS) for start, end, style, _ in self.tokens.runs if style & ~EMPHASIS]
+        return self._replace(tokens=self.tokens.with_runs(runs))
+
+
+@dataclass
+class LabelledPages:
+    pages: list[LabelledPage]
+
+    @classmethod
+    def from_examples(cls, examples: Iterable[SpacyExample], nlp: Language, matching: Matching) -> "LabelledPages":
+        return cls.from_docs((example.reference for example in examples), nlp, matching)
+
+    @classmethod
+    def from_docs(cls, references: Iterable[Doc], nlp: Language, matching: Matching = "lemma") -> "LabelledPages":
+        """spaCy's reader drops user data from the predicted side, so each Doc is made again and sent upstream."""
+        upstream = []
+        for name, component in nlp.pipeline:
+            if nlp.get_pipe_meta(name).factory in OUR_FACTORIES:
+                break
+            upstream.append(component)
+        pages = []
+        for reference in references:
+            if labels := annotations.get_labels(reference):
+                source = views.source_of(reference)
+                doc = views.to_doc(nlp, source)
+                for component in upstream:
+                    doc = component(doc)
+                pages.append(LabelledPage(source, views.read_tokens(doc, matching), labels))
+        return cls(pages)
+
+    def books(self) -> list[list[LabelledPage]]:
+        books: dict[str, list[LabelledPage]] = {}
+        for page in self.pages:
+            books.setdefault(page.labels.book, []).append(page)
+        return [sorted(book, key=lambda page: page.labels.position) for book in books.values()]
+
+
+def finder_of(nlp: Language) -> ConceptFinder:
+    for name, component in nlp.components:
+        if nlp.get_pipe_meta(name).factory == "prereq_concepts":
+            return component.finder  # type: ignore[attr-defined]
+    raise InputError("the pipeline has no prereq_concepts component")
+
+
+class Glossary:
+    """A book's concept list, and where the book teaches each entry."""
+
+    def __init__(self, book: list[LabelledPage], finder: ConceptFinder) -> None:
+        names = {name for _, _, labels in book for name in (*labels.outcomes, *labels.others, *labels.unlabelled)}
+        known = {term.name: term for term in finder.matcher.terms}
+        self.finder = finder.for_list(known.get(name, Term(name)) for name in names)
+        self._matching = finder.matching
+        concept_of = self.finder.matcher.concept_of
+        self._spellings = np.array(sorted(concept_of), np.uint64)
+        self._concepts = np.array([*(concept_of[key] for key in sorted(concept_of)), 0], np.uint64)
+        self._taught_at = {key: page.labels.position for page in book[::-1] for key in self.keys(page.labels.outcomes)}
+
+    def keys(self, names: Iterable[str]) -> list[int]:
+        return [key for name in names if (key := key_of(name, self._matching))]
+
+    def concepts(self, keys: np.ndarray) -> np.ndarray:
+        """The list's key for each spelling, or zero."""
+        return self._concepts[look_up(self._spellings, keys)]
+
+    def example(self, page: Page, labels: Labels) -> Example:
+        mentions, concepts = page.mentions, self.concepts(page.mentions.keys)
+        roles = np.full(len(page), NOT_OUTCOME if labels.complete else UNLABELLED)
+        roles[np.isin(concepts, np.array(self.keys(labels.others), np.uint64))] = NOT_OUTCOME
+        roles[np.isin(concepts, np.array(self.keys(labels.outcomes), np.uint64))] = OUTCOME
+        taught_at = np.array([self._taught_at.get(key, -1) for key in concepts.tolist()])
+        middles = (page.tokens.start[mentions.first] + page.tokens.end[mentions.last]) // 2
+        marked = np.searchsorted(np.ravel(sorted(labels.defining)), middles, side="right") % 2 == 1
+        # Where the author marks no mention of an outcome, the first in a sentence stands in.
+        preference = 2 * marked + (page.tokens["block"][mentions.first] == 0)
+        defining = np.zeros(len(middles), bool)
+        defining[mentions.groups.argmax(preference)[roles == OUTCOME]] = True
+        return Example(page, roles, labels.book, labels.position, labels.family or labels.book, taught_at, defining)
+
+
+@dataclass
+class LabelledCorpus:
+    pages: LabelledPages
+    finder: ConceptFinder
+    templates: tuple[str, ...]
+
+    def examples(self, *, listed: bool = True, styled: bool = True) -> Iterator[Example]:
+        for book in self.pages.books():
+            glossary = Glossary(book, self.finder)
+            finder = glossary.finder if listed else self.finder.for_discovery()
+            for labelled in book:
+                tokens = labelled.tokens if styled else labelled.plain().tokens
+                if len(page := Page.featurize(tokens, finder(tokens), self.templates)):
+                    yield glossary.example(page, labelled.labels)
+
+
+def fit_termhood(pages: LabelledPages) -> np.ndarray:
+    """Learns which phrases are in their book's glossary. A phrase counts once a page, however often it is used."""
+    random, blocks, labels = np.random.default_rng(0), [], []
+    for book in pages.books():
+        glossary = Glossary(book, ConceptFinder(np.zeros(0)))
+        for _, tokens, page_labels in book:
+            if not page_labels.complete or "@" in page_labels.book:
+                continue
+            first, last = phrases(tokens)
+            keys = tokens.keys(first, last)
+            _, distinct, counts = np.unique(keys, return_inverse=True, return_counts=True)
+            concepts = glossary.concepts(keys)
+            taught = np.isin(concepts, np.array(glossary.keys(page_labels.outcomes), np.uint64))
+            drawn = random.random(len(keys)) * counts[distinct] < np.where(taught, 4, np.where(concepts, 0.6, 0.3))
+            hashes = hash_features(tokens, first[drawn], last[drawn], TERMHOOD_TEMPLATES)
+            blocks.append(indicator_matrix(hashes, TERMHOOD_BITS))
+            labels.append(concepts[drawn] > 0)
+    if not blocks:
+        raise InputError("discovery can only be fitted on pages whose outcomes are all labelled")
+    label = np.concatenate(labels)
+    return fit_logistic(sparse.vstack(blocks, format="csr"), label, np.ones(len(label)), 0.05)

@@ -1,0 +1,1 @@
+"""Which stretches of a page name concepts: from a list, or discovered."""

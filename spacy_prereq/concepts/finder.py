@@ -1,0 +1,99 @@
+"""From tokens to mentions."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..schema import Term
+from ..text.folding import Matching, key_of
+from ..text.templates import buckets, hash_features
+from ..text.tokens import Tokens
+from ..text.words import Kind, Shape
+from .abbreviations import find_abbreviations
+from .candidates import TERMHOOD_BITS, TERMHOOD_TEMPLATES, phrases
+from .marks import find_marks
+from .matcher import TermMatcher
+from .mentions import Mentions, longest_matches
+
+LEAST_TERMHOOD = -4.5
+
+
+@dataclass(frozen=True)
+class ConceptFinder:
+    """Matches a list or, with `discover`, finds candidates; a list is then found as well."""
+
+    weights: np.ndarray  # of the termhood model
+    matcher: TermMatcher = field(default_factory=lambda: TermMatcher([]))
+    discover: bool = True
+    matching: Matching = "lemma"
+    abbreviations: bool = True
+
+    def for_list(self, terms: Iterable[Term]) -> "ConceptFinder":
+        return replace(self, matcher=TermMatcher(terms, self.matching), discover=False)
+
+    def for_discovery(self) -> "ConceptFinder":
+        return replace(self, matcher=TermMatcher([]), discover=True)
+
+    def __call__(self, tokens: Tokens, acronyms: bool = False) -> Mentions:
+        """With `acronyms`, those that are not on the list are kept too, unnamed."""
+        found = list(find_abbreviations(tokens.text)) if self.abbreviations else []
+        pairs = [(each.short, self._concept(each.long)) for each in found]
+        if self.discover:
+            starts = np.array([each.start for each in found], np.intp)
+            ends = starts + np.array([len(each.long) for each in found], np.intp)
+            long_forms = np.searchsorted(tokens.end, starts, side="right"), np.searchsorted(tokens.start, ends) - 1
+            return self._discovered(tokens, pairs, long_forms)
+        pairs = [(short, key) for short, key in pairs if key in self.matcher.names]
+        pairs = [(short, key) for short, key in pairs if self._concept(short) not in self.matcher.names]
+        return self._listed(tokens, pairs, acronyms and self.abbreviations)
+
+    def termhood(self, tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+        hashes = hash_features(tokens, first, last, TERMHOOD_TEMPLATES)
+        return np.einsum("ij->i", self.weights.take(buckets(hashes, TERMHOOD_BITS)))
+
+    def _concept(self, text: str) -> int:
+        key = key_of(text, self.matching)
+        return self.matcher.concept_of.get(key, key)
+
+    def _expanded(self, keys: np.ndarray, pairs: list[tuple[str, int]]) -> np.ndarray:
+        for short, long_key in dict(reversed(pairs)).items():
+            keys[keys == key_of(short, self.matching)] = long_key
+        return keys
+
+    def _listed(self, tokens: Tokens, pairs: list[tuple[str, int]], acronyms: bool) -> Mentions:
+        first, last, keys = self.matcher(tokens)
+        capitals = (tokens["shape"] >= Shape.UPPER.value) & (tokens["kind"] > Kind.LETTER.value)
+        rows = np.setdiff1d(np.flatnonzero(capitals), first)
+        short_keys = self._expanded(tokens.keys(rows, rows), pairs)
+        wanted = np.isin(short_keys, np.array([key for _, key in pairs], np.uint64))
+        if acronyms:
+            wanted |= tokens["shape"][rows] != Shape.IDENTIFIER.value
+        first, last = np.append(first, rows[wanted]), np.append(last, rows[wanted])
+        kept = longest_matches(tokens.start[first], tokens.end[last])
+        keys, concept = np.unique(np.append(keys, short_keys[wanted])[kept], return_inverse=True)
+        names = tuple(self.matcher.names.get(key, "") for key in keys.tolist())
+        return Mentions(first[kept], last[kept], concept, np.zeros(len(kept), np.float32), keys, names, tuple(pairs))
+
+    def _discovered(
+        self, tokens: Tokens, pairs: list[tuple[str, int]], long_forms: tuple[np.ndarray, np.ndarray]
+    ) -> Mentions:
+        marks = find_marks(tokens)
+        sources = [(marks.first[marks.phrase], marks.last[marks.phrase]), long_forms, phrases(tokens)]
+        if self.matcher.terms:
+            *rows, listed_keys = self.matcher(tokens)
+            sources.insert(0, (rows[0], rows[1]))
+        first, last = map(np.concatenate, zip(*sources, strict=True))
+        keys = tokens.keys(first, last)
+        if self.matcher.terms:
+            keys[: len(listed_keys)] = listed_keys
+        kept_anyway = len(first) - len(sources[-1][0])
+        _, distinct = np.unique(first * len(tokens) - last, return_index=True)
+        first, last, keys = first[distinct], last[distinct], self._expanded(keys[distinct], pairs)
+        termhood = self.termhood(tokens, first, last)
+        keys, concept = np.unique(keys, return_inverse=True)
+        likely = np.zeros(len(keys), bool)
+        likely[concept[(termhood > LEAST_TERMHOOD) | (distinct < kept_anyway)]] = True
+        kept = likely[concept]
+        concept = (np.cumsum(likely) - 1)[concept[kept]]
+        return Mentions(first[kept], last[kept], concept, termhood[kept], keys[likely], None, tuple(pairs))

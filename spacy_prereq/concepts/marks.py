@@ -1,0 +1,52 @@
+"""Stretches that the author set off from the text around them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..schema import Style
+from ..text.tokens import Tokens
+from ..text.words import Kind, hashed
+
+EMPHASIS = int(Style.BOLD | Style.ITALIC | Style.COLORED | Style.BIG | Style.TERM)
+CODE, HEADING, FORMULA = int(Style.CODE), int(Style.HEADING), int(Style.FORMULA)
+LEADING = 128  # opens its block, as a run-in heading or a label does
+LONGEST_MARK = 7
+_ARTICLES = [hashed(word) for word in ("a", "an", "the")]
+_BRACKET = hashed("(")
+
+
+class Marks(NamedTuple):
+    first: np.ndarray
+    last: np.ndarray
+    signature: np.ndarray  # the style in the low byte, and a hash of the element's class above it
+    phrase: np.ndarray  # whether it has the form of a term
+
+
+def find_marks(tokens: Tokens) -> Marks:
+    stretches: list[list[int]] = []
+    for start, end, style, marker in tokens.runs:
+        if style & (HEADING | FORMULA) or not (style & EMPHASIS or (marker and not style & CODE)):
+            continue
+        signature = style & (EMPHASIS | CODE) | hashed(marker) & ~0xFF
+        if stretches and stretches[-1][2] == signature and tokens.text[stretches[-1][1] : start] in ("", " ", "-"):
+            stretches[-1][1] = end
+        else:
+            stretches.append([start, end, signature])
+    words = np.flatnonzero(tokens["kind"] >= Kind.NUMBER.value)
+    if not stretches or not len(words):
+        none = np.zeros(0, np.intp)
+        return Marks(none, none, none, none.astype(bool))
+    starts, ends, signatures = np.array(stretches).T
+    low = np.searchsorted(tokens.end[words], starts, side="right")
+    high = np.searchsorted(tokens.start[words], ends) - 1
+    worded = low <= high
+    first, last, signatures = words[low[worded]], words[high[worded]], signatures[worded]
+    kind = tokens["kind"]
+    leading = (kind[first - 1] == Kind.BREAK.value) & (kind[last + 1] <= Kind.PUNCTUATION.value)
+    first += np.isin(tokens["word"][first], _ARTICLES) & (first < last) & (tokens["link"][first + 1] == 0)
+    brackets = np.append(np.flatnonzero(tokens["word"] == _BRACKET), len(tokens))
+    last = np.minimum(last, brackets[np.searchsorted(brackets, first)] - 1)
+    broken, named = np.cumsum(kind <= Kind.PUNCTUATION.value), np.cumsum(kind > Kind.LETTER.value)
+    phrase = (last - first < LONGEST_MARK) & (broken[last] == broken[first - 1]) & (named[last] > named[first - 1])
+    return Marks(first, last, signatures | leading * LEADING, phrase)

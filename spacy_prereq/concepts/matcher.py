@@ -1,0 +1,65 @@
+"""Find the terms of a concept list."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from ..arrays import look_up
+from ..schema import Term
+from ..text.folding import Matching, key_of, prefix_keys
+from ..text.tokens import Tokens
+from ..text.words import Shape
+
+_BRACKETED = re.compile(r"\s\((.*?)\)")
+
+
+def _other_spellings(term: Term, shouted: bool) -> Iterator[str]:
+    """A name such as `gross domestic product (GDP)` holds two spellings."""
+    yield from term.aliases
+    for spelling in (term.name, *term.aliases):
+        yield _BRACKETED.sub("", spelling)
+        yield from (inside for inside in _BRACKETED.findall(spelling) if sum(map(str.isupper, inside)) > 1)
+        if shouted or " " in spelling:
+            yield spelling.lower()
+
+
+class TermMatcher:
+    def __init__(self, terms: Iterable[Term], matching: Matching = "lemma") -> None:
+        self.terms = sorted(term for term in terms if key_of(term.name, matching))
+        shouted = len(self.terms) > 5 and all(term.name.isupper() for term in self.terms)
+        self.names: dict[int, str] = {}
+        concept_of: dict[int, int] = {}
+        prefixes: set[int] = set()
+        # A term's own name outranks another term's alias.
+        spellings = [(term, term.name) for term in self.terms]
+        spellings += [(term, other) for term in self.terms for other in _other_spellings(term, shouted)]
+        for term, spelling in spellings:
+            concept = key_of(term.name, matching)
+            self.names.setdefault(concept, term.name)
+            if keys := prefix_keys(spelling, matching):
+                concept_of.setdefault(keys[-1], concept)
+                prefixes.update(keys[:-1])
+        self.concept_of = concept_of
+        self._keys = np.array(sorted(concept_of), np.uint64)
+        self._concepts = np.array([concept_of[key] for key in sorted(concept_of)], np.uint64)
+        self._prefixes = np.array(sorted(prefixes), np.uint64)
+        letters = [name for term in self.terms for name in (term.name, *term.aliases) if len(name) == 1]
+        self._capitals = np.array([key_of(letter) for letter in letters if letter.isupper()], np.uint64)
+
+    def __call__(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The first row, last row and concept key of every match, overlaps included."""
+        worded = tokens["pieces"] > 0
+        first = last = np.flatnonzero(worded)
+        found = [(first[:0], first[:0], self._concepts[:0])]
+        while len(first):
+            keys = tokens.keys(first, last)
+            entry = look_up(self._keys, keys)
+            hit = (entry >= 0) & worded[last]
+            if len(self._capitals):
+                hit &= ~(np.isin(keys, self._capitals) & (tokens["shape"][first] == Shape.LOWER.value))
+            found.append((first[hit], last[hit], self._concepts[entry[hit]]))
+            going_on = (look_up(self._prefixes, keys) >= 0) & (tokens.sentence[last + 1] == tokens.sentence[last])
+            first, last = first[going_on], last[going_on] + 1
+        first, last, keys = map(np.concatenate, zip(*found, strict=True))
+        return first, last, keys

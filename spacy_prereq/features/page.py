@@ -1,0 +1,102 @@
+"""A page with its mentions and their features."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from ..arrays import look_up
+from ..concepts.marks import find_marks
+from ..concepts.mentions import Mentions
+from ..text.templates import hash_features, indicator_matrix
+from ..text.tokens import TITLE, Tokens
+
+TEMPLATES = (
+    # Left of the mention
+    "word[-1]",
+    "word[-2]",
+    "word[-3]",
+    "word[-2] word[-1]",
+    "word[-3] word[-2]",
+    "word[-3] word[-2] word[-1]",
+    "class[-2] class[-1]",
+    "class[-4] class[-3] class[-2] class[-1]",
+    "cluster[-1]",
+    "cluster[-2] class[-1]",
+    "class[-1] class[first]",
+    # Right of it
+    "word[+1]",
+    "word[+2]",
+    "word[+3]",
+    "word[+1] word[+2]",
+    "word[+2] word[+3]",
+    "word[+1] word[+2] word[+3]",
+    "class[+1] class[+2]",
+    "class[+1] class[+2] class[+3]",
+    "cluster[+1]",
+    "class[+1] cluster[+2]",
+    "class[last] class[+1]",
+    # Both sides
+    "word[-1] word[+1]",
+    "class[-1] class[+1]",
+    "kind[-2] class[-1] class[+1] class[+2]",
+    "kind[-2] kind[-1] kind[+1] kind[+2] block[first]",
+    # The mention itself
+    "length class[first] class[last]",
+    "length class[second] class[penultimate]",
+    "length rarity[first] rarity[last]",
+    "length link[second] link[last]",
+    "shape[first] shape[last] proper[last] kind[-1]",
+    "shape[first] proper[first] block[first]",
+    "key[first]",
+    "key[last]",
+    "cluster[first]",
+    "cluster[last]",
+    "suffix[first]",
+    "suffix[last]",
+)
+
+
+@dataclass(frozen=True)
+class Page:
+    tokens: Tokens
+    mentions: Mentions
+    templates: tuple[str, ...]
+    hashes: np.ndarray  # one row a mention, one column a template
+
+    @classmethod
+    def featurize(cls, tokens: Tokens, mentions: Mentions, templates: tuple[str, ...] = TEMPLATES) -> "Page":
+        return cls(tokens, mentions, templates, hash_features(tokens, mentions.first, mentions.last, templates))
+
+    def __len__(self) -> int:
+        """The number of concepts."""
+        return len(self.mentions.keys)
+
+    @cached_property
+    def in_title(self) -> np.ndarray:
+        """For each concept, whether the heading that opens the page names it."""
+        return self.mentions.groups.max(self.tokens["block"][self.mentions.first] == TITLE)
+
+    @cached_property
+    def marks(self) -> np.ndarray:
+        """One row of (signature, concept or -1) for each emphasised stretch."""
+        marks, mentions, size = find_marks(self.tokens), self.mentions, len(self.tokens)
+        mention = look_up(mentions.first * size - mentions.last, marks.first * size - marks.last)
+        return np.column_stack([marks.signature, np.append(mentions.concept, -1)[mention]])
+
+    def context(self, bits: int) -> sparse.csr_array:
+        """One row a mention, with its templates hashed into 2**bits columns."""
+        return indicator_matrix(self.hashes, bits)
+
+    def sentence_words(self, bits: int) -> sparse.csr_array:
+        """One row a sentence of the page, with its words hashed into 2**bits columns."""
+        return indicator_matrix(self.tokens["word"], bits, self.tokens.sentence_starts)
+
+    def aggregate(self, by_mention: sparse.csr_array) -> sparse.csr_array:
+        """One row a concept: the OR of its mentions' rows."""
+        groups = self.mentions.groups
+        data = np.ones(len(groups.order), np.float32), groups.order, np.append(groups.starts, len(groups.order))
+        merged = sparse.csr_array(data, shape=(len(self), by_mention.shape[0])) @ by_mention
+        merged.data[:] = 1
+        return merged

@@ -1,0 +1,106 @@
+"""The compact record that is kept of each page once its Doc is gone."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from .classifiers.protocol import Prediction
+from .features.page import Page
+from .material import fingerprint
+from .schema import Comment, Link, Navigation, Source
+from .text.tokens import HEADING, TITLE, Tokens
+from .text.words import Kind, hashed
+
+MENTION = np.dtype([("start", "i4"), ("end", "i4"), ("concept", "i4"), ("evidence", "f2"), ("place", "u1")])
+WORD = np.dtype([("key", "u4"), ("count", "u2"), ("rarity", "u1"), ("first", "u1"), ("last", "u1"), ("kind", "u1")])
+IN_SENTENCE, OPENS_SENTENCE, IN_HEADING = range(3)
+FUNCTION_WORD, CONTENT_WORD, TITLE_WORD, IDENTIFIER = range(4)
+_IDENTIFIER = re.compile(r"[A-Za-z_]\w+|[-+*/%<>=!&|^~?@:.]{1,3}")
+
+
+@dataclass(slots=True)
+class Record:
+    id: str
+    title: str
+    text: bytes  # UTF-8, which one curly quote does not double in size
+    fingerprint: str
+    word_count: int
+    sentences: np.ndarray  # the offset at which each starts
+    lines: np.ndarray  # rows of (offset, line)
+    line_unit: str
+    links: tuple[Link, ...]
+    comments: tuple[Comment, ...]
+    navigation: Navigation
+    warnings: tuple[str, ...]
+    words: np.ndarray  # of WORD: each distinct word of the prose, then each identifier of the code
+    mentions: np.ndarray  # of MENTION
+    marks: np.ndarray
+    abbreviations: tuple[tuple[str, int], ...]
+    keys: np.ndarray  # from here on, one entry a concept
+    names: tuple[str, ...] | None
+    scores: np.ndarray
+    signals: np.ndarray | None
+
+
+def mention_table(page: Page, evidence: np.ndarray | None) -> np.ndarray:
+    tokens, first = page.tokens, page.mentions.first
+    table = np.zeros(len(first), MENTION)
+    table["start"], table["end"] = tokens.start[first], tokens.end[page.mentions.last]
+    table["concept"] = page.mentions.concept
+    block = tokens["block"][first]
+    opens = (tokens.sentence[first - 1] != tokens.sentence[first]) * OPENS_SENTENCE
+    table["place"] = np.where((block == HEADING) | (block == TITLE), IN_HEADING, opens)
+    # A heading names a concept, and a sentence explains it.
+    table["evidence"] = (0 if evidence is None else evidence) - 50 * (table["place"] == IN_HEADING)
+    return table
+
+
+def make_record(source: Source, page: Page, prediction: Prediction) -> Record:
+    tokens, mentions = page.tokens, page.mentions
+    return Record(
+        id=source.id,
+        title=source.title,
+        text=source.text.encode(errors="replace"),
+        fingerprint=fingerprint(source),
+        word_count=tokens.word_count,
+        sentences=tokens.start[tokens.sentence_starts[:-1]],
+        lines=np.array(source.lines or [(0, 1)], np.int32),
+        line_unit=source.line_unit,
+        links=tuple(source.links),
+        comments=tuple(source.comments),
+        navigation=source.navigation,
+        warnings=tuple(source.warnings),
+        words=np.concatenate([_words(tokens), _identifiers(source)]),
+        mentions=mention_table(page, prediction.evidence),
+        marks=page.marks,
+        abbreviations=mentions.abbreviations,
+        keys=mentions.keys,
+        names=mentions.names,
+        scores=prediction.scores.astype(np.float32),
+        signals=prediction.signals,
+    )
+
+
+def _words(tokens: Tokens) -> np.ndarray:
+    """`first` and `last` say how far into the page a word stands, from 0 to 255."""
+    rows = np.flatnonzero(tokens["kind"] > Kind.NUMBER.value)
+    ranked = np.sort(tokens["key"][rows] << np.uint64(32) | rows.astype(np.uint64))
+    keys, rows = ranked >> np.uint64(32), ranked.astype(np.uint32)
+    starts = np.flatnonzero(np.diff(keys, prepend=np.uint64(2**32)))
+    counts = np.diff(starts, append=len(keys))
+    first, last = rows[starts], rows[starts + counts - 1]
+    words = np.zeros(len(starts), WORD)
+    words["key"], words["count"], words["rarity"] = keys[starts], np.minimum(counts, 2**16 - 1), tokens["rarity"][first]
+    words["first"], words["last"] = first * (255 / len(tokens)), last * (255 / len(tokens))
+    words["kind"] = (tokens["kind"][first] > Kind.LETTER.value) * (1 + (tokens["block"][first] == TITLE))
+    return words
+
+
+def _identifiers(source: Source) -> np.ndarray:
+    counts = Counter(_IDENTIFIER.findall("\n".join(text for _, kind, text in source.listings if kind == "code")))
+    identifiers = np.zeros(len(counts), WORD)
+    identifiers["key"], identifiers["kind"] = [hashed(name) for name in counts], IDENTIFIER
+    identifiers["count"] = np.minimum(list(counts.values()), 2**16 - 1)
+    return identifiers

@@ -1,0 +1,5 @@
+"""The corpus step: pure functions over records."""
+
+BUILT_IN = {
+    "default": "default:order",
+}

@@ -1,0 +1,177 @@
+"""From the table's probabilities to each page's concepts, roles and evidence."""
+
+import posixpath
+from bisect import bisect_left, bisect_right
+from collections.abc import Container
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+import numpy as np
+
+from ..arrays import Groups
+from ..classifiers.protocol import EARLIER, LATER, OTHER, TAUGHT
+from ..records import IN_HEADING, Record
+from ..schema import Concept, Document, Evidence, Role
+from .selection import names_of, standing, without_rivals
+from .signposts import is_signpost
+from .table import ConceptTable
+
+LEAST_ASSUMED = 0.6
+LEAST_TERM = 0.15
+LONGEST_EVIDENCE = 320
+
+
+class Roles(NamedTuple):
+    documents: list[Document]
+    names: dict[int, str]  # by the table's concept number
+    aliases: dict[str, tuple[str, ...]]
+
+
+def assign_roles(table: ConceptTable, required: dict[int, str] | None = None) -> Roles:
+    """`required` names, by key, concepts that stand however unlikely they look."""
+    scores = table.classes[:, TAUGHT]
+    taught = scores >= table.threshold
+    if table.listed:
+        shown = [record.mentions for record in table.records]
+        listed = (name for record in table.records for name in record.names or ())
+        names = dict(zip(table.concept.tolist(), listed, strict=True))
+    else:
+        forced = np.isin(table.keys, np.array(list(required or ()), np.uint64))
+        shown = _discovered(table, taught, forced)
+        names = _names(table, shown)
+        names |= {int(concept): (required or {})[int(table.keys[concept])] for concept in np.flatnonzero(forced)}
+    ids = {record.id for record in table.records}
+    documents = [
+        _document(table, page, mentions, taught[table.rows(page)], names, ids) for page, mentions in enumerate(shown)
+    ]
+    shorts = ((name, table.short_forms.get(int(table.keys[concept]))) for concept, name in names.items())
+    return Roles(documents, names, {name: (short,) for name, short in shorts if short and short != name})
+
+
+def _discovered(table: ConceptTable, taught: np.ndarray, forced: np.ndarray) -> list[np.ndarray]:
+    """The mentions that stand on each page: those of what some page teaches, or of what is plainly a term."""
+    for page, record in enumerate(table.records):
+        rows = table.rows(page)
+        taught[rows] = without_rivals(record.mentions, table.classes[rows, TAUGHT], taught[rows])
+    pages = np.bincount(table.concept, minlength=len(table.keys))
+    term = np.bincount(table.concept, 1 - table.classes[:, OTHER], len(table.keys)) / pages
+    vocabulary = forced | (term >= LEAST_ASSUMED)
+    vocabulary[table.concept[taught]] = True
+    return [
+        standing(record.mentions, vocabulary[table.concept[table.rows(page)]])
+        for page, record in enumerate(table.records)
+    ]
+
+
+def _names(table: ConceptTable, shown: list[np.ndarray]) -> dict[int, str]:
+    """Each concept is spelt as on the page that is likeliest to teach it."""
+    standing_rows = np.zeros(len(table.page), bool)
+    for start, mentions in zip(table.starts, shown, strict=False):
+        standing_rows[start + mentions["concept"]] = True
+    naming = np.zeros(len(table.page), bool)
+    naming[Groups(table.concept).argmax(table.classes[:, TAUGHT] + standing_rows)] = True
+    names: dict[int, str] = {}
+    for page, (record, mentions) in enumerate(zip(table.records, shown, strict=True)):
+        rows = table.rows(page)
+        spelt = names_of(record.text.decode(), mentions[naming[rows][mentions["concept"]]])
+        names |= {int(table.concept[rows.start + concept]): name for concept, name in spelt.items()}
+    return names
+
+
+def _document(
+    table: ConceptTable, page: int, mentions: np.ndarray, taught: np.ndarray, names: dict[int, str], ids: Container[str]
+) -> Document:
+    record, rows = table.records[page], table.rows(page)
+    document = Document(
+        record.id, record.title, [], record.word_count, line_unit=record.line_unit, comments=record.comments
+    )
+    if not len(mentions):
+        return document
+    local, labels = np.unique(mentions["concept"], return_inverse=True)
+    groups, classes = Groups(labels), table.classes[rows][local]
+    first_use = -1.0 * (mentions["place"] == IN_HEADING)
+    shown = mentions[groups.argmax(np.where(taught[mentions["concept"]], mentions["evidence"], first_use))]
+    lines = record.lines[np.maximum(np.searchsorted(record.lines[:, 0], shown["start"], side="right") - 1, 0), 1]
+    passing = (classes[:, OTHER] > 1 - LEAST_TERM) | (classes[:, LATER] > 3 * classes[:, EARLIER])
+    passing &= groups.sizes < 3
+    text, bounds = record.text.decode(), record.sentences.tolist()
+    signposts = cache(is_signpost)
+    links = _links(record, mentions, ids)
+    for concept, number, score, reliance, count, outcome, brief, start, end, line in zip(
+        local.tolist(),
+        table.concept[rows][local].tolist(),
+        classes[:, TAUGHT].astype(float).round(4).tolist(),
+        classes[:, EARLIER].astype(float).round(3).tolist(),
+        groups.sizes.tolist(),
+        taught[local].tolist(),
+        passing.tolist(),
+        shown["start"].tolist(),
+        shown["end"].tolist(),
+        lines.tolist(),
+        strict=True,
+    ):
+        sentence = _sentence(text, bounds, start, end)
+        signposted = not outcome and signposts(sentence)
+        role: Role = "outcome" if outcome else "mention" if brief or (signposted and count < 3) else "prerequisite"
+        evidence = Evidence(sentence, line)
+        document.concepts.append(
+            Concept(names[number], role, score, count, evidence, signposted, links.get(concept, ()), reliance)
+        )
+    rank = {"outcome": 0, "prerequisite": 1, "mention": 2}
+    document.concepts.sort(key=lambda c: (rank[c.role], -c.score if c.role == "outcome" else -c.count, c.name))
+    return document
+
+
+def _sentence(text: str, bounds: list[int], start: int, end: int) -> str:
+    index = bisect_right(bounds, start)
+    low, high = bounds[index - 1], bounds[index] if index < len(bounds) else len(text)
+    if high - low <= LONGEST_EVIDENCE:
+        sentence = text[low:high].strip()
+        return " ".join(sentence.split()) if "\n" in sentence else sentence
+    left = max(low, start - LONGEST_EVIDENCE // 2)
+    right = min(high, max(end, left + LONGEST_EVIDENCE))
+    words = text[left:right].split()
+    return " ".join(["…"] * (left > low) + words[left > low : len(words) - (right < high)] + ["…"] * (right < high))
+
+
+def linked_id(origin: str, target: str, ids: Container[str]) -> str | None:
+    """The page that a link leads to, also where a site generator will change the file's extension."""
+    path = unquote(target.partition("#")[0].partition("?")[0])
+    if not path or "://" in path:
+        return None
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(origin), path))
+    stem, extension = posixpath.splitext(path)[0], posixpath.splitext(origin)[1]
+    return next((id for id in (path, stem + extension, f"{path}/index{extension}") if id in ids and id != origin), None)
+
+
+def _links(record: Record, mentions: np.ndarray, ids: Container[str]) -> dict[int, tuple[str, ...]]:
+    """For each concept, the pages that the sentences of its mentions link to."""
+    found: dict[int, set[str]] = {}
+    targets = [(link.start, id) for link in record.links if (id := linked_id(record.id, link.target, ids))]
+    if targets:
+        bounds, starts, concepts = record.sentences.tolist(), mentions["start"].tolist(), mentions["concept"].tolist()
+        for offset, id in targets:
+            index = bisect_right(bounds, offset)
+            stop = bisect_left(starts, bounds[index]) if index < len(bounds) else None
+            for concept in concepts[bisect_left(starts, bounds[index - 1]) : stop]:
+                found.setdefault(concept, set()).add(id)
+    return {concept: tuple(sorted(linked)) for concept, linked in found.items()}
+
+
+def corrected(
+    table: ConceptTable, names: dict[int, str], documents: list[Document]
+) -> tuple[ConceptTable, dict[int, str]]:
+    """The table and its names, brought into line with documents that a user has corrected."""
+    shown = {concept.name for document in documents for concept in document.concepts}
+    classes, certain = table.classes.copy(), np.eye(4)
+    classes[np.isin(table.concept, [number for number, name in names.items() if name not in shown])] = certain[OTHER]
+    numbers = {name: number for number, name in names.items() if name in shown}
+    for page, document in enumerate(documents):
+        rows = table.rows(page)
+        for concept in document.concepts:
+            if concept.corrected:
+                role = {"outcome": TAUGHT, "prerequisite": EARLIER, "mention": OTHER}[concept.role]
+                classes[rows][table.concept[rows] == numbers.get(concept.name)] = certain[role]
+    return replace(table, classes=classes), {number: name for name, number in numbers.items()}

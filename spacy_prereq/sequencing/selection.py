@@ -1,0 +1,41 @@
+"""Which of a page's overlapping candidates stand as its concepts, and under what names."""
+
+import numpy as np
+
+from ..concepts.mentions import longest_matches
+from ..concepts.names import choose_name
+from ..records import IN_SENTENCE
+
+NAMING_MENTIONS = 12
+
+
+def without_rivals(mentions: np.ndarray, scores: np.ndarray, taught: np.ndarray) -> np.ndarray:
+    """`taught`, less each concept whose defining mention overlaps that of a likelier one."""
+    candidates = mentions[taught[mentions["concept"]]]
+    best: dict[int, tuple[int, int]] = {}
+    for start, end, concept, _, _ in candidates[np.argsort(-candidates["evidence"], kind="stable")].tolist():
+        best.setdefault(concept, (start, end))
+    taught = taught.copy()
+    holder, reach = -1, 0
+    for concept, (start, end) in sorted(best.items(), key=lambda item: item[1]):
+        if start < reach:
+            if scores[concept] <= scores[holder]:
+                taught[concept] = False
+                continue
+            taught[holder] = False
+        holder, reach = concept, end
+    return taught
+
+
+def standing(mentions: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The mentions of the wanted concepts, where the longest wins."""
+    mentions = mentions[wanted[mentions["concept"]]]
+    return mentions[longest_matches(mentions["start"], mentions["end"])]
+
+
+def names_of(text: str, mentions: np.ndarray) -> dict[int, str]:
+    spellings: dict[int, list[tuple[str, bool]]] = {}
+    for start, end, concept, _, place in mentions.tolist():
+        if len(seen := spellings.setdefault(concept, [])) < NAMING_MENTIONS:
+            seen.append((text[start:end], place != IN_SENTENCE))
+    return {concept: choose_name(seen) for concept, seen in spellings.items()}

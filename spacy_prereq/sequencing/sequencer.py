@@ -1,0 +1,62 @@
+"""From records to a course."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .. import registry
+from ..classifiers.protocol import Classifier
+from ..corrections import Corrections
+from ..course import Course
+from ..records import Record
+from ..schema import Chain, Notice
+from ..text.folding import key_of
+from .protocol import Collection, Ordered
+from .roles import assign_roles, corrected
+from .table import build_table
+
+
+def without_copies(records: Iterable[Record]) -> tuple[list[Record], list[Notice]]:
+    """Sorted by id. Of a page saved twice, the copy with the shorter name stays."""
+    originals: dict[str, Record] = {}
+    copies = []
+    for record in sorted(records, key=lambda record: (len(record.id), record.id)):
+        original = originals.setdefault(record.fingerprint, record)
+        if original is not record:
+            copies.append(Notice(record.id, f"it is a copy of {original.id}"))
+    return sorted(originals.values(), key=lambda record: record.id), copies
+
+
+def build_course(
+    records: Sequence[Record],
+    classifier: Classifier,
+    *,
+    method: str = "default",
+    declared: Callable[[list[str]], list[Chain]] = lambda order: [],
+    content_only: bool = False,
+    positions: np.ndarray | None = None,
+    corrections: Corrections | None = None,
+) -> Course:
+    table = build_table(records, classifier, positions)
+    added = {key_of(term.name): term.name for term in corrections.terms} if corrections else {}
+    documents, names, aliases = assign_roles(table, added)
+    warnings = [Notice(record.id, warning) for record in records for warning in record.warnings]
+    if corrections:
+        documents, stale = corrections.correct_documents(documents)
+        table, names = corrected(table, names, documents)
+        warnings += stale
+    collection = Collection(documents, table, names)
+    ordered: Ordered = registry.orderings.get(method)(
+        collection if content_only else collection._replace(declared=declared)
+    )
+    position = {id: index for index, id in enumerate(ordered.order)}
+    edges = [replace(edge, reversed=position[edge.source] > position[edge.target]) for edge in ordered.edges]
+    edges.sort(key=lambda edge: (edge.target, -edge.weight, edge.source))
+    tied = {id for edge in edges for id in (edge.source, edge.target)}
+    for document in documents:
+        document.placed_by = ordered.placed_by.get(document.id, document.placed_by)
+        document.confidence = ordered.confidence.get(document.id)
+        document.anywhere = document.id not in tied and document.id not in ordered.placed_by
+    course = Course(documents, ordered.order, edges, warnings=warnings, topics=list(ordered.topics), aliases=aliases)
+    return corrections.correct_order(course) if corrections else course

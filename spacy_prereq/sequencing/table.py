@@ -1,0 +1,104 @@
+"""Every page's concepts in one table, with their roles refined across the corpus."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Groups, look_up
+from ..classifiers.protocol import EARLIER, OTHER, TAUGHT, Classifier, ConceptRows, Refiner
+from ..records import Record
+from ..text.folding import key_of
+
+
+@dataclass(frozen=True)
+class ConceptTable:
+    """One row for each concept of each page, in the order of the records."""
+
+    records: Sequence[Record]
+    starts: np.ndarray  # each page's first row, then the number of rows
+    page: np.ndarray
+    concept: np.ndarray  # an index into `keys`
+    keys: np.ndarray
+    classes: np.ndarray  # the probabilities of OTHER, TAUGHT, EARLIER and LATER
+    threshold: float
+    refined: bool  # whether `classes` says more than how likely TAUGHT is
+    short_forms: dict[int, str]  # by the key of the long form
+
+    @property
+    def listed(self) -> bool:
+        return self.records[0].names is not None
+
+    def rows(self, page: int) -> slice:
+        return slice(self.starts[page], self.starts[page + 1])
+
+
+def build_table(records: Sequence[Record], classifier: Classifier, positions: np.ndarray | None = None) -> ConceptTable:
+    long_forms = _long_forms(records)
+    by_key = {key_of(short): long for short, long in long_forms.items()}
+    shorts = np.array(sorted(by_key), np.uint64)
+    longs = np.array([by_key[key] for key in sorted(by_key)], np.uint64)
+    names = (
+        {key: name for each in records for key, name in zip(each.keys.tolist(), each.names or (), strict=False) if name}
+        if records[0].names is not None
+        else {}
+    )
+    records = [_normalised(record, shorts, longs, names) for record in records]
+    sizes = [len(record.keys) for record in records]
+    starts = np.append(0, np.cumsum(sizes))
+    page = np.repeat(np.arange(len(records), dtype=np.int32), sizes)
+    keys, concept = np.unique(np.concatenate([record.keys for record in records]), return_inverse=True)
+    classes = np.zeros((len(page), 4), np.float32)
+    if isinstance(classifier, Refiner) and len(page):
+        classes = classifier.refine(_concept_rows(records, starts, page, concept, positions))
+    else:
+        classes[:, TAUGHT] = np.concatenate([record.scores for record in records])
+        classes[:, EARLIER] = 1 - classes[:, TAUGHT]
+    short_forms = {long: short for short, long in long_forms.items()}
+    refined = bool(classes[:, OTHER].any())
+    return ConceptTable(records, starts, page, concept, keys, classes, classifier.threshold, refined, short_forms)
+
+
+def _concept_rows(
+    records: Sequence[Record], starts: np.ndarray, page: np.ndarray, concept: np.ndarray, positions: np.ndarray | None
+) -> ConceptRows:
+    given = [record.signals for record in records if record.signals is not None]
+    signals = np.vstack(given) if given else np.zeros((len(page), 0))
+    marked_page = np.repeat(np.arange(len(records)), [len(record.marks) for record in records])
+    signature, marked = np.vstack([record.marks for record in records]).T
+    marks = np.column_stack([marked_page, signature, np.where(marked < 0, -1, marked + starts[marked_page])])
+    words = np.array([record.word_count for record in records])
+    return ConceptRows(page, concept, signals, marks, words, records[0].names is not None, positions)
+
+
+def _long_forms(records: Sequence[Record]) -> dict[str, int]:
+    """The abbreviations whose meaning most of the pages that introduce them agree on."""
+    votes = Counter(pair for record in records for pair in set(record.abbreviations))
+    totals = Counter(short for record in records for short, _ in set(record.abbreviations))
+    return {short: long for (short, long), count in sorted(votes.items()) if 2 * count > totals[short]}
+
+
+def _normalised(record: Record, shorts: np.ndarray, longs: np.ndarray, listed: dict[int, str]) -> Record:
+    """The record with abbreviations that other pages introduce under their long forms, and no unnamed acronyms."""
+    entry = look_up(shorts, record.keys)
+    if not (entry >= 0).any() and "" not in (record.names or ()):
+        return record
+    keys = record.keys.copy()
+    keys[entry >= 0] = longs[entry[entry >= 0]]
+    wanted = np.flatnonzero([key in listed for key in keys.tolist()] if record.names else np.ones(len(keys)))
+    distinct, merged = np.unique(keys[wanted], return_inverse=True)
+    kept = wanted[Groups(merged).argmax(record.scores[wanted])]
+    renumbered = np.full(len(keys) + 1, -1)
+    renumbered[wanted] = merged
+    mentions, marks = record.mentions.copy(), record.marks.copy()
+    mentions["concept"], marks[:, 1] = renumbered[mentions["concept"]], renumbered[marks[:, 1]]
+    return replace(
+        record,
+        mentions=mentions[mentions["concept"] >= 0],
+        marks=marks,
+        keys=distinct,
+        names=None if record.names is None else tuple(listed[key] for key in distinct.tolist()),
+        scores=record.scores[kept],
+        signals=None if record.signals is None else record.signals[kept],
+    )

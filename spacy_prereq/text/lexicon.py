@@ -1,0 +1,111 @@
+"""What is known of a word in general English: its lemma, word classes, frequency and Brown cluster."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..model import FOLDER
+
+USAGE_FILE = FOLDER / "lexicon.npz"
+
+FUNCTION_WORDS = frozenset(
+    """a about above according across actually after again against all almost along already also although always am
+    among an and another any anyone anything are around as at be because become becomes been before being below
+    between both but by called can cannot could did do does doing done down due during e.g each either else enough
+    especially etc even ever every everyone everything few for from further generally had has have having he hence her
+    here hers herself him himself his how however i i.e if in including indeed instead into is it its itself just known
+    least less let many may me merely might more most much must my namely neither never no nor not nothing now of off
+    often on once only onto or other others otherwise our ourselves out over own per perhaps quite rather really
+    respectively same several shall she should simply since so some someone something sometimes still such termed than
+    that the their them themselves then there thereby therefore these they this those though through throughout thus to
+    together too toward towards typically under unless unlike until up upon us usually versus very via vs was we were
+    what whatever when whenever where whereas whereby whether which while who whom whose why will with within without
+    would yet you your yourself""".split()  # noqa: SIM905
+)
+_PLURAL_RULES = (("s", ""), ("ies", "y"), ("es", ""))
+_SINGULAR_ENDINGS = ("ss", "us", "is", "ics")
+_INVARIABLE = frozenset({"news", "series", "species", "does", "has", "was", "its", "as"})
+
+
+class Usage(NamedTuple):
+    rarity: float  # minus the log of its probability
+    cluster: int
+    proper: float  # the log odds of a capital letter
+
+
+UNKNOWN = Usage(18.0, 0, 0.0)
+
+
+def lookup_table(name: str) -> Any:
+    import spacy_lookups_data
+    import srsly
+
+    return srsly.read_gzip_json(f"{spacy_lookups_data.en[name]}.gz")
+
+
+@cache
+def _classes() -> dict[str, frozenset[str]]:
+    return {name: frozenset(words) for name, words in lookup_table("lemma_index").items()}
+
+
+@cache
+def _irregular() -> dict[str, dict[str, list[str]]]:
+    return lookup_table("lemma_exc")
+
+
+@cache
+def _usage() -> tuple[dict[str, int], list[list[float]]]:
+    with np.load(USAGE_FILE) as arrays:
+        words = arrays["words"].tobytes().decode().split()
+        return dict(zip(words, range(len(words)), strict=True)), arrays["usage"].T.tolist()
+
+
+def usage(word: str) -> Usage:
+    rows, (rarity, cluster, proper) = _usage()
+    row = rows.get(word)
+    return UNKNOWN if row is None else Usage(rarity[row], int(cluster[row]), proper[row])
+
+
+def is_word(word: str) -> bool:
+    """Whether this spelling is an ordinary word, and not only an acronym in lower case."""
+    if word in FUNCTION_WORDS or word in _irregular()["verb"]:
+        return True
+    base, classes = singular(word), _classes()
+    return base in classes["verb"] or base in classes["adj"] or (base in classes["noun"] and usage(word).proper < 0)
+
+
+def singular(word: str) -> str:
+    """The lemma of a plural noun. Other inflections stay, since `learning` and `learn` are different terms."""
+    nouns = _classes()["noun"]
+    irregular = _irregular()["noun"].get(word)
+    if len(word) < 4 or word in _INVARIABLE:
+        return word
+    if irregular and (not word.endswith("s") or word.endswith(("ves", "xes"))):
+        return irregular[0]
+    if not word.endswith("s"):
+        return word
+    if word.endswith(_SINGULAR_ENDINGS) and (word in nouns or word[:-1] not in nouns or word.endswith("ss")):
+        return word
+    regular = [word.removesuffix(old) + new for old, new in _PLURAL_RULES if word.endswith(old)]
+    if known := [base for base in (*regular, *(irregular or ())) if base in nouns or base in _classes()["verb"]]:
+        return min(known, key=lambda base: usage(base).rarity)
+    if word in nouns:
+        return word
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes")) else word[:-1]
+
+
+def word_class(word: str) -> str:
+    """Every class that the word can have, and its inflection: what a tagger would choose from."""
+    classes, base = _classes(), singular(word)
+    found = "".join(name[:3] for name in ("noun", "verb") if base in classes[name])
+    found += "".join(name for name in ("adj", "adv") if word in classes[name])
+    if base != word:
+        return found + "-s"
+    if word.endswith("ing"):
+        return found + "-ing"
+    if word.endswith("ed") or word in _irregular()["verb"]:
+        return found + "-ed"
+    return found + "-ly" if word.endswith("ly") else found

@@ -1,0 +1,80 @@
+"""Feature templates, such as `word[-2] word[-1]`, hashed for many stretches of tokens at once."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ..schema import InputError
+from .tokens import Tokens
+from .words import COLUMNS, hashed
+
+ATTRIBUTES = (*(name for name in COLUMNS if name != "quiet"), "link", "block", "style", "stem", "tag", "dep")
+_INSIDE = {"first": (0, 0), "second": (0, 1), "penultimate": (1, -1), "last": (1, 0)}
+_PART = re.compile(rf"length|({'|'.join(ATTRIBUTES)})\[([-+][1-9]\d*|{'|'.join(_INSIDE)})\]")
+_MIXER = np.uint32(0x9E3779B1)
+
+
+class _Plan(NamedTuple):
+    attributes: list[str]
+    slots: np.ndarray  # rows of (attribute, 0 to count from the first token or 1 from the last, offset)
+    parts: list[tuple[np.ndarray, np.ndarray]]  # for each place in a template: the templates that long, and their slots
+    salts: np.ndarray
+
+
+def _slot(part: str) -> tuple[str, int, int]:
+    match = _PART.fullmatch(part)
+    if not match:
+        raise InputError(f"unknown feature {part!r}; write `length`, or one of {', '.join(ATTRIBUTES)} with a position")
+    attribute, position = match.groups()
+    return (attribute, *(_INSIDE.get(position) or (int(position[0] == "+"), int(position))))
+
+
+@cache
+def _plan(templates: tuple[str, ...]) -> _Plan:
+    split = [template.split() for template in templates]
+    names = sorted({part for parts in split for part in parts} - {"length"})
+    slots = [_slot(name) for name in names]
+    attributes = sorted({slot[0] for slot in slots})
+    row = {name: index for index, name in enumerate([*names, "length"])}
+    parts = []
+    for place in range(max(map(len, split), default=0)):
+        users = [index for index, template in enumerate(split) if len(template) > place]
+        parts.append((np.array(users), np.array([row[split[index][place]] for index in users])))
+    table = np.array([(attributes.index(name), side, offset) for name, side, offset in slots], np.intp).reshape(-1, 3)
+    return _Plan(attributes, table.T, parts, np.array([hashed(template) for template in templates], np.uint32))
+
+
+def hash_features(tokens: Tokens, first: np.ndarray, last: np.ndarray, templates: Sequence[str]) -> np.ndarray:
+    """A 32-bit hash for each stretch (row) and template (column). `[-1]` is the token before, `[+1]` the one after."""
+    if not templates:
+        return np.zeros((len(first), 0), np.uint32)
+    plan = _plan(tuple(templates))
+    attribute, side, offset = plan.slots
+    margin = int(np.abs(offset).max(initial=0))
+    table = np.zeros((len(plan.attributes), len(tokens) + 2 * margin), np.uint32)
+    for row, name in enumerate(plan.attributes):
+        table[row, margin : margin + len(tokens)] = tokens[name]
+    values = np.empty((len(side) + 1, len(first)), np.uint32)
+    places = np.stack([first, last])[side] + (attribute * table.shape[1] + offset + margin)[:, None]
+    values[:-1], values[-1] = table.take(places), last - first
+    hashes = np.repeat(plan.salts[:, None], len(first), axis=1)
+    for users, slots in plan.parts:
+        hashes[users] = (hashes[users] ^ values[slots]) * _MIXER
+    return np.ascontiguousarray(hashes.T)
+
+
+def buckets(hashes: np.ndarray, bits: int) -> np.ndarray:
+    return ((hashes * _MIXER) >> np.uint32(32 - bits)).view(np.int32)
+
+
+def indicator_matrix(hashes: np.ndarray, bits: int, row_starts: np.ndarray | None = None) -> sparse.csr_array:
+    """One of 2**bits columns set for each hash. A flat array of hashes is cut into rows at `row_starts`."""
+    if row_starts is None:
+        row_starts = np.arange(len(hashes) + 1) * hashes.shape[1]
+    columns = buckets(hashes, bits).ravel()
+    data = np.ones(len(columns), np.float32), columns, row_starts.astype(np.int32)
+    return sparse.csr_array(data, shape=(len(row_starts) - 1, 2**bits))

@@ -1,0 +1,1 @@
+"""Corpora, fitting, metrics and experiments."""

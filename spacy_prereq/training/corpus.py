@@ -1,0 +1,28 @@
+"""Labelled pages as spaCy's DocBin files."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+
+from .. import annotations
+from ..components.views import to_doc
+from .books import Unit
+
+
+def labelled_docs(nlp: Language, units: Iterable[Unit]) -> Iterator[Doc]:
+    for source, labels in units:
+        doc = to_doc(nlp, source)
+        annotations.put(doc, annotations.LABELS, labels)
+        yield doc
+
+
+def write_corpus(nlp: Language, units: Iterable[Unit], path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    DocBin(["ORTH"], store_user_data=True, docs=labelled_docs(nlp, units)).to_disk(path)
+
+
+def read_corpus(nlp: Language, folder: Path) -> Iterator[Doc]:
+    for path in sorted(folder.glob("*.spacy")):
+        yield from DocBin().from_disk(path).get_docs(nlp.vocab)
