@@ -1,35 +1,53 @@
-"""Turn a material's files into records."""
+"""Turn a material's files into records: in this process, in several, or on a Dask cluster."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from contextlib import ExitStack, closing
+from os import PathLike
+from typing import TYPE_CHECKING, Any
 
-from spacy.language import Language
+from ..schema import InputError
 
-from ..components.views import record_of, to_doc
-from ..material import Entry, Material, notice, read_entry
-from ..records import Record
-from ..schema import InputError, Notice
+if TYPE_CHECKING:  # The `cache` command imports this package, and should not wait for spaCy.
+    from spacy.language import Language
+
+    from ..material import Material
+    from ..pipeline import Recipe
+    from .worker import Annotated
 
 Progress = Callable[[int, int], None]  # files done, and files in all
 
 
-class Annotated(NamedTuple):
-    """What became of one file."""
+def annotate(
+    material: "Material",
+    nlp: "Language",
+    progress: Progress | None = None,
+    *,
+    recipe: "Recipe | None" = None,
+    jobs: int | None = 1,
+    cache: bool | str | PathLike[str] = False,
+    client: Any = None,
+    records_to: str | PathLike[str] | None = None,
+) -> Iterator["Annotated"]:
+    """What became of each entry, in order. `nlp` is what `recipe` builds.
 
-    records: list[Record]
-    skipped: list[Notice]
+    `jobs=None` uses as many cores as the work is worth. `client` is a `distributed.Client` or a scheduler's address.
+    """
+    from ..pipeline import Recipe
+    from . import cluster, pool
+    from .shards import ShardWriter
+    from .worker import Annotator, Job
 
-
-def annotate_entry(entry: Entry, nlp: Language) -> Annotated:
-    try:
-        sources = read_entry(entry)
-    except InputError as error:
-        return Annotated([], [notice(entry.id, error)])
-    return Annotated([record_of(nlp(to_doc(nlp, source))) for source in sources], [])
-
-
-def annotate(material: Material, nlp: Language, progress: Progress | None = None) -> Iterator[Annotated]:
-    for done, entry in enumerate(material.entries, 1):
-        yield annotate_entry(entry, nlp)
-        if progress:
-            progress(done, len(material.entries))
+    if jobs is not None and jobs < 1:
+        raise InputError(f"cannot run {jobs} jobs: give 1 or more")
+    entries = material.entries
+    annotator = Annotator(Job.plan(entries, recipe or Recipe(), cache), nlp)
+    with ExitStack() as stack:
+        shards = None if records_to is None else stack.enter_context(ShardWriter(records_to))
+        batches = pool.run(annotator, entries, jobs) if client is None else cluster.run(annotator, entries, client)
+        results = (annotated for batch in stack.enter_context(closing(batches)) for annotated in batch)
+        for done, annotated in enumerate(results, 1):
+            if shards:
+                shards.add(annotated.records)
+            yield annotated
+            if progress:
+                progress(done, len(entries))

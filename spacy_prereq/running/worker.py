@@ -1,0 +1,148 @@
+"""The work for each file, which is the same code wherever it runs."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from threading import Lock
+from typing import NamedTuple
+
+from spacy.language import Language
+from threadpoolctl import ThreadpoolController
+
+from ..components.views import record_of, to_doc
+from ..material import Entry, notice, read_entry
+from ..material.storage import LocalStore, Store, extension
+from ..pipeline import Recipe
+from ..readers.resource import Resource
+from ..records import Record
+from ..schema import InputError, Notice
+from .cache import Cache
+from .packing import Saved, pack, unpack
+from .signature import code_digest, digest, settings_digest
+
+BATCH_BYTES, BATCH_FILES = 1_000_000, 128
+BATCHES_PER_WORKER = 16  # so that the workers finish at nearly the same time
+
+
+class Annotated(NamedTuple):
+    """What became of one file."""
+
+    records: list[Record]
+    skipped: list[Notice]
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a worker needs besides the files."""
+
+    name: str  # new for each run
+    recipe: Recipe
+    store: Store
+    kinds: frozenset[str]  # the files' extensions
+    cache: bool | str  # True for each machine's own default folder
+
+    @classmethod
+    def plan(cls, entries: Sequence[Entry], recipe: Recipe, cache: bool | str | os.PathLike) -> "Job":
+        if recipe.model is not None and Path(recipe.model).exists():  # A worker may have another working folder.
+            recipe = replace(recipe, model=str(Path(recipe.model).resolve()))
+        folder = cache if isinstance(cache, bool) else str(Path(cache).expanduser().resolve())
+        kinds = frozenset(extension(entry.id) for entry in entries)
+        return cls(os.urandom(8).hex(), recipe, entries[0].store, kinds, folder)
+
+
+class Annotator:
+    def __init__(self, job: Job, nlp: Language) -> None:
+        self.job, self._nlp = job, nlp
+        # A site's pages share their stylesheets, which may each be a request away.
+        self._load = lru_cache(maxsize=64)(job.store.read)
+        self._state = lru_cache(maxsize=4096)(self._read_state)
+        self._cache = None
+        if job.cache and self.code is not None:
+            self._cache = Cache(None if job.cache is True else job.cache)
+            self._signature = self.code + settings_digest(job.recipe)
+
+    @cached_property
+    def code(self) -> bytes | None:
+        return code_digest(self._nlp, self.job.kinds)
+
+    def __call__(self, entries: Sequence[Entry]) -> list[Annotated]:
+        with one_thread():
+            return [self._annotate(entry) for entry in entries]
+
+    def _annotate(self, entry: Entry) -> Annotated:
+        linked: dict[str, bytes] = {}
+
+        def load(path: str) -> bytes | None:
+            linked[path] = self._state(path)
+            return self._load(path)
+
+        try:
+            data = entry.resource().data
+            if self._cache:
+                key = digest(self._signature, repr((entry.id, entry.split, entry.sole)).encode(), data)
+                saved = unpack(self._cache.get(key))
+                if saved and all(self._state(path) == state for path, state in saved.linked.items()):
+                    return Annotated(saved.records, [])
+            sources = read_entry(entry, Resource(entry.id, data, load if self._cache else self._load))
+        except InputError as error:
+            return Annotated([], [notice(entry.id, error)])
+        records = [record_of(self._nlp(to_doc(self._nlp, source))) for source in sources]
+        if self._cache:
+            with suppress(UnicodeEncodeError):  # MessagePack cannot hold half of a surrogate pair.
+                self._cache.put(key, pack(Saved(linked, records)))
+        return Annotated(records, [])
+
+    def _read_state(self, path: str) -> bytes:
+        """Changes when a linked file does, or when it comes or goes."""
+        try:
+            data = self._load(path)
+        except Exception as error:
+            return type(error).__name__.encode()
+        return b"" if data is None else digest(data)
+
+
+_current: Annotator | None = None
+_lock = Lock()  # A pipeline serves one of a Dask worker's threads at a time.
+
+
+def adopt(annotator: Annotator | None) -> None:
+    """Make `annotator` this process's own, and so that of any process forked from it."""
+    global _current
+    _current = annotator
+
+
+def work(job: Job, code: bytes | None, entries: Sequence[Entry]) -> list[Annotated]:
+    """One batch, in a worker process. `code` is the digest of the code that the job was started with."""
+    with _lock:
+        annotator = _current
+        if annotator is None or annotator.job.name != job.name:
+            if isinstance(job.store, LocalStore) and not Path(job.store.root).is_dir():
+                raise InputError(f"{job.store.root}: a worker cannot see this folder; use storage that all can reach")
+            annotator = Annotator(job, job.recipe.build())
+            if annotator.code != code:
+                raise InputError("a worker has other code, plug-ins or weights than this process; install the same")
+            adopt(annotator)
+        return annotator(entries)
+
+
+def batches(entries: Sequence[Entry], workers: int) -> Iterator[Sequence[Entry]]:
+    most = min(BATCH_BYTES, sum(entry.size for entry in entries) // (workers * BATCHES_PER_WORKER))
+    start = size = 0
+    for stop, entry in enumerate(entries, 1):
+        size += entry.size
+        if size >= most or stop - start == BATCH_FILES or stop == len(entries):
+            yield entries[start:stop]
+            start, size = stop, 0
+
+
+def one_thread() -> AbstractContextManager:
+    """BLAS threads gain nothing on our small matrices, fight over the cores, and may round differently."""
+    return _libraries().limit(limits=1)
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
