@@ -5,16 +5,19 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from contextlib import suppress
+from dataclasses import MISSING, dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .schema import Concept, Document, Edge, InputError, Notice, Topic
+from .schema import Comment, Concept, Document, Edge, InputError, Notice, Topic
 
 if TYPE_CHECKING:
     import networkx
 
 SCHEMA = 1
+# Most of a course is its concepts, so theirs are the fields that are left out when they hold their defaults.
+_OPTIONAL = [(each.name, each.default) for each in fields(Concept) if each.default is not MISSING]
 
 
 @dataclass(repr=False)
@@ -105,12 +108,9 @@ def _concept(concept: Concept) -> dict[str, Any]:
         "count": concept.count,
         "evidence": {"text": concept.evidence.text, "line": concept.evidence.line},
     }
-    if concept.signposted:
-        plain["signposted"] = True
-    if concept.corrected:
-        plain["corrected"] = True
-    if concept.links:
-        plain["links"] = list(concept.links)
+    for name, default in _OPTIONAL:
+        if (value := getattr(concept, name)) != default:
+            plain[name] = list(value) if isinstance(value, tuple) else value
     return plain
 
 
@@ -149,22 +149,37 @@ def _refuse_constant(name: str) -> None:
 
 
 def _from_dict(data: Any) -> Course:
-    from pydantic import TypeAdapter, ValidationError
+    import msgspec
 
     version = data.get("schema") if isinstance(data, dict) else None
     if not isinstance(version, int) or version < 1:
         raise InputError('this is not a course file: it has no "schema" number')
     if version > SCHEMA:
         raise InputError(f"the course has schema {version}, and this version reads {SCHEMA}; upgrade spacy-prereq")
+    with suppress(AttributeError, KeyError, TypeError):  # The conversion names whatever is out of shape.
+        _objects_to_tuples(data)
     try:
-        course = TypeAdapter(Course).validate_python(data)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"]).lstrip(".")
-        raise InputError(f"the course file is damaged at {place!r}: {first['msg']}") from error
+        course = msgspec.convert(data, Course)
+    except msgspec.ValidationError as error:
+        raise InputError(f"the course file is damaged: {error}") from error
     if fault := next(_contradictions(course), None):
         raise InputError(f"the course file is damaged: {fault}")
     return course
+
+
+def _objects_to_tuples(data: Any) -> None:
+    """The file spells out the fields of a named tuple, which msgspec expects as an array."""
+
+    def convert(owner: Any, name: str, keys: tuple[str, ...]) -> None:
+        with suppress(AttributeError, KeyError, TypeError):
+            owner[name] = [tuple(map(item.get, keys)) for item in owner[name]]
+
+    for name, kind in (("skipped", Notice), ("warnings", Notice), ("topics", Topic)):
+        convert(data, name, kind._fields)
+    for document in data["documents"]:
+        convert(document, "comments", Comment._fields)
+        for concept in document["concepts"]:
+            concept["evidence"] = concept["evidence"].get("text"), concept["evidence"].get("line")
 
 
 def _contradictions(course: Course) -> Iterator[str]:

@@ -31,7 +31,9 @@ def course_of(documents, edges=(), **rest):
 
 
 def mechanics():
-    later = Concept("energy", "mention", 0.1, 1, Evidence("We meet energy later.", 9), True, ("energy.html",), True)
+    later = Concept(
+        "energy", "mention", 0.1, 1, Evidence("We meet energy later.", 9), signposted=True, links=("energy.html",)
+    )
     velocity = taught("velocity", "Velocity is speed in a given direction.", 14)
     documents = [
         Document("speed.html", "Speed", [velocity, later], 400, confidence=0.9, comments=(Comment(2, "ignore x"),)),

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 import jsonschema
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from outputs.courses import awkward, course_of, mechanics
 
@@ -27,7 +27,7 @@ def test_a_saved_course_loads_back_equal_and_fits_the_schema(course, tmp_path):
     assert saved == course.to_dict()
 
 
-@settings(max_examples=12, derandomize=True, deadline=None, database=None)
+@settings(max_examples=12, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
 @given(st.data())
 def test_any_value_of_any_field_loads_back(tmp_path_factory, data):
     share = st.floats(0, 1)
@@ -35,7 +35,7 @@ def test_any_value_of_any_field_loads_back(tmp_path_factory, data):
     def record(kind, **given):
         return st.builds(kind, **dict.fromkeys((each.name for each in dataclasses.fields(kind)), ...) | given)
 
-    concepts = st.lists(record(Concept, score=share), max_size=2)
+    concepts = st.lists(record(Concept, score=share, reliance=share), max_size=2)
     document = data.draw(record(Document, concepts=concepts, confidence=st.none() | share))
     edge = data.draw(record(Edge, source=st.just(document.id), target=st.just(document.id), weight=share))
     course, path = course_of([document], [edge]), tmp_path_factory.mktemp("course") / "course.json"
@@ -77,8 +77,10 @@ def test_a_file_that_windows_saved_again_loads(encoding, tmp_path):
         ('"schema": 1', '"version": 1', "not a course file"),
         ('"aliases"', "", "damaged, or is not JSON"),
         ('"role": "outcome"', '"role": "taught"', r"documents\[1\].concepts\[0\].role"),
+        ('"line": 14', '"row": 14', r"documents\[4\].concepts\[0\].evidence"),
+        ('"evidence"', '"quote"', "required field `evidence`"),
         ('"score": 0.97', '"score": NaN', "NaN is not a number"),
-        ('"title": "About", ', "", r"documents\[0\].title.*required"),
+        ('"title": "About", ', "", r"required field `title`.*documents\[0\]"),
         ('"order": ["speed.html", ', '"order": [', "\"order\" lacks 'speed.html'"),
         ('"order": [', '"order": ["force.html", ', "'force.html' 2 times"),
         ('"source": "force.html"', '"source": "gone.html"', "an edge names 'gone.html'"),
