@@ -106,7 +106,9 @@ def main() -> int:
             check_offsets(read(resource(f"case.{extension}", data)))
         except InputError:
             pass
-        except Exception as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # a panic in a Rust library is no Exception
             place = traceback.extract_tb(error.__traceback__)[-1]
             fault = f"{type(error).__name__} at {Path(place.filename).name}:{place.lineno}"
         if (seconds := time.process_time() - started) > SLOW_SECONDS:

@@ -76,7 +76,7 @@ class _Book:
             return self._archive.read(path)
         except KeyError:
             return None
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError) as error:
             raise InputError(f"{self._id}: its part {path!r} cannot be unpacked: {error}") from error
 
     def spine(self) -> list[str]:

@@ -10,7 +10,8 @@ MODULE = """<document xmlns="http://cnx.rice.edu/cnxml" xmlns:m="http://www.w3.o
 <para><term>Work</term><footnote>In joules.</footnote> by <term class="no-emphasis">Joule</term> is <m:math>
 <m:mi>W</m:mi>
 </m:math>, as in <link document="m7"/>.<equation><m:math><m:mi>Fd</m:mi></m:math></equation></para>
-<figure><media alt="A crane"><image src="a.png"/></media><caption>A <emphasis effect="italics">crane</emphasis></caption></figure>
+<figure><media alt="A crane"><image src="a.png"/></media>
+<caption>A <emphasis effect="italics">crane</emphasis></caption></figure>
 </section></content>
 <glossary><definition><term>work</term><meaning>energy moved</meaning></definition></glossary></document>"""
 

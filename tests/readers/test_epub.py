@@ -35,7 +35,8 @@ def book(version=3, **changes):
         "text/nav.xhtml": NAV,
         "text/toc.ncx": NCX,
         "text/cover.xhtml": '<img src="cover.png"/>',
-        "text/z 1.xhtml": '<title/><link rel="stylesheet" href="../a.css"/><h1>Light</h1><p>A <span class="k">nova</span>.</p>',
+        "text/z 1.xhtml": '<title/><link rel="stylesheet" href="../a.css"/>'
+        '<h1>Light</h1><p>A <span class="k">nova</span>.</p>',
         "text/m.xhtml": "<p>It fades.</p>",
         "text/a.xhtml": "<h1>Mass</h1><p>It pulls.</p>",
         "text/i.xhtml": "<h1>Index</h1><p>nova, 1</p>",

@@ -44,6 +44,17 @@ def test_the_cascade_decides_the_style(css, style):
     ]
 
 
+def test_an_export_with_a_class_for_each_run():
+    css = "".join(f"span.c{number}{{font-weight:{700 if number == 7 else 400}}}" for number in range(300))
+    spans = " ".join(f"<span class=c{number}>w{number}</span>" for number in range(300))
+    assert styled(read(f"<style>{css}</style><p>{spans}"), Style.BOLD) == ["w7"]
+
+
+def test_a_repeated_sheet_counts_where_it_last_stands():
+    bold, plain = "<style>.k{font-weight:bold}</style>", "<style>.k{font-weight:normal}</style>"
+    assert styled(read(f"{bold}{plain}{bold}<p>A <span class=k>lever</span>"), Style.BOLD) == ["lever"]
+
+
 def test_body_text_is_the_commonest_and_not_the_first():
     source = read(f"<p style='color:red'>Warning</p><div style='color:green'>{PROSE}</div>")
     assert styled(source, Style.COLORED) == ["Warning"]
@@ -96,6 +107,8 @@ def test_what_does_not_show_is_left_out(unshown):
     [
         "<body style='display:none'><p>Mass is conserved.",
         "<div role=tabpanel hidden>Mass is conserved.</div>",
+        "<p>Mass is conserved.</p><META",
+        "<p>Mass is conserved.<svg><a xlink:href='x'></a></svg>",
         "<details>Mass is conserved.</details>",
         "<div style='visibility:hidden'>no <span style='visibility:visible'>Mass is conserved.</span></div>",
         "<p><button>Mass</button> is conserved.</p>",

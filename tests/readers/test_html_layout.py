@@ -96,7 +96,8 @@ def test_the_title_element_stands_in_for_a_heading():
         "<div><a accesskey=p href=a.html>Seas</a> <a accesskey=n href=b.html>Waves</a></div>",
         "<div><a class=nav-prev href=a.html>Seas</a> <a class=nav-next href=b.html>Waves</a></div>",
         "<div><a href=a.html><img alt=previous></a> <a href=b.html><img alt=next></a></div>",
-        "<div><a href=a.html><div>Previous</div><div>Seas</div></a><a href=b.html><div>Next</div><div>Waves</div></a></div>",
+        "<div><a href=a.html><div>Previous</div><div>Seas</div></a>"
+        "<a href=b.html><div>Next</div><div>Waves</div></a></div>",
         "<p><a href=a.html>← Previous lesson</a> <a href=b.html>Next lesson: Waves</a>",
         "<p><b>Previous:</b> <a href=a.html>Seas</a><p><b>Next:</b> <a href=b.html>Waves</a>",
     ],
@@ -122,7 +123,8 @@ def test_a_short_sentence_beside_a_pager_is_kept():
 
 def test_menus_are_gathered_from_chrome_and_content():
     source = read(
-        f"<nav><p>Basics</p><ul>{items('a', '#', '#part')}<li><ul>{items('b')}</ul></ul><p>More</p><ul>{items('c')}</ul></nav>"
+        f"<nav><p>Basics</p><ul>{items('a', '#', '#part')}<li><ul>{items('b')}</ul></ul>"
+        f"<p>More</p><ul>{items('c')}</ul></nav>"
         f"<main>{LESSON}<ol>{items('x', 'y')}</ol></main>"
     )
     assert source.navigation.menus == (("a", "#", "b", "c"), ("x", "y"))
@@ -133,7 +135,8 @@ def test_menus_are_gathered_from_chrome_and_content():
     [
         f"<h2>See also</h2><ul>{items('a', 'b')}</ul>",
         f"<ol class=breadcrumb>{items('a', 'b')}</ol>",
-        "<ul><li><a href=a>A long title for a post about tides</a> 2024-05-01<li><a href=b>Another long title</a> May 2, 2023</ul>",
+        "<ul><li><a href=a>A long title for a post about tides</a> 2024-05-01"
+        "<li><a href=b>Another long title</a> May 2, 2023</ul>",
         "<ul><li>The sea is salty, as <a href=a>this</a> shows.<li>It is also deep, as <a href=b>that</a> does.</ul>",
     ],
 )

@@ -94,8 +94,10 @@ def test_myst():
 @pytest.mark.parametrize("id", ["page.mdx", "page.md"])
 def test_mdx(id):
     source = read(
-        "import {\n  Tabs,\n} from '@theme/Tabs';\n\nimport Tip from './tip';\n\nexport const meta = {\n  a: 1,\n\n  b: 2,\n};\n\n"
-        "Firms that\nexport goods earn <Tip text={'a > b'}>more</Tip>, as `<Tabs>` shows.\n\n{/* spacy-prereq: ignore firm */}\n\n"
+        "import {\n  Tabs,\n} from '@theme/Tabs';\n\nimport Tip from './tip';\n\n"
+        "export const meta = {\n  a: 1,\n\n  b: 2,\n};\n\n"
+        "Firms that\nexport goods earn <Tip text={'a > b'}>more</Tip>, as `<Tabs>` shows.\n\n"
+        "{/* spacy-prereq: ignore firm */}\n\n"
         "<Tabs\n  values={[{label: 'A'}]}\n>\n  <TabItem value=\"a\">\n    A **duty** is a tax.\n\n    It is paid.\n"
         "  </TabItem>\n</Tabs>\n\nLast.",
         id,

@@ -51,7 +51,7 @@ def read_page(markup: str, resource: Resource, find_sheet: SheetFinder | None = 
 def _take_listings(tree: LexborHTMLParser) -> dict[int, str]:
     """Empties each `pre` and gives its text, so that no later search visits the spans of highlighted code."""
     listings = {}
-    blocks = tree.tags("pre")
+    blocks = tree.css("pre:not(pre pre)")
     if blocks:
         for node in reversed(tree.css("pre :is(br, div, button, .linenos, .lineno)")):
             if node.tag not in ("br", "div"):
@@ -60,7 +60,6 @@ def _take_listings(tree: LexborHTMLParser) -> dict[int, str]:
                 node.insert_after("\n")
     for block in blocks:
         listings[block.mem_id] = block.text()
-    for block in blocks:
         while (child := block.first_child) is not None:
             child.decompose(recursive=False)
     return listings

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tinycss2.color4 import parse_color
 
 from ...schema import Style
+from ..appearance import MONOSPACED
 from .css import Declaration
 
 Color = tuple[float, ...]
@@ -22,7 +23,7 @@ _FONT = re.compile(
     re.DOTALL,
 )
 _VARIABLE = re.compile(r"var\(\s*+(--[\w-]++)\s*+(?:,((?:[^()]|\([^()]*+\))*+))?\)")
-_MONOSPACE = re.compile(r"monospace|courier|consolas|menlo|monaco|\bmono\b")
+_MONOSPACE = re.compile(MONOSPACED)
 _INHERITING = ("inherit", "unset", "currentcolor")
 _FONT_PARTS = ("font-weight", "font-style", "font-size", "font-family")
 

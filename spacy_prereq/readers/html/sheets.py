@@ -1,6 +1,7 @@
 """Finds a page's stylesheets, and the elements that their rules match."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
@@ -13,6 +14,8 @@ from .css import Rule, Sheet, media_applies, parse_sheet
 SheetFinder = Callable[[str, str], tuple[str, bytes | None]]
 
 _MOST_SHEETS = 200
+_MANY_RULES = 150
+_PLAIN_NAME = re.compile(r"[\w-]+")
 _ATTRIBUTE_VALUE = re.compile(r"""=\s*+("[^"<]*+"|'[^'<]*+'|[^\s"'<>]++)""")
 
 
@@ -43,17 +46,16 @@ class Stylesheets:
         # Most of a site's rules are for other pages, and each search would walk the whole tree.
         values = " ".join(set(_ATTRIBUTE_VALUE.findall(markup)))
         names = set(values.replace('"', " ").replace("'", " ").lower().split())
-        rules = sorted((rule for rule in self._rules if rule.names <= names), key=lambda rule: rule.priority)
-        matched: dict[int, tuple[Rule, ...]] = {}
+        latest = reversed(dict.fromkeys(reversed(self._rules)))  # some sites repeat a sheet before each element
+        rules = sorted((rule for rule in latest if rule.names <= names), key=lambda rule: rule.priority)
+        found = _by_class(tree) if len(rules) > _MANY_RULES else {}
+        matched: defaultdict[int, list[Rule]] = defaultdict(list)
         for rule in rules:
-            try:
-                nodes = tree.css(rule.selector)
-            except SelectolaxError:  # as in a browser, a selector that is not understood matches nothing
-                continue
-            for node in nodes:
-                key = node.mem_id
-                matched[key] = (*matched.get(key, ()), rule)
-        return matched
+            if rule.selector not in found:
+                found[rule.selector] = _search(tree, rule.selector)
+            for key in found[rule.selector]:
+                matched[key].append(rule)
+        return {key: tuple(matching) for key, matching in matched.items()}
 
     def _flatten(self, path: str, sheet: Sheet) -> Iterator[Rule]:
         for target in sheet.imports:
@@ -69,6 +71,24 @@ class Stylesheets:
         if data and name not in self._loaded and len(self._loaded) < _MOST_SHEETS:
             self._loaded.add(name)
             yield from self._flatten(name, parse_sheet(data))
+
+
+def _search(tree: LexborHTMLParser, selector: str) -> list[int]:
+    try:
+        return [node.mem_id for node in tree.css(selector)]
+    except SelectolaxError:  # as in a browser, a selector that is not understood matches nothing
+        return []
+
+
+def _by_class(tree: LexborHTMLParser) -> dict[str, list[int]]:
+    """Answers every selector such as `.c7` or `span.c7` in one pass. Exported documents have thousands of them."""
+    found: dict[str, list[int]] = {}
+    for node in tree.css("[class]"):
+        for name in (node.attrs.get("class") or "").split():
+            if _PLAIN_NAME.fullmatch(name):
+                found.setdefault(f".{name}", []).append(node.mem_id)
+                found.setdefault(f"{node.tag}.{name}", []).append(node.mem_id)
+    return found
 
 
 def find_local_sheet(resource: Resource, base: str, target: str) -> tuple[str, bytes | None]:

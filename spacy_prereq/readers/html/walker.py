@@ -17,6 +17,7 @@ from .parsing import DEEPEST_NESTING, LINE_ATTRIBUTE, too_deep
 
 _PERMALINK = re.compile(r"\s*[¶#§🔗↩↑^\u200b\ufe0e]*\s*")
 _NOTE_NUMBER = re.compile(r"\s*[\[(]?(?:\d{1,3}|[*†‡a-z])[\])]?\s*")
+_DEEPEST_CHROME = 60  # judging an element reads all of it, which for every level would take quadratic time
 _INLINE, _BLOCK, _LINK = Part.INLINE, Part.BLOCK, Part.LINK
 
 
@@ -111,7 +112,9 @@ class _Walker:
                 attributes["href"] = None  # all links look alike
             pairs = [pair for pair in attributes.items() if pair[0] in TELLING_ATTRIBUTES] if attributes else ()
             part, inner, hidden, may_be_chrome = describe(node.tag, context, rules.get(node.mem_id, ()), *pairs)
-            may_be_chrome = may_be_chrome or "id" in attributes or "role" in attributes
+            may_be_chrome = (may_be_chrome or "id" in attributes or "role" in attributes) and len(
+                stack
+            ) < _DEEPEST_CHROME
 
             if part is not _INLINE and part is not _BLOCK:
                 part = self._special(node, part, hidden, context)

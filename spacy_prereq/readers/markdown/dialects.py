@@ -40,6 +40,7 @@ class _Rewriter:
         self.toctree: list[str] = []
         self._lines = text.split("\n")
         self._next = 0
+        self._glossary_end = 0
         self._is_mdx = extension == "mdx"
         self._has_jsx = self._is_mdx or (
             ("<" in text or "import " in text or "{/*" in text) and bool(_MDX.search(text))
@@ -125,7 +126,7 @@ class _Rewriter:
             else:
                 self._open_box(argument if kind == "titled" else None)
             self._prose += [""] * self._take_options()
-            if name == "glossary":
+            if name == "glossary" and self._next > self._glossary_end:
                 self._glossary(fence)
             return
         self._prose += [""] * self._take_options()
@@ -143,7 +144,7 @@ class _Rewriter:
         for number, (before, line) in enumerate(pairwise(body), start + 1):
             if before.strip() and line.strip() and _depth(line) > _depth(before) and before.lstrip()[0] != ":":
                 self._lines[number] = f"{before[: _depth(before)]}: {line.lstrip().removeprefix(': ')}"
-        self._next = start
+        self._next, self._glossary_end = start, self._next - 1
 
     def _open_box(self, title: str | None) -> None:
         self._prose.append(TAG_GAP + _caption(title))
