@@ -1,19 +1,22 @@
 """The audit's rules, and the moves that would clear their findings."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from statistics import median
-from typing import Literal
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from statistics import mean, median
 
 from ..course import Course
+from ..schema import Concept
 from .findings import Finding, Move, Place, quoted
 from .ignores import Ignores
 from .index import Index
-from .reliance import Reliance, early_uses, weigh
+from .ordering import OrderCheck
 from .settings import AuditSettings
+from .wording import defines, points_back
 
 SURE_DEFINITION = 0.9
-UNEXPLAINED_PAGES, UNEXPLAINED_COUNT = 3, 10
+WORDS_PER_USE = 1000  # A definition of a term that its page uses more rarely than this is a passing gloss.
+POSSIBLE_DEFINITION, SURE_RELIANCE = 0.15, 0.65
+FEWEST_USES, ENOUGH_USES, COURSE_WORDS_PER_USE = 3, 20, 10_000
 NEW_TERMS_FLOOR, NEW_TERMS_RATIO = 25, 4
 
 
@@ -32,11 +35,16 @@ class Auditor:
         self._index = Index(course)
         self._settings = settings or AuditSettings()
         self._ignores = Ignores(self._index, self._settings)
+        self._order = OrderCheck(self._index, self._ignores, self._settings.confidence)
         self.warnings = self._ignores.warnings
 
     def findings(self) -> list[Finding]:
         found = [*self._too_soon(), *self._never_explained(), *self._defined_twice(), *self._too_many()]
         return sorted(found, key=lambda each: (self._index.rank[each.page], each.line, each.rule, each.concepts))
+
+    def moves(self, findings: Iterable[Finding]) -> list[Move]:
+        early = (finding for finding in findings if finding.rule == "used-before-explained")
+        return self._order.moves({(finding.page, finding.definition.page) for finding in early if finding.definition})
 
     def _place(self, page: str, name: str) -> Place:
         return Place.of(page, self._index.occurrences[name][page])
@@ -49,62 +57,60 @@ class Auditor:
         definition = self._place(teacher, concepts[0]) if teacher else None
         return Finding(rule, *self._place(page, concepts[0]), message, concepts, definition)
 
-    def _reliances(self, names: Iterable[str], rank: Mapping[str, float]) -> Iterator[Reliance]:
-        """Each page that surely relies on a later one, for these concepts."""
-        for (page, teacher), strengths in early_uses(self._index, names, rank).items():
-            # With no rule named, only the audience's knowledge and a comment about the term or line apply.
-            if kept := self._reportable("", page, strengths):
-                reliance = weigh(self._index, page, teacher, {name: strengths[name] for name in kept})
-                if reliance.confidence >= self._settings.confidence:
-                    yield reliance
-
-    def _if_moved(self, page: str, place: float) -> list[Reliance]:
-        """What would be wrong between `page` and the others, if it stood at `place`."""
-        names = [concept.name for concept in self._index.documents[page].concepts]
-        rank: dict[str, float] = {**self._index.rank, page: place}
-        return [each for each in self._reliances(names, rank) if page in (each.page, each.teacher)]
-
     def _too_soon(self) -> Iterator[Finding]:
-        rank = self._index.rank
-        for page, teacher, concepts, _ in self._reliances(self._index.teachers, rank):
-            swapped = self._reliances(self._index.documents[page].named("outcome"), {**rank, teacher: rank[page] - 0.5})
-            back = next((each for each in swapped if (each.page, each.teacher) == (teacher, page)), None)
-            rule = "circular-pages" if back else "used-before-explained"
-            if names := self._reportable(rule, page, concepts):
-                distance = rank[teacher] - rank[page]
-                later = "on the next page" if distance == 1 else f"{distance} pages later"
-                if back:
-                    needs = f"This page needs {quoted(names)} from {teacher}"
-                    message = f"{needs}, and that page needs {quoted(back.concepts)} from this one."
-                else:
-                    verb = "are" if names[1:] else "is"
-                    message = f"{quoted(names)} {verb} used here, but first explained {later}, in {teacher}."
-                yield self._finding(rule, page, names, message, teacher)
+        for page in self._index.documents:
+            for teacher, concepts in self._order.needed_later(page, self._order.declared).items():
+                back = self._order.needs_back(page, teacher)
+                rule = "circular-pages" if back else "used-before-explained"
+                if names := self._reportable(rule, page, concepts):
+                    yield self._finding(rule, page, names, self._too_soon_message(page, teacher, names, back), teacher)
+
+    def _too_soon_message(self, page: str, teacher: str, names: list[str], back: list[str]) -> str:
+        if back:
+            return f"This page needs {quoted(names)} from {teacher}, and that page needs {quoted(back)} from this one."
+        distance = self._index.rank[teacher] - self._index.rank[page]
+        later = "on the next page" if distance == 1 else f"{distance} pages later"
+        return f"{quoted(names)} {'are' if names[1:] else 'is'} used here, but first explained {later}, in {teacher}."
 
     def _never_explained(self) -> Iterator[Finding]:
+        words = sum(document.words for document in self._index.documents.values())
+        often = min(max(FEWEST_USES, words / COURSE_WORDS_PER_USE), ENOUGH_USES)
         for name, pages in self._index.occurrences.items():
-            if name in self._index.teachers:
-                continue
             uses = {page: use for page, use in pages.items() if use.role == "prerequisite"}
-            heavy = len(uses) >= UNEXPLAINED_PAGES and sum(use.count for use in uses.values()) >= UNEXPLAINED_COUNT
-            if not (heavy or any(use.corrected for use in uses.values())):
+            if name in self._index.teachers or not uses:
                 continue
+            sure = (
+                sum(use.count for use in uses.values()) >= often
+                and max(use.score for use in pages.values()) < POSSIBLE_DEFINITION
+                and mean(map(self._index.reliance, uses.values())) >= SURE_RELIANCE
+            )
             page, first = next(iter(uses.items()))
-            if not (first.signposted or first.links) and self._reportable("never-explained", page, [name]):
+            doubtful = first.signposted or not sure
+            if doubtful and not any(use.corrected for use in uses.values()):
+                continue
+            if self._reportable("never-explained", page, [name]):
                 users = "this page relies" if len(uses) == 1 else f"{len(uses)} pages rely"
                 message = f"No page explains {quoted([name])}, and {users} on it."
                 yield self._finding("never-explained", page, [name], message)
 
+    def _defines(self, page: str, concept: Concept) -> bool:
+        return concept.corrected or (
+            concept.score >= SURE_DEFINITION
+            and concept.count * WORDS_PER_USE >= self._index.documents[page].words
+            and defines(concept.evidence.text, concept.name)
+            and not points_back(concept.evidence.text)
+        )
+
     def _defined_twice(self) -> Iterator[Finding]:
         repeats = defaultdict(list)
         for name, teachers in self._index.teachers.items():
+            if len(teachers) < 2:
+                continue
             pages = self._index.occurrences[name]
-            sure = sorted(
-                (page for page in teachers if pages[page].score >= SURE_DEFINITION), key=self._index.rank.__getitem__
-            )
+            sure = [page for page, each in pages.items() if each.role == "outcome" and self._defines(page, each)]
             for page in sure[1:]:
                 first, again = pages[sure[0]], pages[page]
-                if not (first.signposted or again.signposted or page in first.links or sure[0] in again.links):
+                if page not in first.links and sure[0] not in again.links:
                     repeats[page, sure[0]].append(name)
         for (page, first_page), concepts in repeats.items():
             if names := self._reportable("defined-twice", page, concepts):
@@ -125,33 +131,3 @@ class Auditor:
                     f"This page brings in {len(names)} new terms; the limit is {limit}, and {usual:.0f} is usual here."
                 )
                 yield self._finding("too-many-new-terms", page, names, message)
-
-    def moves(self, findings: Iterable[Finding]) -> list[Move]:
-        rank = self._index.rank
-        pairs = {
-            (each.page, each.definition.page)
-            for each in findings
-            if each.rule == "used-before-explained" and each.definition
-        }
-        options: list[tuple[Move, set[tuple[str, str]]]] = []
-        for page, count in Counter(page for pair in sorted(pairs) for page in pair).items():
-            if count < 2:
-                continue
-            now = {(each.page, each.teacher) for each in self._if_moved(page, rank[page])}
-            places: list[tuple[Literal["before", "after"], str]] = [
-                ("after", late) for user, late in pairs if user == page
-            ]
-            places += [("before", user) for user, late in pairs if late == page]
-            for side, anchor in sorted(places):
-                place = rank[anchor] + (0.5 if side == "after" else -0.5)
-                then = {(each.page, each.teacher) for each in self._if_moved(page, place)}
-                if then <= now:
-                    cleared = pairs & (now - then)
-                    options.append((Move(page, side, anchor, len(cleared)), cleared))
-        options.sort(key=lambda option: (-option[0].clears, abs(rank[option[0].page] - rank[option[0].anchor])))
-        moves = []
-        for move, cleared in options:
-            if move.clears > 1 and cleared <= pairs:
-                moves.append(move)
-                pairs -= cleared
-        return moves

@@ -10,6 +10,7 @@ from .names import Concepts, Pages
 
 TITLE_BONUS = 0.3
 COUNT_BONUS = 0.1
+USUAL_RELIANCE = 0.7
 
 
 class Index:
@@ -41,6 +42,14 @@ class Index:
     def corrected(self) -> set[str]:
         """The concepts whose role on some page was set by a correction."""
         return {concept.name for each in self.course.documents for concept in each.concepts if concept.corrected}
+
+    @cached_property
+    def _has_reliance(self) -> bool:
+        return any(concept.reliance for document in self.course.documents for concept in document.concepts)
+
+    def reliance(self, use: Concept) -> float:
+        """A course that another program wrote may give roles alone."""
+        return use.reliance if self._has_reliance else USUAL_RELIANCE
 
     def teaches(self, page: str, name: str) -> bool:
         return page in self.teachers.get(name, ())

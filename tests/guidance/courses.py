@@ -11,7 +11,7 @@ def taught(name, score=0.99, count=12, line=3, **more):
 
 
 def used(name, count=12, line=7, role="prerequisite", **more):
-    return Concept(name, role, 0.01, count, Evidence(f"Now take the {name}.", line), **more)
+    return Concept(name, role, 0.01, count, Evidence(f"Now take the {name}.", line), reliance=0.9, **more)
 
 
 def page(name, *concepts, **more):

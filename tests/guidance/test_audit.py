@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from spacy_prereq import InputError
 from spacy_prereq.guidance import AuditSettings, Move, audit, suggest_moves
 from spacy_prereq.guidance.checks import Auditor
-from spacy_prereq.schema import Comment
+from spacy_prereq.schema import Comment, Evidence
 
 
 def too_soon(*comments, **use):
@@ -61,6 +61,26 @@ def test_a_second_definition_is_reported_unless_it_points_to_the_first():
     [finding] = audit(course(first, page("b", taught("enthalpy"))))
     assert (finding.rule, finding.page, finding.definition.page) == ("defined-twice", "b.md", "a.md")
     assert audit(course(first, page("b", taught("enthalpy", links=("a.md",))))) == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "reported"),
+    [
+        ("Cavities are the hollows that remain.", True),
+        ("In dentistry, a cavity (or caries) refers to a hole.", True),
+        ("Such a hole is known as a “cavity”.", True),
+        ("Recall that a cavity is a hole.", False),
+        ("Now we fill the cavity.", False),
+        ("The size of the cavity is a worry.", False),
+    ],
+)
+def test_a_second_definition_must_be_worded_as_one(sentence, reported):
+    again = replace(taught("cavity"), evidence=Evidence(sentence, 1))
+    assert rules(course(page("a", taught("cavity")), page("b", again))) == ["defined-twice"] * reported
+
+
+def test_a_term_that_may_be_explained_is_not_called_unexplained():
+    assert audit(course(page("a", replace(used("enthalpy"), score=0.3)), page("b", used("enthalpy")))) == []
 
 
 def test_too_many_new_terms():

@@ -1,0 +1,73 @@
+"""Fit the weights in spacy_prereq/guidance/reliance.py, and print them.
+
+usage: python benchmarks/fit_audit.py FOLDER
+
+FOLDER holds saved courses in their authors' order. Use training books only, each analysed by a model that has not
+seen it. The weights are those that best tell a page which was moved from the pages of the untouched books.
+"""
+
+import argparse
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from spacy_prereq import Course, load_course
+from spacy_prereq.guidance.index import Index
+from spacy_prereq.guidance.reliance import Reading, Signs
+
+MOVES = 150
+SMALL_COURSE = 12
+SHARPNESS = 2
+COST_OF_NOISE = 1.2
+DECAY = 3e-4
+
+
+def pages(course: Course, weight: float, generator: random.Random) -> Iterator[tuple[list[Signs], float]]:
+    """Each page's early uses, and what flagging it is worth: less than nothing unless the page was moved."""
+    index = Index(course)
+    declared = Reading(index, index.rank)
+    for page in course.order:
+        yield [use.signs for use in declared.early_uses(page)], -weight * COST_OF_NOISE / len(course.order)
+    for _ in range(MOVES):
+        start = generator.randrange(1, len(course.order))
+        moved = Reading(index, {**index.rank, course.order[start]: generator.randrange(start) - 0.5})
+        yield [use.signs for use in moved.early_uses(course.order[start])], weight / MOVES
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--flagged", type=float, default=0.1, help="the share of sound pages that get a finding")
+    arguments, generator, found = parser.parse_args(), random.Random(1), []
+    for file in sorted(arguments.folder.glob("*.json")):
+        course = load_course(file)
+        start = generator.randrange(max(1, len(course.order) - SMALL_COURSE))
+        excerpt = replace(course, order=course.order[start : start + SMALL_COURSE])
+        found += [*pages(course, 1, generator), *pages(excerpt, 0.3, generator)]
+    sound = sum(worth for _, worth in found if worth < 0)
+    found = [(uses, worth / -sound) for uses, worth in found if uses]
+    signs = np.array([use for uses, _ in found for use in uses])
+    page = np.repeat(np.arange(len(found)), [len(uses) for uses, _ in found])
+    worths = np.array([worth for _, worth in found])
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = np.exp(np.clip(signs @ weights, -50, 50))
+        totals = np.bincount(page, odds)
+        flagged, decayed = expit(SHARPNESS * np.log(totals)), np.append(0, weights[1:])
+        slopes = -worths * flagged * (1 - flagged) * SHARPNESS / totals
+        return DECAY * decayed @ decayed - worths @ flagged, signs.T @ (odds * slopes[page]) + 2 * DECAY * decayed
+
+    weights = minimize(loss, np.zeros(len(Signs._fields)), jac=True, method="L-BFGS-B").x
+    totals = np.log(np.bincount(page, np.exp(signs @ weights)))[worths < 0]
+    loudest = np.argsort(-totals)
+    weights[0] -= totals[loudest][np.searchsorted(np.cumsum(-worths[worths < 0][loudest]), arguments.flagged)]
+    print(f"WEIGHTS = Signs({', '.join(f'{weight:.2f}' for weight in weights)})")
+
+
+if __name__ == "__main__":
+    main()
