@@ -3,15 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import ceil
+from math import ceil, isqrt
 
 from ..course import Course
-from ..schema import Edge
+from ..schema import Document, Edge
 from .naming import sections
 
 MOST_PAGES = 24  # in one graph
 MOST_GROUPS = 60
+FEWEST_IN_BUNDLE = 10
 MOST_LINKS_IN = 2
+MOST_LANES = 6  # links that run side by side
 
 
 @dataclass(eq=False)
@@ -39,8 +41,13 @@ class Link:
     edges: list[Edge]
 
     @property
-    def weight(self) -> float:
-        return sum(edge.weight for edge in self.edges)
+    def span(self) -> range:
+        return range(*sorted((self.source, self.target)))
+
+    @property
+    def merit(self) -> float:
+        """A long line costs the reader more, so it must be stronger."""
+        return sum(edge.weight for edge in self.edges) / len(self.span) ** 0.25
 
     @property
     def concepts(self) -> list[str]:
@@ -49,24 +56,35 @@ class Link:
 
 def outline(course: Course) -> Part:
     """A small course holds its pages. A larger one holds its topics, and no group holds more than can be drawn."""
-    pages = [Part(page.title or page.id, place, place + 1) for place, page in enumerate(course.in_order())]
+    documents = course.in_order()
+
+    def bundled(parts: list[Part], most: int) -> list[Part]:
+        if len(parts) <= most:
+            return parts
+        count = ceil(len(parts) / min(max(isqrt(len(parts)), FEWEST_IN_BUNDLE), MOST_PAGES))
+        bundles = [parts[len(parts) * at // count : len(parts) * (at + 1) // count] for at in range(count)]
+        stretches = [(bundle[0].start, bundle[-1].end, bundle) for bundle in bundles]
+        groups = [Part(_subjects(documents[start:end]), start, end, bundle) for start, end, bundle in stretches]
+        return bundled(groups, MOST_GROUPS)
+
+    pages = [Part(page.title or page.id, place, place + 1) for place, page in enumerate(documents)]
     topics, start = [], 0
     for name, ids in sections(course):
-        topics.append(Part(name, start, start + len(ids), _bundled(pages[start : start + len(ids)], MOST_PAGES)))
+        topics.append(Part(name, start, start + len(ids), pages[start : start + len(ids)]))
         start += len(ids)
-    parts = (
-        _bundled(topics, MOST_GROUPS) if len(topics) > 1 and len(pages) > MOST_PAGES else _bundled(pages, MOST_PAGES)
-    )
-    return Part("", 0, len(pages), parts)
+    if len(topics) < 2 or len(pages) <= MOST_PAGES:
+        return Part("", 0, len(pages), bundled(pages, MOST_PAGES))
+    for topic in topics:
+        topic.parts = bundled(topic.parts, MOST_PAGES)
+    return Part("", 0, len(pages), bundled(topics, MOST_GROUPS))
 
 
-def _bundled(parts: list[Part], most: int) -> list[Part]:
-    if len(parts) <= most:
-        return parts
-    count = ceil(len(parts) / min(most, MOST_PAGES))
-    bundles = [parts[len(parts) * number // count : len(parts) * (number + 1) // count] for number in range(count)]
-    groups = [Part(f"Pages {b[0].start + 1:,} to {b[-1].end:,}", b[0].start, b[-1].end, b) for b in bundles]
-    return _bundled(groups, MOST_GROUPS)
+def _subjects(documents: list[Document]) -> str:
+    """A name for a stretch that is no topic: what it teaches at greatest length."""
+    counts: Counter[str] = Counter()
+    for document in documents:
+        counts.update({concept.name: concept.count for concept in document.concepts if concept.role == "outcome"})
+    return ", ".join(name for name, _ in counts.most_common(3)) or f"{documents[0].title or documents[0].id}, and more"
 
 
 def main_links(course: Course, whole: Part) -> dict[Part, list[Link]]:
@@ -91,7 +109,7 @@ def main_links(course: Course, whole: Part) -> dict[Part, list[Link]]:
 def _thinned(links: list[Link], count: int) -> list[Link]:
     """The strongest few links into each part, less those that the others imply."""
     into = defaultdict(list)
-    for link in sorted(links, key=lambda link: (-link.weight, -link.source)):
+    for link in sorted(links, key=lambda link: (-link.merit, -link.source)):
         into[link.target].append(link)
     kept: list[Link] = []
     above: list[set[int]] = []
@@ -101,4 +119,15 @@ def _thinned(links: list[Link], count: int) -> list[Link]:
         implied = set[int]().union(*(above[link.source] for link in strongest))
         kept += [link for link in strongest if link.source not in implied]
         above.append(implied | {link.source for link in strongest})
-    return kept
+    return _uncrowded(kept)
+
+
+def _uncrowded(links: list[Link]) -> list[Link]:
+    """Where too many links would run side by side, as from a page that all others build on, the longest go."""
+    lanes: Counter[int] = Counter()
+    kept = []
+    for link in sorted(links, key=lambda link: (len(link.span), -link.merit)):
+        if all(lanes[gap] < MOST_LANES for gap in link.span):
+            lanes.update(link.span)
+            kept.append(link)
+    return sorted(kept, key=lambda link: (link.target, link.source))

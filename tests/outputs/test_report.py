@@ -132,7 +132,7 @@ def test_markup_and_quotes_stay_text_in_every_view(report):
     assert page.evaluate("[window.broken, document.images.length, document.scripts.length]") == [None, 0, 2]
 
 
-@pytest.mark.parametrize(("topic_size", "boxes"), [(20, 50), (None, 42), (3, 14)])
+@pytest.mark.parametrize(("topic_size", "boxes"), [(20, 50), (None, 42), (3, 19)])
 def test_a_thousand_pages_show_groups_first_and_search_reaches_any_page(topic_size, boxes, report):
     page = report(generated(1000, topic_size))
     assert page.locator(".box.group").count() == boxes

@@ -37,7 +37,13 @@ const nameOf = (part) => part.title ?? part.name;
 const minutesOf = (list) => list.reduce((sum, page) => sum + page.minutes, 0);
 
 const HUES = [222, 160, 32, 285, 350, 195, 95, 255];
-const hueOf = (part) => `--hue:${HUES[(part.topic ?? pages[part.start].topic) % HUES.length]}`;
+const hueOf = (part) => `--hue:${HUES[familyOf(part) % HUES.length]}`;
+
+/** A colour stands for a topic or, where there are none, for a stretch of the order. */
+function familyOf(part) {
+  if (topics.length > 1) return part.topic ?? pages[part.start].topic;
+  return part.parts ? part.index - 1 : Math.max(part.parent.index - 1, 0);
+}
 
 // `page`, `concept` or `from` and `to` name what is selected; `goal`, `goalPage`, `known` and `read` may repeat.
 let state = new URLSearchParams(location.hash.slice(1));

@@ -19,6 +19,8 @@ const selectEdge = (from, to) => select({ from: keyOf(from), to: keyOf(to) });
 const pageLink = (page) => link({ page: page.id }, page.title, () => selectPage(page));
 const conceptLink = (name) => link({ concept: name }, name, () => select({ concept: name }));
 const badge = (page) => h("span.badge", { style: hueOf(page) }, page.place + 1);
+const stretch = ({ start, end }) =>
+  h("span.note", { title: counted(end - start, "page") }, end - start > 1 ? `${start + 1}–${end}` : end);
 const lineOf = (page, line) => (line ? `${page.unit} ${line}` : "");
 const section = (title, count, ...body) => count > 0 && h("section", h("h3", title, h("span.count", count)), body);
 

@@ -23,8 +23,7 @@ function box(part, [x, y], [width, height]) {
   const title = h("span.title", nameOf(part));
   if (!part.parts)
     return h("button.box", { style, title: part.title, onclick: () => selectPage(part) }, badge(part), title);
-  const total = h("span.note", { "aria-label": counted(part.end - part.start, "page") }, number(part.end - part.start));
-  return h("button.box.group", { style, title: part.name, onclick: () => openGroup(part) }, title, total);
+  return h("button.box.group", { style, title: part.name, onclick: () => openGroup(part) }, title, stretch(part));
 }
 
 function arrow(group, [source, target], { points, label, at: [x, y] }) {

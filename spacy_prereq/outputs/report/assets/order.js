@@ -8,8 +8,7 @@ function orderItem(part) {
     button.append(badge(part), h("span.title", part.title), h("span.note", duration(part.minutes)));
     return h("li", button);
   }
-  const total = h("span.note", counted(part.end - part.start, "page"));
-  const summary = h("summary", { style: hueOf(part) }, h("span.title", part.name), total);
+  const summary = h("summary", { style: hueOf(part) }, h("span.title", part.name), stretch(part));
   summary.onclick = (event) => {
     event.preventDefault();
     if (branches.get(part).open) return void (branches.get(part).open = false);
