@@ -1,0 +1,22 @@
+"""A random forest."""
+
+from typing import Any
+
+import numpy as np
+
+from .tree import tree_arrays, walk_trees
+from .windows import Arrays, WindowClassifier
+
+
+class RandomForest(WindowClassifier):
+    def __init__(self, trees: int = 50, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.trees = trees
+
+    def learn(self, vectors: np.ndarray, taught: np.ndarray) -> Arrays:
+        from sklearn.ensemble import RandomForestClassifier
+
+        return tree_arrays(RandomForestClassifier(self.trees, random_state=self.seed).fit(vectors, taught).estimators_)
+
+    def probabilities(self, vectors: np.ndarray) -> np.ndarray:
+        return walk_trees(self.weights, vectors)

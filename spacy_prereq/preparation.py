@@ -1,0 +1,69 @@
+"""What some methods need of the whole material before any page can be annotated: a concept list, or weights."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from spacy.tokens import Doc
+
+from .classifiers.protocol import UNLABELLED, Example
+from .components.concepts import ConceptRuler
+from .components.roles import RoleClassifier
+from .components.views import mentions_of, page_of, record_of
+from .concepts.measures import best_terms
+from .features.page import Page
+from .pipeline import Recipe, component
+from .schema import InputError, Term
+from .sequencing.roles import assign_roles
+from .sequencing.sequencer import without_copies
+from .sequencing.table import build_table
+from .text.folding import key_of
+
+Docs = Callable[[Recipe], Iterable[Doc]]  # the material, annotated by a recipe's pipeline
+
+
+def prepare(recipe: Recipe, docs: Docs, discover: str | None = None, self_fit: bool = False) -> Recipe:
+    """`discover` names a term measure. With `self_fit`, the classifier learns from the material, with no labels."""
+    if recipe.model is None and recipe.classifier in (None, "default") and discover is None and not self_fit:
+        return recipe
+    nlp = recipe.build()
+    roles = component(nlp, RoleClassifier)
+    classifier, name = roles.classifier, roles.classifier_name
+    if self_fit and not getattr(classifier, "learns_unlabelled", False):
+        raise InputError(f"the classifier {name!r} cannot fit itself with no labels; seqmodel and titlemodel can")
+    discovering = component(nlp, ConceptRuler).finder.discover
+    if discover is not None and not discovering:
+        raise InputError("a term measure draws up a concept list, and there is one already; give one or the other")
+    if discover is not None or (discovering and name != "default" and not getattr(classifier, "judges_terms", False)):
+        recipe = _with_list(recipe, docs, discover)
+    if self_fit:
+        classifier.fit(_Unlabelled([page_of(doc, classifier.templates) for doc in docs(recipe)]))
+        recipe = replace(recipe, weights=classifier.to_bytes())
+    return recipe
+
+
+def _with_list(recipe: Recipe, docs: Docs, measure: str | None) -> Recipe:
+    default = Recipe(matching=recipe.matching, spans=False)
+    if measure is not None:
+        terms = [Term(name) for name in best_terms((mentions_of(doc)[0] for doc in docs(default)), measure)]
+    elif records := without_copies(map(record_of, docs(default)))[0]:
+        found = assign_roles(build_table(records, component(default.build(), RoleClassifier).classifier))
+        terms = [Term(name, found.aliases.get(name, ())) for name in sorted(set(found.names.values()))]
+    else:
+        return recipe  # Nothing could be read, and the analysis will say why.
+    given = recipe.terms or ()
+    taken = {key_of(name) for term in given for name in (term.name, *term.aliases)}
+    terms = [*given, *(term for term in terms if key_of(term.name) not in taken)]
+    if not terms:
+        raise InputError("no concepts were discovered, and this method needs some; give it a concept list")
+    return replace(recipe, terms=tuple(terms), discover=False)
+
+
+@dataclass
+class _Unlabelled:
+    pages: list[Page]
+
+    def examples(self, *, listed: bool = True, styled: bool = True) -> Iterator[Example]:
+        for position, page in enumerate(self.pages):
+            if len(page):
+                yield Example(page, np.full(len(page), UNLABELLED), position=position)
