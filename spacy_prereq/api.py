@@ -66,9 +66,7 @@ def analyze(
     if not records:
         _refuse(skipped or [Notice(material.root, "there is nothing here but earlier outputs")])
     course = _sequence(records, component(nlp, RoleClassifier), material, method, content_only, order, fixes)
-    return replace(
-        course, skipped=sorted(skipped + course.skipped), root=material.root, folders=getattr(material, "folders", ())
-    )
+    return replace(course, skipped=sorted(skipped + course.skipped), root=material.root, folders=material.folders)
 
 
 def sequence(

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -106,7 +107,7 @@ def unpack(data: bytes) -> dict[str, np.ndarray]:
         with np.load(io.BytesIO(data)) as archive:
             arrays = dict(archive)
         version = int(arrays.pop("model_format"))
-    except (zipfile.BadZipFile, ValueError, KeyError, EOFError, OSError) as error:
+    except (zipfile.BadZipFile, ValueError, KeyError, EOFError, OSError, zlib.error) as error:
         raise InputError("the model's weights are damaged") from error
     if version > MODEL_FORMAT:
         raise InputError("the model is from a newer version of spacy-prereq; upgrade to read it")

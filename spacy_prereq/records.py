@@ -85,14 +85,12 @@ def make_record(source: Source, page: Page, prediction: Prediction) -> Record:
 
 def _words(tokens: Tokens) -> np.ndarray:
     """`first` and `last` say how far into the page a word stands, from 0 to 255."""
-    rows = np.flatnonzero(tokens["kind"] > Kind.NUMBER.value)
-    ranked = np.sort(tokens["key"][rows] << np.uint64(32) | rows.astype(np.uint64))
-    keys, rows = ranked >> np.uint64(32), ranked.astype(np.uint32)
-    starts = np.flatnonzero(np.diff(keys, prepend=np.uint64(2**32)))
-    counts = np.diff(starts, append=len(keys))
-    first, last = rows[starts], rows[starts + counts - 1]
-    words = np.zeros(len(starts), WORD)
-    words["key"], words["count"], words["rarity"] = keys[starts], np.minimum(counts, 2**16 - 1), tokens["rarity"][first]
+    numbers, first, last = tokens.same_word
+    worded = tokens["kind"][first] > Kind.NUMBER.value
+    first, last = first[worded], last[worded]
+    words = np.zeros(len(first), WORD)
+    words["key"], words["rarity"] = tokens["key"][first], tokens["rarity"][first]
+    words["count"] = np.minimum(np.bincount(numbers)[worded], 2**16 - 1)
     words["first"], words["last"] = first * (255 / len(tokens)), last * (255 / len(tokens))
     words["kind"] = (tokens["kind"][first] > Kind.LETTER.value) * (1 + (tokens["block"][first] == TITLE))
     return words

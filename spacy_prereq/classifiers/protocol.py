@@ -8,6 +8,7 @@ import numpy as np
 from ..features.page import Page
 
 OUTCOME, NOT_OUTCOME, UNLABELLED = 1, 0, -1
+LEAST_CALIBRATED = 0.25
 
 
 class Prediction(NamedTuple):
@@ -38,7 +39,7 @@ class Classifier(Protocol):
     """The constructor takes the settings as keywords, each with a default, and only stores them."""
 
     templates: tuple[str, ...]  # the features that it reads from `Page.hashes`
-    threshold: float  # the least score of an outcome
+    threshold: float | None  # the least score of an outcome; None if the scores are calibrated, for `least_outcome`
 
     def fit(self, corpus: Corpus) -> None: ...
 
@@ -47,6 +48,15 @@ class Classifier(Protocol):
     def to_bytes(self) -> bytes: ...
 
     def from_bytes(self, data: bytes) -> None: ...
+
+
+def least_outcome(scores: np.ndarray, threshold: float | None) -> float:
+    """With calibrated scores, the threshold with the best expected F1 is half of that F1 (Lipton et al., 2014)."""
+    if threshold is not None:
+        return threshold
+    likely = np.sort(scores[scores > LEAST_CALIBRATED])[::-1]
+    expected = np.cumsum(likely, dtype=float) / (np.arange(1, len(likely) + 1) + scores.sum(dtype=float))
+    return max(float(expected.max(initial=0)), LEAST_CALIBRATED)
 
 
 class ConceptRows(NamedTuple):

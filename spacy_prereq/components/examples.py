@@ -50,10 +50,12 @@ class LabelledPages:
     def from_docs(cls, references: Iterable[Doc], nlp: Language, matching: Matching = "lemma") -> "LabelledPages":
         """spaCy's reader drops user data from the predicted side, so each Doc is made again and sent upstream."""
         upstream = []
-        for name, component in nlp.pipeline:
+        for name, component in nlp.components:
             if nlp.get_pipe_meta(name).factory in OUR_FACTORIES:
                 break
-            upstream.append(component)
+            # spaCy disables a frozen component, such as a sourced tagger, while the others are initialised.
+            if name in nlp.pipe_names or name in nlp.config["training"]["frozen_components"]:
+                upstream.append(component)
         pages = []
         for reference in references:
             if labels := annotations.get_labels(reference):

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from .. import annotations
-from ..classifiers.protocol import Classifier, Prediction
+from ..classifiers.protocol import Classifier, Prediction, least_outcome
 from ..features.page import Page
 from ..model import shipped
 from ..records import mention_table
@@ -94,7 +94,10 @@ class RoleClassifier(Component):
         return score_books(pages, finder, self.classifier)
 
     def _concepts(self, page: Page, prediction: Prediction) -> tuple[np.ndarray, dict[int, str], np.ndarray]:
-        mentions, taught = mention_table(page, prediction.evidence), prediction.scores >= self.classifier.threshold
+        mentions, taught = (
+            mention_table(page, prediction.evidence),
+            prediction.scores >= least_outcome(prediction.scores, self.classifier.threshold),
+        )
         if page.mentions.names is not None:
             return standing(mentions, np.array(page.mentions.names) != ""), dict(enumerate(page.mentions.names)), taught
         terms = page.mentions.groups.max(page.mentions.termhood) > 0

@@ -16,7 +16,7 @@ from .marks import find_marks
 from .matcher import TermMatcher
 from .mentions import Mentions, longest_matches
 
-LEAST_TERMHOOD = -4.5
+LEAST_TERMHOOD = -3.6
 
 
 @dataclass(frozen=True)

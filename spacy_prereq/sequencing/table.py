@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Groups, look_up
-from ..classifiers.protocol import EARLIER, OTHER, TAUGHT, Classifier, ConceptRows, Refiner
+from ..classifiers.protocol import EARLIER, OTHER, TAUGHT, Classifier, ConceptRows, Refiner, least_outcome
 from ..records import Record
 from ..text.folding import key_of
 
@@ -57,7 +57,17 @@ def build_table(records: Sequence[Record], classifier: Classifier, positions: np
         classes[:, EARLIER] = 1 - classes[:, TAUGHT]
     short_forms = {long: short for short, long in long_forms.items()}
     refined = bool(classes[:, OTHER].any())
-    return ConceptTable(records, starts, page, concept, keys, classes, classifier.threshold, refined, short_forms)
+    return ConceptTable(
+        records,
+        starts,
+        page,
+        concept,
+        keys,
+        classes,
+        least_outcome(classes[:, TAUGHT], classifier.threshold),
+        refined,
+        short_forms,
+    )
 
 
 def _concept_rows(

@@ -59,6 +59,17 @@ class Tokens:
         """The first row of each sentence, then the number of rows."""
         return np.searchsorted(self.sentence, np.arange(self.sentence[-1] + 2))
 
+    @cached_property
+    def same_word(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each row, the number of its word on this page; and each word's first and last rows."""
+        ranked = np.sort(self["key"] << np.uint64(32) | np.arange(len(self), dtype=np.uint64))
+        keys, rows = ranked >> np.uint64(32), ranked.astype(np.uint32).astype(np.intp)
+        new = np.ones(len(self) + 1, bool)
+        new[1:-1] = keys[1:] != keys[:-1]
+        numbers = np.empty(len(self), np.intp)
+        numbers[rows] = np.cumsum(new[:-1]) - 1
+        return numbers, rows[new[:-1]], rows[new[1:]]
+
     def words(self) -> list[str]:
         return [self.text[start:end] for start, end in zip(self.start.tolist(), self.end.tolist(), strict=True)]
 

@@ -1,8 +1,11 @@
 """OpenStax books as labelled pages: their glossaries, bold terms, order and cross-references are free labels."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 from ..concepts.matcher import TermMatcher
@@ -18,6 +21,7 @@ from ..text.folding import key_of
 _LEFT_OUT = {"glossary", "abstract", "footnote"}
 _LEFT_OUT_NOTES = ("reference", "delete-me", "os-teacher", "objectives", "try", "be-prepared", "interactive", "media")
 SHORTEST_PAGE = 200
+_SENTENCE_END = re.compile(r"[.?!] (?=[A-Z])")
 
 
 class Unit(NamedTuple):
@@ -90,6 +94,30 @@ def by_subsection(units: list[Unit]) -> list[Unit]:
         with_terms(part, Labels(f"{labels.book}@subsections", position, family=labels.family, topic=labels.topic))
         for position, (part, labels) in enumerate(parts)
     ]
+
+
+def by_passage(units: list[Unit]) -> list[Unit]:
+    """A sample of the book's paragraphs, and of sentences of them, each as a page with no title."""
+    random, passages = Random(0), []
+    for source, labels in units:
+        paragraphs = [block for block in source.blocks if block.kind == "paragraph" and block.end - block.start > 60]
+        terms = marked_terms(source)
+        defining = [block for block in paragraphs if any(block.start <= start < block.end for start, _ in terms)]
+        # What people try by itself is more often a definition than a paragraph picked at random is.
+        for start, end, _, _ in sorted({random.choice(pool) for pool in (paragraphs, defining, defining) if pool}):
+            if random.random() < 0.6:
+                stops = [start, *(stop.end() for stop in _SENTENCE_END.finditer(source.text, start, end)), end]
+                middle = random.choice([offset for offset, _ in terms if start <= offset < end] or stops[:-1])
+                start, end = stops[bisect_right(stops, middle) - 1 :][:2]
+            runs = [
+                run._replace(start=run.start - start, end=run.end - start)
+                for run in source.runs
+                if start <= run.start and run.end <= end
+            ]
+            passage = Source(f"{source.id}#{start}", "", source.text[start:end], [Block(0, end - start)], runs)
+            position = len(passages)
+            passages.append(with_terms(passage, Labels(f"{labels.book}@passages", position, family=labels.family)))
+    return passages
 
 
 def by_chapter(units: list[Unit]) -> list[Unit]:

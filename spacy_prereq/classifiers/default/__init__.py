@@ -9,7 +9,7 @@ from .signals import DEFINES, DEFINES_TERM, mention_logits
 
 
 class DefaultClassifier:
-    def __init__(self, threshold: float = 0.35, steps: int = 3000, seed: int = 0) -> None:
+    def __init__(self, threshold: float | None = None, steps: int = 3000, seed: int = 0) -> None:
         self.threshold = threshold
         self.steps = steps
         self.seed = seed

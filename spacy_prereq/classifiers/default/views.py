@@ -34,7 +34,10 @@ def selections(pages: list[ScoredPage], random: np.random.Generator) -> Iterator
         books.setdefault(page.book, []).append(page)
         if "@" not in page.book:
             families.setdefault(page.family, []).append(page)
-    for book in books.values():
+    for name, book in books.items():
+        if name.endswith("@passages"):
+            yield from ([page] for page in book)
+            continue
         yield book
         yield [page for page in book if random.random() < 0.5] or book
         start = 0
