@@ -1,8 +1,12 @@
 """Bytes to text, by the rules that browsers follow."""
 
+import re
+
 from w3lib.encoding import html_encoding, html_to_unicode, read_bom, to_unicode
 
 from ..schema import InputError
+
+_COLOR_CODE = re.compile(r"\x1b\[[\d;]*+m")
 
 
 def decode_markup(data: bytes, id: str, content_type: str | None = None) -> str:
@@ -13,11 +17,13 @@ def decode_markup(data: bytes, id: str, content_type: str | None = None) -> str:
 
 
 def decode(data: bytes, id: str) -> str:
-    """Any other text, without its byte order mark. Every line ends in a line feed."""
+    """Any other text, without its byte order mark or a terminal's colours. Every line ends in a line feed."""
     if read_bom(data)[0]:
-        return decode_markup(data, id)
-    # A lesson may quote a `<meta charset>`, which says nothing of the lesson itself.
-    return _checked(to_unicode(data, html_encoding(None, data.replace(b"<", b" "))), id)
+        text = decode_markup(data, id)
+    else:  # A lesson may quote a `<meta charset>`, which says nothing of the lesson itself.
+        text = _checked(to_unicode(data, html_encoding(None, data.replace(b"<", b" "))), id)
+    # A no-break space looks like a space to its author, who expects `#` and the like to work before it.
+    return _COLOR_CODE.sub("", text).replace("\u00a0", " ")
 
 
 def unix_newlines(text: str) -> str:
@@ -25,6 +31,6 @@ def unix_newlines(text: str) -> str:
 
 
 def _checked(text: str, id: str) -> str:
-    if "\0" in text[:1024]:
+    if text.count("\0", 0, 1024) > 2:
         raise InputError(f"{id}: this is a binary file, or UTF-16 with no byte order mark; save it as UTF-8")
     return unix_newlines(text)

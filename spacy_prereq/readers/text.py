@@ -27,17 +27,22 @@ class _Line(NamedTuple):
 
 
 def read(resource: Resource) -> Source:
-    text = decode(resource.data, resource.id)
     builder = SourceBuilder(resource.id)
+    add_text(builder, decode(resource.data, resource.id))
+    return builder.build()
+
+
+def add_text(builder: SourceBuilder, text: str) -> None:
+    """Adds plain text that starts on the builder's line."""
     hyphenation = Hyphenation(text)
-    line, counted = 1, 0
+    line, counted = builder.line, 0
     for start, end, kind, level in layout(text):
         line += text.count("\n", counted, start)
         counted = start
         builder.line = line
         builder.block(kind, level)
         builder.add(hyphenation.rejoin(text[start:end]), heading_style(level) if level else 0)
-    return builder.build()
+    builder.line = line + text.count("\n", counted)
 
 
 def layout(text: str) -> list[Block]:

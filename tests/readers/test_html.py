@@ -90,6 +90,7 @@ def test_linked_sheets_are_followed_within_the_material():
     "unshown",
     [
         "<span hidden>no</span>",
+        "<del>no</del>",
         "<span style='visibility:hidden'>no</span>",
         "<span style='position:absolute;left:-9999px'>no</span>",
         "<span class=sr-only>no</span>",
@@ -139,6 +140,27 @@ def test_blocks_have_their_kinds():
         "Another",
     ]
     assert kinds(source) == [1, 3, "item", "item", "item", "caption", "cell", "cell", "paragraph", "paragraph"]
+
+
+def test_a_google_docs_export():
+    source = read(
+        "<style>.title{font-size:26pt}</style><p class=title>Ohm</p>"
+        f"{PROSE}<div><p><a href=#cmnt_ref1 id=cmnt1>[a]</a>Is this right?</p></div>"
+    )
+    assert (source.title, kinds(source)) == ("Ohm", [1, "paragraph"])
+
+
+def test_a_text_file_in_pre_tags_is_prose():
+    source = read(
+        "<h1>Notes</h1>\n<pre>\n" + "The load is the weight of a thing that is moved.\n\n" * 5 + "Last.</pre>"
+    )
+    assert (len(blocks(source)), source.listings, line_of(source, "Last")) == (7, [], 13)
+    assert blocks(read("<h1>Code</h1><pre>" + "total = total + price\n" * 20)) == ["Code"]
+
+
+@pytest.mark.parametrize("css", ["p{width:" + "9" * 5000 + "}", "p{color:" + "(" * 5000], ids=["digits", "brackets"])
+def test_an_absurd_sheet_is_ignored(css):
+    assert read(f"<style>{css}</style><p style='{css[2:]};color:red'>Words.").text == "Words."
 
 
 def test_a_code_block_keeps_its_lines():

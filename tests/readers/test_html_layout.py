@@ -22,6 +22,9 @@ def items(*targets):
     "chrome",
     [
         f"<nav>{LONG}</nav>",
+        "<a href=#main>Skip to content</a>",
+        "<div class=page-feedback>Was this helpful? <button>Yes</button></div>",
+        "<div class=share-buttons>Share this page: <a href=m>By email</a></div>",
         f"<footer>{LONG}</footer>",
         f"<div id=siteFooter><p>{LONG}</div>",
         f"<aside><h3>About me</h3><p>{LONG}</aside>",

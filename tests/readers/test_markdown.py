@@ -47,6 +47,10 @@ def test_front_matter(front_matter):
     assert line_of(source, "Words") == front_matter.count("\n") + 5
 
 
+def test_stray_characters_do_not_undo_the_markup():
+    assert kinds(read("#\u00a0Rates\n\n\x1b[32m- a\x1b[0m ra\0tio")) == [1, "item"]
+
+
 def test_prose_between_rules_is_not_front_matter():
     assert blocks(read("---\n\nA rate is a ratio.\n\n---\n\nMore.")) == ["A rate is a ratio.", "More."]
 

@@ -1,6 +1,7 @@
 """HTML, read as a browser shows it, without what the site puts around the content."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 from selectolax.lexbor import LexborHTMLParser
@@ -17,6 +18,7 @@ from .sheets import SheetFinder, Stylesheets, find_local_sheet
 from .walker import Page, walk
 
 _COMMENT = re.compile(r"<!--(\s*+spacy-prereq:[^<>]*?)-->")
+_COMMON_WORDS = {"a", "and", "are", "be", "is", "it", "of", "that", "the", "to"}
 
 
 def read(resource: Resource) -> Source:
@@ -40,9 +42,12 @@ def read_page(markup: str, resource: Resource, find_sheet: SheetFinder | None = 
     sheets = Stylesheets(tree, resource.id, find_sheet or partial(find_local_sheet, resource))
     layout = Layout(tree, tree.body)
     unnamed_chrome = [*filter(layout.is_stray_menu, link_lists), *layout.consent_notices(), *layout.site_names]
+    unnamed_chrome += layout.margin_comments() if "#cmnt_ref" in markup else ()
     skipped = pagers | {node.mem_id for node in unnamed_chrome}
     page = Page(resource.id, layout, sheets.match(tree, markup), listings, skipped, tex_pattern(markup))
     builder = walk(page)
+    if _is_preformatted(builder):
+        builder = walk(replace(page, is_preformatted=True))
     builder.source.warnings += sheets.warnings
     _add_comments(builder, markup)
     return builder.build(navigation=navigation, fallback_title=layout.title)
@@ -63,6 +68,15 @@ def _take_listings(tree: LexborHTMLParser) -> dict[int, str]:
         while (child := block.first_child) is not None:
             child.decompose(recursive=False)
     return listings
+
+
+def _is_preformatted(builder: SourceBuilder) -> bool:
+    """Whether the page is a text file in `pre` tags, as old lecture notes and standards are."""
+    code = [listing.text for listing in builder.source.listings if listing.kind == "code"]
+    if sum(map(len, code)) < 10 * builder.offset:
+        return False
+    words = " ".join(code).split()
+    return sum(word in _COMMON_WORDS for word in words) > 0.12 * len(words) > 2
 
 
 def _add_comments(builder: SourceBuilder, markup: str) -> None:

@@ -20,6 +20,7 @@ _TITLE_SEPARATOR = re.compile(r" (?:[|—–·•»«-]|::) ")
 _USES_COOKIES = re.compile(r"\b(?:we|site|website) uses? (?:\w+ )?cookies")
 _ACCEPTS = re.compile(r"\b(?:accept|agree|allow|got it|ok)\b", re.IGNORECASE)
 _MOST_HEADINGS = 20  # the title is among the first
+_FEW_WORDS = 80  # characters
 _MUCH_PROSE = 1000  # characters; chrome seldom says so much
 
 
@@ -52,6 +53,8 @@ class Layout:
             return False
         if "comments" in words and node.css_first("form, .comment, .comment-body"):
             return True
+        if "feedback" in words and node.css_first("button") and prose_length(node) < _FEW_WORDS:
+            return True
         if (links := link_share(node)) > 0.5:
             return not _is_heading_box(node)
         if _is_named_after_heading(node, words):
@@ -60,7 +63,7 @@ class Layout:
             return not (node.parent and node.parent.tag in ("blockquote", "figure"))
         if prose_length(node) > _MUCH_PROSE and links < 0.3:
             return False
-        if words & SIGNPOSTS:
+        if words & SIGNPOSTS or (links > 0.2 and words & {"share", "social"} and prose_length(node) < _FEW_WORDS):
             return True
         return bool(words & SURROUNDINGS) and not _is_within_prose(node, words) and not self._holds_only_title(node)
 
@@ -73,6 +76,11 @@ class Layout:
                 if _USES_COOKIES.search(node.text().lower()):
                     yield node
                     break
+
+    def margin_comments(self) -> list[LexborNode]:
+        """Google Docs exports its reviewers' comments after the text."""
+        links = self.root.css("body > div > p > a[href^='#cmnt_ref']")
+        return [box for link in links for box in islice(ancestors(link), 1, 2)]
 
     def is_stray_menu(self, links: LexborNode) -> bool:
         """For a list of links that has no telling name, as on a page laid out in a table."""

@@ -21,6 +21,7 @@ _NEVER_MATCHING = {"active", "after", "before", "first-letter", "first-line", "f
 _WIDTH = re.compile(r"\((?:(min|max)-(?:device-)?width:|width([<>])=?)([\d.]+)(px|r?em)\)")
 _TRUE_OF_SCREEN = {"all", "screen", "(prefers-color-scheme:light)", "(orientation:landscape)", "(hover:hover)"}
 _DEEPEST_RULE = 8
+_ABSURD = (RecursionError, ValueError)  # from brackets hundreds deep, or a number of thousands of digits
 
 
 class Declaration(NamedTuple):
@@ -45,13 +46,13 @@ class Sheet(NamedTuple):
 @lru_cache(maxsize=256)
 def parse_sheet(css: str | bytes) -> Sheet:
     """Cached by content, since the pages of a site share their sheets."""
-    if isinstance(css, bytes):
-        nodes, _ = tinycss2.parse_stylesheet_bytes(css, skip_comments=True, skip_whitespace=True)
-    else:
-        nodes = tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True)
     try:
+        if isinstance(css, bytes):
+            nodes, _ = tinycss2.parse_stylesheet_bytes(css, skip_comments=True, skip_whitespace=True)
+        else:
+            nodes = tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True)
         return Sheet(tuple(_imports(nodes)), tuple(_rules(nodes, "", True, 0)))
-    except RecursionError:  # brackets within brackets, hundreds deep
+    except _ABSURD:
         return Sheet((), ())
 
 
@@ -59,7 +60,7 @@ def parse_sheet(css: str | bytes) -> Sheet:
 def parse_style(attribute: str) -> tuple[Declaration, ...]:
     try:
         return _declarations(_contents(attribute)) if _MAY_MATTER.search(attribute) else ()
-    except RecursionError:
+    except _ABSURD:
         return ()
 
 

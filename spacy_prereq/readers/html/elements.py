@@ -40,7 +40,7 @@ _BLOCKS = (
     *("section", "summary", "table", "tr", "ul", *_KINDS),
 )
 _UNSHOWN = (
-    *("audio", "canvas", "datalist", "dialog", "embed", "head", "iframe", "img", "input", "link", "map", "meta"),
+    *("audio", "canvas", "datalist", "del", "dialog", "embed", "head", "iframe", "img", "input", "link", "meta"),
     *("noembed", "noframes", "noscript", "object", "rp", "rt", "script", "search", "select", "style", "svg"),
     *("template", "textarea", "title", "video"),
 )
@@ -62,7 +62,6 @@ _BROWSER_STYLES = {
 _FONT_SIZES = ("x-small", "small", "medium", "large", "x-large", "xx-large", "48px")
 _CODE_TAGS = {"code", "kbd", "samp", "tt"}
 _TERM_CLASSES = {"dfn", "firstterm"}
-_TITLE_CLASSES = {"msotitle"}
 # These say "not for the eye" even where the sheet that hides them was not saved.
 _UNSHOWN_CLASSES = {
     *("headerlink", "hash-link", "mw-editsection", "linenos", "lineno", "screen-reader-text", "skip-link", "sr-only"),
@@ -133,7 +132,7 @@ def describe(tag: str, parent: Context, rules: tuple[Rule, ...], *pairs: tuple[s
     elif class_names and tag != "a":
         marker = class_names
     if part is Part.BLOCK:
-        block = _block(tag, attributes, classes) or block
+        block = _block(tag, attributes, classes, look.size / (parent.body.size or 1)) or block
     context = context_for(look, parent.body, meaning, marker, parent.in_link or part is Part.LINK, block)
     return Element(part, context, hidden, part is Part.BLOCK and names_chrome(tag, class_names))
 
@@ -153,8 +152,8 @@ def _part(tag: str, attributes: Attributes, classes: set[str], display: str) -> 
     return Part.INLINE if tag == "div" and display in _INLINE_DISPLAYS and not classes else part
 
 
-def _block(tag: str, attributes: Attributes, classes: set[str]) -> tuple[BlockKind, int] | None:
-    if classes & _TITLE_CLASSES:
+def _block(tag: str, attributes: Attributes, classes: set[str], scale: float) -> tuple[BlockKind, int] | None:
+    if "msotitle" in classes or (tag == "p" and "title" in classes and scale >= 2):  # Word, and Google Docs
         return "heading", 1
     if attributes.get("role") == "heading":
         return _KINDS.get(f"h{attributes.get('aria-level')}", _KINDS["h2"])

@@ -19,7 +19,7 @@ SURROUNDINGS = frozenset(
     }
 )
 
-_SUSPECT = FOOTERS | ADVERTS | CONSENT | SIGNPOSTS | SURROUNDINGS | {"comments"}
+_SUSPECT = FOOTERS | ADVERTS | CONSENT | SIGNPOSTS | SURROUNDINGS | {"comments", "feedback"}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _STATES = {"has", "hide", "no", "show", "with", "without"}  # as in "has-sidebar", which is not one
 _OF_THE_SITE = {"header", "app", "container", "global", "inner", "main", "md", "site", "top", "wrap", "wrapper"}

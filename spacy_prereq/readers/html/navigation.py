@@ -15,6 +15,7 @@ _LABEL = re.compile(rf"\W*+(Next|NEXT|Prev(?:ious)?|PREV(?:IOUS)?){_UNIT} ?(?:[^
 _NAME = re.compile(r"(?<![a-z])(next|prev)(?:ious)?(?![a-z])")
 _LOWER_CASE_LABEL = re.compile(r"[«‹←<]?\s*+(next|prev)(?:ious)?\s*+[»›→>]*+$")
 _SENTENCE_END = re.compile(r"[a-z][.!?]")
+_SITE_CONTROL = re.compile(r"Skip to (?:main )?content|Edit (?:this page|on GitHub)|Back to top", re.IGNORECASE)
 _LISTS = ("ul", "ol", "dl", "menu")
 _MENU_WORDS = {"menu", "nav", "navigation", "sidebar", "sidenav", "sphinxsidebar", "toc", "toctree"}
 _UNORDERED_WORDS = {"breadcrumb", "breadcrumbs", "footer", "pager", "pagination", "related", "share", "social"}
@@ -30,7 +31,7 @@ _LONGEST_PAGER = 200
 
 class Signposts(NamedTuple):
     navigation: Navigation
-    pagers: set[int]  # the `mem_id` of each element that holds nothing but next and previous links
+    pagers: set[int]  # the `mem_id` of each element that holds nothing but links such as "Next"
     link_lists: list[LexborNode]
 
 
@@ -51,6 +52,8 @@ def find_navigation(tree: LexborHTMLParser) -> Signposts:
             pagers.add(pager.mem_id)
             if _leaves_page(target):
                 neighbours.setdefault(direction, target)
+        elif _SITE_CONTROL.fullmatch(label):
+            pagers.add(link.mem_id)
         menus.add(link, target, len(label) - label.count("|"), bool(direction))
     navigation = Navigation(neighbours.get("next"), neighbours.get("prev"), menus.ordered(), address=_address(tree))
     return Signposts(navigation, pagers, menus.link_lists())

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from ..builder import SourceBuilder
+from ..text import add_text
 from .chrome import Layout
 from .css import Rule
 from .elements import TELLING_ATTRIBUTES, Attributes, Context, Part, context_for, describe
@@ -31,6 +32,7 @@ class Page:
     listings: dict[int, str]
     skipped: set[int]  # chrome that its name does not give away
     tex: re.Pattern[str]
+    is_preformatted: bool = False  # its `pre` elements hold its prose
 
 
 def walk(page: Page) -> SourceBuilder:
@@ -155,9 +157,12 @@ class _Walker:
             return Part.UNSHOWN
         if part is Part.LISTING and not hidden:
             text = self._page.listings.get(node.mem_id) or node.text()
-            builder.listing("code", text)
+            if self._page.is_preformatted:
+                add_text(builder, text)
+            else:
+                builder.listing("code", text)
+                builder.line += text.count("\n")
             builder.block(*context.block)
-            builder.line += text.count("\n")
             return Part.UNSHOWN
         if part is Part.FORMULA and not hidden:
             if (formula := element_formula(node)) is None:

@@ -16,8 +16,11 @@ _COLON_FENCE = re.compile(r"(?::{3,}+|/{3,}+)[ \t]*+(.*)")
 _CALLOUT = re.compile(r"""(?:!!!|\?\?\?\+?)[ \t]*+\w[\w -]*+(?:["'](.*)["'])?$|===[+!]?[ \t]++"(.*)"$""")
 _CALLOUT_TITLE = re.compile(r"[\w-]++(?:\[(.*)\]|[ \t]++(?:\| )?([^{]++))|\{.*?title=\"([^\"]*+)\"")
 _ALERT = re.compile(r"(>[> \t]*+)\[![\w-]++\][+-]?[ \t]*+(.*)")
-# A MyST target, a table of contents, kramdown's attributes, or a marker for some build tool.
-_UNSHOWN_LINE = re.compile(r"\([\w:. -]++\)=|\[\[?_?(?:TOC|toc)_?\]\]?|\{:[^{}]*+\}|:\w++:(?:`[^`]*+`)?|\+\+\+(?: .*)?")
+# An abbreviation, a MyST target, a table of contents, kramdown's attributes, or a marker for some build tool.
+_UNSHOWN_LINE = re.compile(
+    r"\*\[[^\]]++\]:.*|"
+    r"\([\w:. -]++\)=|\[\[?_?(?:TOC|toc)_?\]\]?|\{:[^{}]*+\}|:\w++:(?:`[^`]*+`)?|\+\+\+(?: .*)?"
+)
 _HIGHLIGHT = re.compile(r"\{(?:%-?|\{[<%])\s*+(end|/)?\s*+highlight\b.*\}")
 _MYST = re.compile(r"^[ \t]*+(?:`{3,}+|:{3,}+)\{[a-z]|\{[a-z]++\}`", re.MULTILINE)
 _MDX = re.compile(rf"^(?:{SURE_MODULE_LINE.pattern}|[ \t]*+(?:</?[A-Z][a-z]\w*+[\s/>]|\{{/\*))", re.MULTILINE)
