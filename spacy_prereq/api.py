@@ -1,8 +1,11 @@
 """The two entry points: a whole job, and its corpus step alone."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 from os import PathLike
+from typing import Any
 
 import numpy as np
 from spacy.language import Language
@@ -10,14 +13,16 @@ from spacy.tokens import Doc
 
 from . import annotations, registry
 from .components.roles import RoleClassifier
-from .components.views import record_of
+from .components.views import record_of, to_doc
 from .corrections import Corrections, read_corrections
 from .course import Course
 from .documents import Paths
-from .material import Material, declared_chains, find, read_order, read_terms
+from .material import Material, declared_chains, find, read_entry, read_order, read_terms
 from .pipeline import Recipe, component
+from .preparation import prepare
 from .records import Record
 from .running import Progress, annotate
+from .running.worker import one_thread
 from .schema import Chain, InputError, Notice, Term
 from .sequencing.sequencer import build_course, without_copies
 
@@ -32,6 +37,8 @@ def analyze(
     classifier: str | None = None,
     model: Path | None = None,
     matching: str | None = None,
+    discover: str | None = None,
+    self_fit: bool = False,
     content_only: bool = False,
     order: Path | Iterable[str] | None = None,
     corrections: Path | Corrections | None = None,
@@ -40,6 +47,10 @@ def analyze(
     split: int | None = None,
     ignore: Iterable[Path] = (),
     strict: bool = False,
+    jobs: int | None = 1,
+    cache: bool | Path = False,
+    client: Any = None,
+    records_to: Path | None = None,
     progress: Progress | None = None,
 ) -> Course:
     """Find what each document at `paths` teaches and assumes, and the order to read them in."""
@@ -56,13 +67,19 @@ def analyze(
         matching=matching,
         spans=False,
     )
-    nlp = recipe.build()
     records, skipped = [], list(material.skipped)
     _refuse(skipped if strict else [])
-    for annotated in annotate(material, nlp, progress):
-        _refuse(annotated.skipped if strict else [])
-        records += annotated.records
-        skipped += annotated.skipped
+    with one_thread():
+        recipe = prepare(recipe, partial(_docs, material), discover, self_fit)
+    nlp = recipe.build()
+    files = annotate(
+        material, recipe, nlp, jobs=jobs, cache=cache, client=client, records_to=records_to, progress=progress
+    )
+    with closing(files):
+        for annotated in files:
+            _refuse(annotated.skipped if strict else [])
+            records += annotated.records
+            skipped += annotated.skipped
     if not records:
         _refuse(skipped or [Notice(material.root, "there is nothing here but earlier outputs")])
     course = _sequence(records, component(nlp, RoleClassifier), material, method, content_only, order, fixes)
@@ -99,6 +116,16 @@ def sequence(
     return _sequence(records, roles, None, method, content_only, order, _corrections(corrections))
 
 
+def _docs(material: Material, recipe: Recipe) -> Iterator[Doc]:
+    """The analysis that follows reports the files that cannot be read."""
+    nlp = recipe.build()
+    for entry in material.entries:
+        sources = []
+        with suppress(InputError):
+            sources = read_entry(entry)
+        yield from (nlp(to_doc(nlp, source)) for source in sources)
+
+
 def _sequence(
     records: list[Record],
     roles: RoleClassifier,
@@ -114,15 +141,16 @@ def _sequence(
     positions = None
     if getattr(roles.classifier, "needs_order", False) and (known or not content_only):
         positions = _positions(records, declared([record.id for record in records]))
-    course = build_course(
-        records,
-        roles.classifier,
-        method=method,
-        declared=declared,
-        content_only=content_only,
-        positions=positions,
-        corrections=corrections,
-    )
+    with one_thread():
+        course = build_course(
+            records,
+            roles.classifier,
+            method=method,
+            declared=declared,
+            content_only=content_only,
+            positions=positions,
+            corrections=corrections,
+        )
     return replace(course, skipped=sorted(copies))
 
 

@@ -46,6 +46,8 @@ class Recipe:
             roles.load_weights(self.weights)
         if not self.spans:
             concepts.spans_key = roles.spans_key = None
+            if self.model is None:  # Nothing of ours reads them, and spaCy works them out for each new word.
+                nlp.vocab.lex_attr_getters = {}
         return nlp
 
     def _saved(self, model: str) -> Language:

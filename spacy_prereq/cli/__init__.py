@@ -18,6 +18,7 @@ COMMANDS = {
     "fetch": "save web pages to a folder",
     "train": "fit a classifier or the whole pipeline on your own material",
     "evaluate": "score a model against labels",
+    "cache": "show or clear the cache of annotated pages",
     "info": "list the version, the model and everything registered",
 }
 ERROR, INTERRUPTED, BROKEN_PIPE = 2, 130, 141

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..schema import InputError, Notice
+from .cache import add_running_arguments, running_options
 
 if TYPE_CHECKING:
     from ..course import Course
@@ -19,11 +20,14 @@ ANALYSIS_OPTIONS = (
     "classifier",
     "model",
     "matching",
+    "discover",
+    "self_fit",
     "content_only",
     "include",
     "exclude",
     "split",
 )
+MEASURES = ("rtf", "tfidf", "entropy", "c-value", "nc-value")
 NOTICES_SHOWN = 20
 
 
@@ -46,6 +50,9 @@ def add_source_arguments(parser: ArgumentParser) -> None:
     methods.add_argument("--classifier", metavar="NAME", help="the prerequisite/outcome classifier")
     methods.add_argument("--model", metavar="PATH", help="a pipeline that you trained")
     methods.add_argument("--matching", choices=("lemma", "stem"), help="how the forms of a term are matched")
+    methods.add_argument("--discover", choices=MEASURES, help="draw up the concept list with this term measure")
+    methods.add_argument("--self-fit", action="store_true", default=None, help="fit the classifier to these pages")
+    add_running_arguments(parser)
 
 
 def _level(value: str) -> int:
@@ -55,7 +62,8 @@ def _level(value: str) -> int:
 def course_from(arguments: Namespace, outputs: tuple[str, ...] = ()) -> "Course":
     options = {name: value for name in ANALYSIS_OPTIONS if (value := getattr(arguments, name)) is not None}
     if len(arguments.sources) == 1 and arguments.sources[0].lower().endswith(".json"):
-        course = _saved(arguments, [name for name in options if f"--{name.replace('_', '-')}" in arguments.argv])
+        given = [*options, "records", "scheduler"]
+        course = _saved(arguments, [name for name in given if f"--{name.replace('_', '-')}" in arguments.argv])
     else:
         from ..api import analyze
 
@@ -67,6 +75,7 @@ def course_from(arguments: Namespace, outputs: tuple[str, ...] = ()) -> "Course"
                 strict=arguments.strict,
                 ignore=outputs,
                 progress=progress,
+                **running_options(arguments),
                 **options,
             )
     _report("skipped", course.skipped)

@@ -1,6 +1,6 @@
 """Turn a material's files into records: in this process, in several, or on a Dask cluster."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -19,20 +19,19 @@ Progress = Callable[[int, int], None]  # files done, and files in all
 
 def annotate(
     material: "Material",
+    recipe: "Recipe",
     nlp: "Language",
-    progress: Progress | None = None,
     *,
-    recipe: "Recipe | None" = None,
     jobs: int | None = 1,
     cache: bool | str | PathLike[str] = False,
     client: Any = None,
     records_to: str | PathLike[str] | None = None,
-) -> Iterator["Annotated"]:
+    progress: Progress | None = None,
+) -> Generator["Annotated", None, None]:
     """What became of each entry, in order. `nlp` is what `recipe` builds.
 
     `jobs=None` uses as many cores as the work is worth. `client` is a `distributed.Client` or a scheduler's address.
     """
-    from ..pipeline import Recipe
     from . import cluster, pool
     from .shards import ShardWriter
     from .worker import Annotator, Job
@@ -40,7 +39,7 @@ def annotate(
     if jobs is not None and jobs < 1:
         raise InputError(f"cannot run {jobs} jobs: give 1 or more")
     entries = material.entries
-    annotator = Annotator(Job.plan(entries, recipe or Recipe(), cache), nlp)
+    annotator = Annotator(Job.plan(entries, recipe, cache), nlp)
     with ExitStack() as stack:
         shards = None if records_to is None else stack.enter_context(ShardWriter(records_to))
         batches = pool.run(annotator, entries, jobs) if client is None else cluster.run(annotator, entries, client)
