@@ -1,0 +1,166 @@
+"""What is timed inside a process. Times are CPU seconds; imports are left out, and loading a model is not."""
+
+import json
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import wraps
+from pathlib import Path
+from time import process_time
+from typing import Any
+
+import spacy
+
+import spacy_prereq
+from spacy_prereq import api, registry
+from spacy_prereq.material import find, read_entry
+from spacy_prereq.pipeline import COMPONENTS, Recipe
+from spacy_prereq.running import worker
+from spacy_prereq.schema import InputError
+from spacy_prereq.sequencing import sequencer
+
+PEER_WORDS = 30_000  # en_core_web_sm is timed on the book's first pages alone
+spent: Counter[str] = Counter()
+
+
+@contextmanager
+def stage(name: str) -> Iterator[None]:
+    start = process_time()
+    try:
+        yield
+    finally:
+        spent[name] += process_time() - start
+
+
+def timed(name: str, function: Callable) -> Callable:
+    @wraps(function)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        with stage(name):
+            return function(*arguments, **keywords)
+
+    return call
+
+
+def texts(book: str, most: float = float("inf")) -> list[str]:
+    found, words = [], 0
+    for entry in find(book).entries:
+        with suppress(InputError):
+            for source in read_entry(entry):
+                found.append(source.text)
+                if (words := words + len(source.text.split())) >= most:
+                    return found
+    return found
+
+
+def word_count(pages: list[str]) -> int:
+    return sum(len(page.split()) for page in pages)
+
+
+def whole_job(book: str, output: str = "") -> dict[str, Any]:
+    """From the files to the order, and then to `output` if one is given."""
+    registry.readers.get("html")
+    for name, component in Recipe().build().pipeline:
+        type(component).__call__ = timed(name, type(component).__call__)  # type: ignore[method-assign]
+    for name, owner, function in (
+        ("building the pipeline", Recipe, "build"),
+        ("reading", worker, "read_entry"),
+        ("tokenising", worker, "to_doc"),
+        ("making records", worker, "record_of"),
+        ("corpus: refining scores", sequencer, "build_table"),
+        ("corpus: concepts and evidence", sequencer, "assign_roles"),
+    ):
+        setattr(owner, function, timed(name, getattr(owner, function)))
+    registry.orderings.register("default")(timed("corpus: ordering", registry.orderings.get("default")))
+    start = process_time()
+    course = api.analyze(book)
+    if output:
+        timed("saving", course.save)(output)
+    seconds = process_time() - start
+    spent["the rest"] = seconds - spent.total()
+    return {
+        "seconds": seconds,
+        "stages": spent,
+        "pages": len(course.order),
+        "words": sum(page.words for page in course.documents),
+        "concepts": len({name for page in course.documents for name in page.named("outcome")}),
+    }
+
+
+def yake(book: str) -> dict[str, Any]:
+    from yake import KeywordExtractor
+
+    pages = texts(book)
+    with stage("seconds"):
+        extractor = KeywordExtractor(lan="en")
+        for page in pages:
+            extractor.extract_keywords(page)
+    return {**spent, "words": word_count(pages)}
+
+
+def pytextrank(book: str) -> dict[str, Any]:
+    import pytextrank  # noqa: F401
+
+    pages, nlp = texts(book, PEER_WORDS), spacy.load("en_core_web_sm")
+    nlp.add_pipe("textrank")
+    with stage("seconds"):
+        phrases = sum(len(nlp(page)._.phrases) for page in pages)
+    return {**spent, "words": word_count(pages), "phrases": phrases}
+
+
+def components(book: str) -> dict[str, Any]:
+    pages, nlp = texts(book, PEER_WORDS), spacy.load("en_core_web_sm")
+    ours = [nlp.add_pipe(name) for name in COMPONENTS]
+    nlp("This sentence loads the weights of every component.")
+    with stage("theirs"):
+        docs = list(nlp.pipe(pages, disable=COMPONENTS))
+    with stage("ours"):
+        for component in ours:
+            docs = list(component.pipe(docs))
+    return {**spent, "words": word_count(pages)}
+
+
+def pipe(book: str) -> dict[str, Any]:
+    with stage("nlp.pipe"):
+        nlp = spacy_prereq.load()
+        for _ in nlp.pipe(spacy_prereq.read(nlp, book)):
+            pass
+    return dict(spent)
+
+
+def plug_ins(book: str) -> dict[str, Any]:
+    """Every classifier, ordering and output. One that refuses the course, as too large for it, has no time."""
+    for name in registry.classifiers.names():
+        with attempt(f"analyze(), classifier {name}"):
+            api.analyze(book, classifier=name)
+    default = registry.orderings.get("default")
+
+    def every_ordering(collection: Any) -> Any:
+        for name in set(registry.orderings.names()) - {"every"}:
+            ordering = registry.orderings.get(name)
+            with attempt(f"ordering {name}"):
+                ordering(collection)
+        return default(collection)
+
+    registry.orderings.register("every")(every_ordering)
+    course = api.analyze(book, method="every")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in registry.outputs.names():
+            registry.outputs.get(name)
+            with attempt(f"output .{name}"):
+                course.save(Path(folder, f"course.{name}"))
+    return dict(spent)
+
+
+@contextmanager
+def attempt(name: str) -> Iterator[None]:
+    try:
+        with stage(name):
+            yield
+    except InputError:
+        del spent[name]
+
+
+if __name__ == "__main__":
+    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])))
