@@ -58,10 +58,10 @@ def _leaves(node: Any, key: str, seen: set[int]) -> Iterator[tuple[str, str]]:
 
 
 def _links(text: str) -> Iterator[str]:
-    from markdown_it import MarkdownIt
+    import pyromark
+    from selectolax.lexbor import LexborHTMLParser
 
-    for block in MarkdownIt().parse(text):
-        yield from (str(token.attrs["href"]) for token in block.children or () if token.type == "link_open")
+    return (link.attributes["href"] or "" for link in LexborHTMLParser(pyromark.html(text)).css("a[href]"))
 
 
 def _modules(id: str, data: bytes) -> Iterator[str]:

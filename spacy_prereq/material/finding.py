@@ -19,7 +19,6 @@ from .storage import Archive, Item, LocalStore, RemoteStore, Store, extension, f
 
 PathLike = str | os.PathLike[str]
 _ADDRESS = re.compile(r"([a-z][a-z0-9+]+)://", re.IGNORECASE)
-_LINKS = {"outside": "the symbolic link leads outside the material", "broken": "the symbolic link leads nowhere"}
 
 
 def find(
@@ -164,8 +163,10 @@ class _Walk:
                 self.file(child, size)
             elif kind == "folder":
                 self.folder(child, list_items)
-            elif (not extension(name) or extension(name) in readers) and self._is_included(child):
-                self._skip(child, _LINKS[kind])
+            elif (kind == "outside folder" or extension(name) in readers) and self._is_included(child):
+                self._skip(
+                    child, f"the symbolic link leads {'nowhere' if kind == 'broken' else 'outside the material'}"
+                )
         return None
 
     def file(self, path: str, size: int, named: bool = False) -> None:
@@ -173,10 +174,9 @@ class _Walk:
         entry = Entry(_printable(path), size, path, self.store, self.split)
         if self.exclude.match(path):
             return
-        if FILE_NAMES.fullmatch(posixpath.basename(path)):
-            self._spend(size)
-            self._read_contents(entry)
-        elif kind == "zip":
+        if FILE_NAMES.fullmatch(posixpath.basename(path)) and self._read_contents(entry):
+            return
+        if kind == "zip":
             self._archive(path, size)
         elif not self._is_included(path):
             return
@@ -188,11 +188,15 @@ class _Walk:
         elif named:
             self._skip(path, f"the name does not end in a known type ({', '.join(readers.names())}, zip)")
 
-    def _read_contents(self, entry: Entry) -> None:
+    def _read_contents(self, entry: Entry) -> bool:
+        """False for a SUMMARY.md that links to nothing, which is a summary in the ordinary sense."""
+        self._spend(entry.size)
         try:
-            self._contents[entry.id] = read_contents(entry.id, entry.resource().data)
+            contents = self._contents[entry.id] = read_contents(entry.id, entry.resource().data)
         except Exception as error:
             self._skipped.add(notice(entry.id, input_error(entry.id, error, "the order in it could not be read")))
+            return True
+        return bool(contents.targets) or extension(entry.id) != "md"
 
     def _is_included(self, path: str) -> bool:
         return not self.include or self.include.match(path)

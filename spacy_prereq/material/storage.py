@@ -21,7 +21,7 @@ class Item(NamedTuple):
     """What a folder holds under one name."""
 
     name: str
-    kind: Literal["file", "folder", "outside", "broken"]  # the last two are symbolic links
+    kind: Literal["file", "folder", "outside", "outside folder", "broken"]  # the last three are symbolic links
     size: int = 0
 
 
@@ -128,7 +128,7 @@ class LocalStore(Store):
             for item in found:
                 if item.is_symlink():
                     if not self._holds(os.path.realpath(item.path)):
-                        yield Item(item.name, "outside")
+                        yield Item(item.name, "outside folder" if item.is_dir() else "outside")
                         continue
                     if not Path(item.path).exists():
                         yield Item(item.name, "broken")

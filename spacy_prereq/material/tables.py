@@ -5,9 +5,8 @@ import io
 import re
 import warnings
 import zipfile
-from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 
 from ..readers import limits
 from ..schema import InputError, Term
@@ -68,7 +67,7 @@ def sheet_rows(data: bytes) -> list[Row]:
     import openpyxl
 
     with zipfile.ZipFile(io.BytesIO(data)) as package:
-        unpacked = sum(part.file_size for part in package.infolist() if part.filename.endswith(".xml"))
+        unpacked = sum(part.file_size for part in package.infolist() if "/media/" not in part.filename)
     limits.check_size("unpacked", unpacked, limits.FILE_BYTES)
     sheets = []
     with warnings.catch_warnings(action="ignore"):  # of features that would be lost if we saved the workbook
@@ -88,6 +87,8 @@ def table_terms(rows: list[Row]) -> Iterator[Term]:
         header, body = rows[index], rows[index + 1 :]
         others = [place for place, cell in enumerate(header) if is_alias_heading(cell)]
         body = [row for row in body if row != header]
+        if not is_name_heading(header[column]) and column not in _worded(body):
+            raise InputError("no column holds the concepts; head one with `term`")
         if others and others[-1] == len(header) - 1:  # aliases typed with unquoted commas run on past the header
             others += range(len(header), max(map(len, body), default=0))
     else:
@@ -132,27 +133,27 @@ def _stands_out(rows: list[Row], index: int) -> bool:
 
 def _below_title(rows: list[Row]) -> list[Row]:
     """Leaves out a lone cell that an empty row parts from the table."""
-    while rows and not any(rows[0]):
-        rows = rows[1:]
+    rows = list(dropwhile(lambda row: not any(row), rows))
     titled = len(rows) > 3 and _filled(rows[0]) == 1 and not any(rows[1]) and any(rows[2]) and any(rows[3])
     return rows[2:] if titled else rows
 
 
-def _columns(rows: list[Row]) -> tuple[int, list[int]]:
-    """With no header the first column of words has the names. The rest are aliases if they are all distinct names."""
-    cells: dict[int, list[str]] = {}
+def _worded(rows: list[Row]) -> dict[int, list[str]]:
+    """The filled cells of each column that is mostly words, from the left."""
+    columns: dict[int, list[str]] = {}
     for row in rows:
         for place, cell in enumerate(row):
             if cell:
-                cells.setdefault(place, []).append(cell)
-    worded = [
-        place
-        for place in sorted(cells)
-        if 2 * sum(any(map(str.isalpha, cell)) for cell in cells[place]) > len(cells[place])
-    ]
-    if not worded:
-        return 0, []
-    if sum(map(any, rows)) == 1 and len(worded) > 2:
+                columns.setdefault(place, []).append(cell)
+    lettered = {place: sum(any(map(str.isalpha, cell)) for cell in cells) for place, cells in columns.items()}
+    return {place: columns[place] for place in sorted(columns) if 2 * lettered[place] > len(columns[place])}
+
+
+def _columns(rows: list[Row]) -> tuple[int, list[int]]:
+    """With no header, the first column of words has the names, and any other of distinct names has aliases."""
+    columns = _worded(rows)
+    if sum(map(any, rows)) == 1 and len(columns) > 2:
         raise InputError("it has one row; put each concept on a row of its own")
-    rest = Counter(cell for place in worded[1:] for cell in cells[place])
-    return worded[0], worded[1:] if all(count == 1 and looks_like_name(cell) for cell, count in rest.items()) else []
+    distinct = (place for place, cells in columns.items() if len(set(cells)) == len(cells))
+    first = next(iter(columns), 0)
+    return first, [place for place in distinct if place != first and all(map(looks_like_name, columns[place]))]

@@ -18,6 +18,7 @@ from .tables import delimited_rows, is_alias_heading, is_name_heading, looks_lik
 
 _BULLET = re.compile(r"\s*(?:[-*+•◦▪–]|\d+[.)])\s+")
 _COMMENT = re.compile(r"\s*(#+(\s|$)|[-=*_]{3,}\s*$)")
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # left around a list that was copied from a chat or a page
 _DEFINITION = re.compile(r":\s+|\s+[-–—=]\s+")
 _TEXT_ATTRIBUTES = ("ORTH", "TEXT", "LOWER", "LEMMA", "NORM")
 _MOST_SPELLINGS = 100  # of one token pattern
@@ -71,7 +72,7 @@ def _file_terms(name: str, data: bytes) -> Iterable[Term]:
         return table_terms(sheet_rows(data))
     if kind in ("xls", "ods", "numbers", "docx", "doc", "rtf", "pdf"):
         raise InputError(f"a concept list is not read from .{kind}; save it as XLSX, CSV or text")
-    text = decode(data, name)
+    text = _FENCE.sub("", decode(data, name))
     if kind in ("csv", "tsv"):
         return table_terms(delimited_rows(text))
     if kind == "json" and not re.match(r"\s*\{.*\}\s*\n\s*\{", text):
@@ -147,7 +148,7 @@ def _item_term(item: Any, number: int) -> Term:
     if isinstance(item, dict):
         if names := [value for key, value in item.items() if is_name_heading(key) and _is_scalar(value)]:
             return Term(str(names[0]), _aliases(item))
-        if len(item) == 1:
+        if len(item) == 1 and not is_alias_heading(*item):
             [(name, value)] = item.items()
             return Term(name, _aliases(value))
     raise InputError(f"entry {number} has no name")

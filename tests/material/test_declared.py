@@ -174,6 +174,7 @@ NOTHING = {
     "an index": [page("index.html", menus=(tuple(sorted(IDS)),)), *map(page, IDS)],
     "links by the alphabet": linked(sorted(IDS)),
     "an archive": [page("index.html", menus=(tuple(POSTS),)), *map(page, POSTS)],
+    "a lesson's references": [page(IDS[0], menus=(("text.html", "loops.html", "values.html"),)), *map(page, IDS[1:])],
     "related pages": [page(id, menus=(tuple(random.Random(id).sample([o for o in IDS if o != id], 3)),)) for id in IDS],
 }
 

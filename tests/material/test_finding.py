@@ -1,5 +1,6 @@
 import os
 import pickle
+import subprocess
 import sys
 
 import pytest
@@ -18,8 +19,8 @@ def test_what_tools_leave_is_passed_over_and_unread_documents_are_reported(tmp_p
     clutter = [".git/a.md", "node_modules/a.md", "env/pyvenv.cfg", "env/a.txt", "~$a.docx", "LICENSE.txt", "yarn.lock"]
     saved = ["Page.html", "Page_files/frame.html", "Seite.htm", "Seite-Dateien/frame.html", "photo.png"]
     built = ["built/searchindex.js", "built/search.html", "built/genindex.html"]
-    write(tmp_path, [*clutter, *saved, *built, "data_files/a.md", "search.html", "B.MD", "old.doc"])
-    assert ids(tmp_path) == ["B.MD", "Page.html", "Seite.htm", "data_files/a.md", "search.html"]
+    write(tmp_path, [*clutter, *saved, *built, "data_files/a.md", "search.html", "B.MD", "SUMMARY.md", "old.doc"])
+    assert ids(tmp_path) == ["B.MD", "Page.html", "SUMMARY.md", "Seite.htm", "data_files/a.md", "search.html"]
     assert find(tmp_path).skipped == [("old.doc", ".doc files are not read; save it as DOCX or PDF")]
 
 
@@ -110,11 +111,39 @@ def test_bad_archives_are_reported_and_the_rest_go_on(tmp_path, monkeypatch):
         assert cause in notice.reason
 
 
-def test_an_oversized_file_is_refused_unread(tmp_path):
+UNDER_A_CAP = """
+import resource, sys
+import spacy_prereq.readers.docx
+from spacy_prereq.material import find, read_entry
+
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 60_000_000,) * 2)
+resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+material = find(sys.argv[1])
+for entry in material.entries:
+    try:
+        read_entry(entry)
+    except ValueError as error:
+        print(error)
+print(*material.skipped[0], sep=": ")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is set as Linux allows")
+def test_what_is_past_a_limit_is_refused_under_a_cap_on_memory_and_time(tmp_path):
     with (tmp_path / "huge.html").open("wb") as file:
-        file.truncate(50_000 * limits.MB)
-    with pytest.raises(InputError, match=r"^huge\.html: 50,000 MB is over the limit of 100 MB"):
-        sources(tmp_path)
+        file.truncate(500 * limits.MB)
+    bomb = zipped({"_rels/.rels": bytes(120 * limits.MB)})
+    size = (120 * limits.MB).to_bytes(4, "little")
+    lying = bomb.replace(size, (1000).to_bytes(4, "little"))
+    write(tmp_path, {"bomb.docx": bomb, "lying.docx": lying, "bomb.zip": bomb.replace(b"_rels/.rels", b"lessons.txt")})
+    output = subprocess.check_output([sys.executable, "-c", UNDER_A_CAP, tmp_path], text=True)
+    assert output.splitlines() == [
+        "bomb.docx: unpacked: 120 MB is over the limit of 100 MB",
+        "huge.html: 500 MB is over the limit of 100 MB",
+        "lying.docx: it is damaged, or is not a .docx file (Bad CRC-32 for file '_rels/.rels')",
+        "bomb.zip: it unpacks to more than 100 MB, the limit for a ZIP of its size",
+    ]
 
 
 def test_an_fsspec_address(tmp_path):

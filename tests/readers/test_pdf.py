@@ -162,3 +162,26 @@ def test_a_scan_a_locked_file_and_a_file_too_long_say_so(monkeypatch):
     monkeypatch.setattr(limits, "PDF_PAGES", 1)
     with pytest.raises(InputError, match="2 pages are over the limit"):
         drawn(text, text)
+
+
+def test_a_stretched_space_does_not_end_a_line_but_a_column_of_cells_does():
+    def page(canvas):
+        write(canvas, [LEFT[0], "moves"])
+        write(canvas, ["slowly downhill."], 140, 686.25)
+        for row, cells in enumerate([("Snow", "fresh"), ("Firn", "packed")]):
+            write(canvas, cells[:1], 72, 600 - 14 * row)
+            write(canvas, cells[1:], 150, 600 - 14 * row)
+
+    texts = [text for _, text in blocks(drawn(page))]
+    assert texts == [f"{LEFT[0]} moves slowly downhill.", "Snow", "fresh", "Firn", "packed"]
+
+
+def test_a_footer_goes_even_where_the_text_comes_close_to_it():
+    def page(top):
+        def draw(canvas):
+            write(canvas, LEFT + RIGHT, y=top)
+            write(canvas, ["Geography for schools"], y=40, size=9)
+
+        return draw
+
+    assert "Geography" not in drawn(page(700), page(120), page(600)).text

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from .pages import Files, is_index
+from .pages import Files, home, is_index
 
 Menu = tuple[int, ...]
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -15,11 +15,13 @@ _DATE = re.compile(
     rf"|\b{_MONTH} (\d\d?,? )?(19|20)\d\d\b",
     re.IGNORECASE,
 )
-_CONTENTS_NAME = re.compile(r"(^|/)(toc|contents|table.of.contents|syllabus)\.\w+$|\.rst$", re.IGNORECASE)
+_CONTENTS_NAME = re.compile(r"(^|/)(toc|contents|table.of.contents|syllabus)\.\w+$", re.IGNORECASE)
 
 
 def is_dated(files: Files, members: Sequence[int]) -> bool:
     """Whether these are posts of different dates, and not lessons in a folder named for its term."""
+    if not any(_DATE.search(f"{files.titles[file]} {files.ids[file]}") for file in members[: len(members) // 5 + 1]):
+        return False
     dates = [list(_DATE.finditer(f"{files.titles[file]} {files.ids[file]}")) for file in members]
     if sum(map(bool, dates)) < 0.8 * len(members):
         return False
@@ -31,7 +33,7 @@ def is_alphabetical(files: Files, members: Sequence[int]) -> bool:
     if len({title[:1] for title in titles if title[:1].isalpha()}) < 3:
         return False
     rising = sum(before <= after for before, after in pairwise(titles))
-    return rising >= 0.9 * (len(titles) - 1)
+    return rising >= (0.8 if len(titles) > 20 else 0.9) * (len(titles) - 1)
 
 
 class Menus(NamedTuple):
@@ -53,19 +55,27 @@ def find_menus(files: Files) -> Menus:
     unordered = {menu for menu in counts if is_dated(files, menu) or is_alphabetical(files, menu)}
     sidebars: dict[Menu, None] = {}
     own: dict[int, Menu] = {}
+    listing: set[int] = set()
     for file, menu in shown:
+        is_shared = file in menu or counts[menu] > 2 or circles[frozenset((file, *menu))] > max(1, 0.75 * len(menu))
+        if not is_shared:
+            listing.add(file)
         if menu in unordered and not files.ids[file].endswith(".rst"):  # a toctree is the order, whatever it spells
             continue
-        if file in menu or counts[menu] > 2 or circles[frozenset((file, *menu))] > max(1, 0.75 * len(menu)):
+        if is_shared:
             sidebars[menu] = None
         else:
             own[file] = tuple(dict.fromkeys(own.get(file, ()) + menu))
     menus = Menus(list(sidebars), {}, {})
+    sizes = Counter(map(home, files.ids))
     for file, menu in own.items():
-        if is_index(files.ids[file]) or _CONTENTS_NAME.search(files.ids[file]):
+        id = files.ids[file]
+        if id.endswith(".rst") or (len(menu) > 1 and (is_index(id) or _CONTENTS_NAME.search(id))):
             menus.tables[file] = menu
-        elif len(menu) >= 3 and 2 * sum(entry in own for entry in menu) < len(menu):  # else they are related pages
-            menus.lists[file] = menu
+        elif 2 * sum(entry in listing for entry in menu) < len(menu):  # if they have lists too, all are related pages
+            siblings = sum(sizes[folder] for folder in {home(files.ids[entry]) for entry in menu})
+            if len(menu) >= max(3, siblings / 3):
+                menus.lists[file] = menu
     return menus
 
 

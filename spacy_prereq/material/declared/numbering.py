@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from .claims import Ranking
 from .numbers import Number, is_count, name_number, title_number
-from .pages import Files, is_index
+from .pages import Files, home, is_index
 
 Member = TypeVar("Member")
 _YEAR_OR_MONTH = re.compile(r"(^|/)(19|20)\d\d(/\d\d)?$")  # as in a blog's archive
@@ -84,11 +84,11 @@ def numbered_titles(files: Files, paths: list[list[int]], sources: list[int]) ->
     series = _Series(files, paths, sources)
     numbers = enumerate(map(title_number, files.titles))
     found = [Numbered(number, files.ids[file], (file,)) for file, number in numbers if number]
-    sizes = Counter(map(_home, files.ids)) if found else Counter()
+    sizes = Counter(map(home, files.ids)) if found else Counter()
     pending = [(found, 0)]
     while pending:
         members, depth = pending.pop()
-        homes = {_home(member.path) for member in members}
+        homes = {home(member.path) for member in members}
         groups = _grouped(members, partial(_branch, depth=depth))
         if len(homes) > 1 and (len(groups) == 1 or not _run_on(groups)):
             pending += [(group, depth + 1) for group in groups]
@@ -97,21 +97,15 @@ def numbered_titles(files: Files, paths: list[list[int]], sources: list[int]) ->
 
 
 def _branch(member: Numbered, depth: int) -> tuple[str, ...]:
-    return tuple(_home(member.path).split("/")[: depth + 1])
+    return tuple(home(member.path).split("/")[: depth + 1])
 
 
 def _run_on(folders: list[list[Numbered]]) -> bool:
     values = sorted(sorted(member.number.value for member in folder) for folder in folders)
-    places = {(member.number.value, _home(member.path)) for folder in folders for member in folder}
+    places = {(member.number.value, home(member.path)) for folder in folders for member in folder}
     distinct = len({value for value, _ in places}) == len(places)
     alike = len({max(map(len, folder)) > 1 for folder in values if len(folder) > 1}) <= 1
     return distinct and alike and all(before[-1] < after[0] for before, after in pairwise(values))
-
-
-def _home(path: str) -> str:
-    """The folder in which a page has its siblings: `loops/index.html` is one of the pages beside `loops`."""
-    folder = path.rpartition("/")[0]
-    return folder.rpartition("/")[0] if is_index(path) else folder
 
 
 class _Series:

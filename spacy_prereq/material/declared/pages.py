@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 from unicodedata import normalize
 from urllib.parse import unquote, urljoin, urlsplit
@@ -24,7 +24,13 @@ class Page(Protocol):
 
 
 def is_index(path: str) -> bool:
-    return bool(_INDEX.search(_EXTENSION.sub("", path)))
+    return path.rpartition("/")[2].partition(".")[0].lower() in ("index", "_index", "readme")
+
+
+def home(path: str) -> str:
+    """The folder in which a page has its siblings: `loops/index.html` is one of the pages beside `loops`."""
+    folder = path.rpartition("/")[0]
+    return folder.rpartition("/")[0] if is_index(path) else folder
 
 
 def _key(path: str) -> str:
@@ -65,6 +71,7 @@ class Files:
                 self._addresses[id] = address
         self._by_address = self._unique_addresses()
         self._resolved: dict[tuple[str, str, str], int | str] = {}
+        self._menus: dict[tuple[str, str, tuple[str, ...]], tuple[int, ...]] = {}
 
     def _unique_addresses(self) -> dict[str, int]:
         """Some sites give every page their home page's address, which then says nothing."""
@@ -90,9 +97,15 @@ class Files:
                 self._resolved[place] = target
         return self._resolved[place]
 
-    def resolve_all(self, origin: str, targets: Iterable[str]) -> tuple[int, ...]:
-        found = (self.resolve(origin, target) for target in targets)
-        return tuple(dict.fromkeys(file for file in found if isinstance(file, int)))
+    def resolve_all(self, origin: str, targets: tuple[str, ...]) -> tuple[int, ...]:
+        """A sidebar is the same on each page of a folder, unless it has a link that is relative to the page itself."""
+        place = (origin.rpartition("/")[0], self._addresses.get(origin, "").rpartition("/")[0], targets)
+        if (menu := self._menus.get(place)) is None:
+            found = (self.resolve(origin, target) for target in targets)
+            menu = tuple(dict.fromkeys(file for file in found if isinstance(file, int)))
+            if not any(target[:1] in "#?" or target == "self" for target in targets):
+                self._menus[place] = menu
+        return menu
 
     def _resolve(self, folder: str, address: str, target: str) -> int | str:
         link = urlsplit(target)

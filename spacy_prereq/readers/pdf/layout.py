@@ -36,7 +36,16 @@ def without_margins(pages: list[list[Line]], body_size: float) -> list[list[Line
         for row, shape in zip(rows, shapes, strict=True):
             if whole_slot or _PAGE_NUMBER.fullmatch(shape) or same_shape[shape] >= max(3, len(pages) / 10):
                 running.update(map(id, row))
-    return [[line for line in lines if id(line) not in running] for lines in pages]
+    # On a full page the text may come close to a running line, which is then known by its likeness to the others.
+    known = {_likeness(line) for lines in pages for line in lines if id(line) in running}
+    slots_used = {height for height, _ in known}
+    return [
+        [line for line in lines if round(line.y) not in slots_used or _likeness(line) not in known] for lines in pages
+    ]
+
+
+def _likeness(line: Line) -> tuple[int, str]:
+    return round(line.y), _NUMBER.sub("#", line.text.lower())
 
 
 def _margin_rows(lines: list[Line]) -> list[list[Line]]:
@@ -58,9 +67,10 @@ def _margin_rows(lines: list[Line]) -> list[list[Line]]:
 def in_reading_order(lines: list[Line]) -> list[Line]:
     """The order drawn is the order to read in, but for columns, which may be drawn row by row."""
     ordered: list[Line] = []
+    edges = Counter(round(line.left) for line in lines)
     for line in _by_column(lines):
         last = ordered[-1] if ordered else None
-        if last and abs(last.y - line.y) < 0.5 * max(line.size, last.size) and _continues(last, line):
+        if last and abs(last.y - line.y) < 0.5 * max(line.size, last.size) and _continues(last, line, edges):
             last.spans += [Span(" ", 0, last.size), *line.spans]
             last.size = last.size if len(last.text) > len(line.text) else line.size
             last.text, last.right = f"{last.text} {line.text}", line.right
@@ -69,10 +79,11 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     return ordered
 
 
-def _continues(last: Line, line: Line) -> bool:
+def _continues(last: Line, line: Line, edges: Counter[int]) -> bool:
     """A bullet, a section's number or a stretched space does not end a line; the gap between two cells does."""
     gap = line.left - last.right
-    return gap > -line.size and (gap < 2 * line.size or not any(map(str.isalpha, last.text[1:])))
+    is_stretched = gap < 2 * line.size or (gap < 8 * line.size and edges[round(line.left)] == 1)
+    return gap > -line.size and (is_stretched or not any(map(str.isalpha, last.text[1:])))
 
 
 def _by_column(lines: list[Line]) -> list[Line]:
