@@ -32,7 +32,7 @@ def course(*pages, weight=0.9, **more):
 
 def physics():
     return course(
-        page("place", taught("position"), used("algebra")),
+        page("place", taught("position"), used("algebra", count=2)),
         page("speed", taught("velocity"), used("position")),
         page("matter", taught("mass")),
         page("colour", taught("wavelength")),
