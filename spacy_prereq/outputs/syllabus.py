@@ -59,7 +59,7 @@ def _graph(course: Course) -> Iterator[str]:
     yield "\n## What builds on what\n\n```mermaid\nflowchart TD\n"
     for place, part in enumerate(whole.parts):
         name = shorten(part.name, 60)
-        label = f"{name} ({counted(part.end - part.start, 'page')})" if part.parts else f"{part.end}: {name}"
+        label = f"{name} ({counted(part.end - part.start, 'page')})" if part.parts else f"({part.end}) {name}"
         yield f'  n{place}["{_mermaid(label)}"]\n'
     for link in main_links(course, whole)[whole]:
         arrow = "-->" if link.source < link.target else "-.->"

@@ -126,7 +126,7 @@ def test_text_stays_text_in_the_syllabus(export):
     assert [item.find(string=True).strip() for item in page.select("ol > li")] == [f"{text} (1 min)" for text in texts]
     assert not page.select("script, img, a, em, del, .math")
     labels = re.findall(r'^  n\d+\["([\w ,()#;]+)"\]$', page.select_one(".language-mermaid").text, re.MULTILINE)
-    assert [html.unescape(label.replace("#", "&#")).split(": ", 1)[1] for label in labels] == texts
+    assert [html.unescape(label.replace("#", "&#")).split(") ", 1)[1] for label in labels] == texts
 
 
 def test_a_large_syllabus_draws_its_topics(export):

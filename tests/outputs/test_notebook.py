@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 import spacy
 from bs4 import BeautifulSoup
@@ -27,11 +29,13 @@ def test_a_large_course_displays_its_start():
 
 def test_a_doc_displays_each_mention_with_its_role():
     nlp = spacy_prereq.load()
-    text = "<p>Recall the velocity of a car. <b>Acceleration</b> is the rate at which velocity changes: &lt;i>.</p>"
+    lesson = Path(__file__).parents[2] / "assets/example-course/forces/laws-of-motion.html"
+    text = lesson.read_text(encoding="utf-8").replace("An object in", "An object &lt;i> in")
     doc = nlp(spacy_prereq.from_html(nlp, text))
     page = BeautifulSoup(show(doc), "html.parser")
     marks = [mark.text.split() for mark in page.select("mark")]
-    assert ["Acceleration", "outcome"] in marks
+    assert ["Weight", "outcome"] in marks
+    assert "prerequisite" in {mark[-1] for mark in marks}
     assert len(marks) == len(doc.spans["concepts"])
     assert "<i>" in page.text
 
