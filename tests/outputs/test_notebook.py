@@ -28,14 +28,14 @@ def test_a_large_course_displays_its_start():
 
 
 def test_a_doc_displays_each_mention_with_its_role():
-    nlp = spacy_prereq.load()
+    nlp = spacy_prereq.load(concepts=["weight", "acceleration"])
     lesson = Path(__file__).parents[2] / "assets/example-course/forces/laws-of-motion.html"
     text = lesson.read_text(encoding="utf-8").replace("An object in", "An object &lt;i> in")
     doc = nlp(spacy_prereq.from_html(nlp, text))
     page = BeautifulSoup(show(doc), "html.parser")
     marks = [mark.text.split() for mark in page.select("mark")]
     assert ["Weight", "outcome"] in marks
-    assert "prerequisite" in {mark[-1] for mark in marks}
+    assert ["acceleration", "prerequisite"] in marks
     assert len(marks) == len(doc.spans["concepts"])
     assert "<i>" in page.text
 
