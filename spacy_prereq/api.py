@@ -22,13 +22,14 @@ from .pipeline import Recipe, component
 from .preparation import prepare
 from .records import Record
 from .running import Progress, annotate
-from .running.worker import one_thread
+from .running.tuning import tuned
 from .schema import Chain, InputError, Notice, Term
 from .sequencing.sequencer import build_course, without_copies
 
 Path = str | PathLike[str]
 
 
+@tuned()
 def analyze(
     paths: Paths,
     *,
@@ -69,8 +70,7 @@ def analyze(
     )
     records, skipped = [], list(material.skipped)
     _refuse(skipped if strict else [])
-    with one_thread():
-        recipe = prepare(recipe, partial(_docs, material), discover, self_fit)
+    recipe = prepare(recipe, partial(_docs, material), discover, self_fit)
     nlp = recipe.build()
     files = annotate(
         material, recipe, nlp, jobs=jobs, cache=cache, client=client, records_to=records_to, progress=progress
@@ -126,6 +126,7 @@ def _docs(material: Material, recipe: Recipe) -> Iterator[Doc]:
         yield from (nlp(to_doc(nlp, source)) for source in sources)
 
 
+@tuned()
 def _sequence(
     records: list[Record],
     roles: RoleClassifier,
@@ -141,16 +142,15 @@ def _sequence(
     positions = None
     if getattr(roles.classifier, "needs_order", False) and (known or not content_only):
         positions = _positions(records, declared([record.id for record in records]))
-    with one_thread():
-        course = build_course(
-            records,
-            roles.classifier,
-            method=method,
-            declared=declared,
-            content_only=content_only,
-            positions=positions,
-            corrections=corrections,
-        )
+    course = build_course(
+        records,
+        roles.classifier,
+        method=method,
+        declared=declared,
+        content_only=content_only,
+        positions=positions,
+        corrections=corrections,
+    )
     return replace(course, skipped=sorted(copies))
 
 

@@ -51,7 +51,8 @@ def _worthwhile(entries: Sequence[Entry], forked: bool) -> int:
 def _start(job: Job, code: bytes | None) -> None:
     global _task
     _task = job, code
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, and the parent reports it.
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, and the parent reports it.
     Thread(target=_die_with_parent, daemon=True).start()
 
 

@@ -2,15 +2,14 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
 from spacy.language import Language
-from threadpoolctl import ThreadpoolController
 
 from ..components.views import record_of, to_doc
 from ..material import Entry, notice, read_entry
@@ -22,6 +21,7 @@ from ..schema import InputError, Notice
 from .cache import Cache
 from .packing import Saved, pack, unpack
 from .signature import code_digest, digest, settings_digest
+from .tuning import tuned
 
 BATCH_BYTES, BATCH_FILES = 1_000_000, 128
 BATCHES_PER_WORKER = 16  # so that the workers finish at nearly the same time
@@ -69,7 +69,7 @@ class Annotator:
         return code_digest(self._nlp, self.job.kinds)
 
     def __call__(self, entries: Sequence[Entry]) -> list[Annotated]:
-        with one_thread():
+        with tuned():
             return [self._annotate(entry) for entry in entries]
 
     def _annotate(self, entry: Entry) -> Annotated:
@@ -136,13 +136,3 @@ def batches(entries: Sequence[Entry], workers: int) -> Iterator[Sequence[Entry]]
         if size >= most or stop - start == BATCH_FILES or stop == len(entries):
             yield entries[start:stop]
             start, size = stop, 0
-
-
-def one_thread() -> AbstractContextManager:
-    """BLAS threads gain nothing on our small matrices, fight over the cores, and may round differently."""
-    return _libraries().limit(limits=1)
-
-
-@cache
-def _libraries() -> ThreadpoolController:
-    return ThreadpoolController()

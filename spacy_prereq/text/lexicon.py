@@ -1,6 +1,6 @@
 """What is known of a word in general English: its lemma, word classes, frequency and Brown cluster."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,16 +55,17 @@ def _irregular() -> dict[str, dict[str, list[str]]]:
 
 
 @cache
-def _usage() -> tuple[dict[str, int], list[list[float]]]:
+def _usage() -> tuple[dict[str, int], memoryview, memoryview, memoryview]:
     with np.load(USAGE_FILE) as arrays:
         words = arrays["words"].tobytes().decode().split()
-        return dict(zip(words, range(len(words)), strict=True)), arrays["usage"].T.tolist()
+        rarity, cluster, proper = arrays["usage"].T.copy()
+    return dict(zip(words, range(len(words)), strict=True)), rarity.data, cluster.astype(np.int64).data, proper.data
 
 
 def usage(word: str) -> Usage:
-    rows, (rarity, cluster, proper) = _usage()
+    rows, rarity, cluster, proper = _usage()
     row = rows.get(word)
-    return UNKNOWN if row is None else Usage(rarity[row], int(cluster[row]), proper[row])
+    return UNKNOWN if row is None else Usage(rarity[row], cluster[row], proper[row])
 
 
 def is_word(word: str) -> bool:
@@ -77,19 +78,22 @@ def is_word(word: str) -> bool:
 
 def singular(word: str) -> str:
     """The lemma of a plural noun. Other inflections stay, since `learning` and `learn` are different terms."""
-    nouns = _classes()["noun"]
-    irregular = _irregular()["noun"].get(word)
     if len(word) < 4 or word in _INVARIABLE:
         return word
-    if irregular and (not word.endswith("s") or word.endswith(("ves", "xes"))):
-        return irregular[0]
-    if not word.endswith("s"):
-        return word
+    irregular = _irregular()["noun"].get(word)
+    if word[-1] != "s":
+        return irregular[0] if irregular else word
+    return irregular[0] if irregular and word.endswith(("ves", "xes")) else _without_s(word)
+
+
+@lru_cache(maxsize=2**14)
+def _without_s(word: str) -> str:
+    nouns, irregular = _classes()["noun"], _irregular()["noun"].get(word)
     if word.endswith(_SINGULAR_ENDINGS) and (word in nouns or word[:-1] not in nouns or word.endswith("ss")):
         return word
     regular = [word.removesuffix(old) + new for old, new in _PLURAL_RULES if word.endswith(old)]
     if known := [base for base in (*regular, *(irregular or ())) if base in nouns or base in _classes()["verb"]]:
-        return min(known, key=lambda base: usage(base).rarity)
+        return known[0] if len(known) == 1 else min(known, key=lambda base: usage(base).rarity)
     if word in nouns:
         return word
     if word.endswith("ies"):
@@ -100,8 +104,8 @@ def singular(word: str) -> str:
 def word_class(word: str) -> str:
     """Every class that the word can have, and its inflection: what a tagger would choose from."""
     classes, base = _classes(), singular(word)
-    found = "".join(name[:3] for name in ("noun", "verb") if base in classes[name])
-    found += "".join(name for name in ("adj", "adv") if word in classes[name])
+    found = "nou" * (base in classes["noun"]) + "ver" * (base in classes["verb"])
+    found += "adj" * (word in classes["adj"]) + "adv" * (word in classes["adv"])
     if base != word:
         return found + "-s"
     if word.endswith("ing"):

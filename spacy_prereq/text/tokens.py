@@ -9,14 +9,13 @@ import numpy as np
 
 from ..schema import Block, BlockKind, Run, Style
 from .folding import BASE, MODULUS, Matching, stem
-from .words import COLUMN, Kind, Shape, describe, hashed, word_table
+from .words import BREAK_ROW, COLUMN, FORMULA_ROW, Kind, Shape, hashed, word_table
 
 BLOCK_KINDS = {kind: code for code, kind in enumerate(get_args(BlockKind))}
 HEADING, TITLE = BLOCK_KINDS["heading"], len(BLOCK_KINDS)
 HYPHENATED, POSSESSED = 1, 2
+_FORMULA = int(Style.FORMULA)
 _INVERSE_BASE = pow(BASE, -1, MODULUS)
-_FORMULA_ROW = np.array(describe("∑", "lemma"), np.uint64)
-_BREAK_ROW = np.array(describe("\n\n", "lemma"), np.uint64)
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ class Tokens:
 
     @cached_property
     def word_count(self) -> int:
-        return int(np.count_nonzero(self["kind"] >= Kind.NUMBER))
+        return int(np.count_nonzero(self["kind"] >= Kind.NUMBER.value))
 
     @cached_property
     def sentence_starts(self) -> np.ndarray:
@@ -98,19 +97,20 @@ def tabulate(
     matching: Matching = "lemma",
 ) -> Tokens:
     """`attributes` has spaCy's ORTH, IDX, LENGTH, TAG and DEP for each token."""
-    rows = word_table(matching).rows(attributes[:, 0].tolist(), strings)
+    described, rows = word_table(matching).find(attributes[:, 0], strings)
     start = attributes[:, 1].astype(np.int32)
     end = start + attributes[:, 2].astype(np.int32)
-    formula = _covering(runs, [run[2] & Style.FORMULA.value for run in runs], start) == Style.FORMULA
-    rows[formula] = _FORMULA_ROW
-    link, kept = _links(rows[:, COLUMN["kind"]].astype(np.uint8), start, end, formula)
+    formulas = [run for run in runs if run[2] & _FORMULA]
+    formula = _covering(formulas, [1] * len(formulas), start) > 0
+    rows[formula] = FORMULA_ROW
+    link, kept = _links(described[:, COLUMN["kind"]][rows].astype(np.uint8), start, end, formula)
 
     def padded(column: np.ndarray, before: int = 0, after: int = 0) -> np.ndarray:
         result = np.empty(len(kept) + 2, column.dtype)
         result[0], result[1:-1], result[-1] = before, column[kept], after
         return result
 
-    table = np.vstack([_BREAK_ROW, rows[kept], _BREAK_ROW]).T
+    table = described.take(padded(rows, BREAK_ROW, BREAK_ROW), axis=0).T
     columns = dict(zip(COLUMN, np.ascontiguousarray(table[: COLUMN["key"]], np.uint32), strict=False))
     shouted = _beside(columns["shape"] == Shape.UPPER.value)
     columns["key"] = np.where(shouted, table[COLUMN["quiet"]], table[COLUMN["key"]])
@@ -133,7 +133,9 @@ def _covering(stretches: Sequence[tuple], values: list[int], offsets: np.ndarray
     bounds = np.array([bound for stretch in stretches for bound in stretch[:2]])
     levels = np.zeros(len(bounds) + 1, np.uint8)
     levels[1::2] = values
-    return levels[np.searchsorted(bounds, offsets, side="right")]
+    # The offsets are sorted and many, so it is the bounds that are looked up.
+    edges = np.concatenate([[0], np.searchsorted(offsets, bounds), [len(offsets)]])
+    return np.repeat(levels, edges[1:] - edges[:-1])
 
 
 def _beside(flags: np.ndarray) -> np.ndarray:

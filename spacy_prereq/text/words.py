@@ -1,10 +1,11 @@
 """Each distinct word is described once, as a row of numbers, and tokens look their rows up."""
 
 import re
+from array import array
 from collections.abc import Mapping
 from enum import IntEnum
 from functools import cache
-from itertools import repeat
+from itertools import chain, repeat
 from threading import Lock
 from zlib import crc32
 
@@ -16,6 +17,8 @@ from .folding import HYPHENS, Matching, acronym, key_of, pieces
 COLUMNS = ("word", "cluster", "broad", "class", "suffix", "shape", "rarity", "proper", "kind", "pieces", "key", "quiet")
 COLUMN = {name: index for index, name in enumerate(COLUMNS)}
 MOST_WORDS = 500_000
+_FIXED = "\n\n", "∑"  # the first rows of every table
+BREAK_ROW, FORMULA_ROW = range(len(_FIXED))
 _ABBREVIATIONS = frozenset({"e.g", "i.e", "vs", "cf", "al", "fig", "eq", "dr", "mr", "mrs", "ms", "st", "u.s", "p"})
 _CONTRACTION = re.compile(r"['’](t|re|ve|ll|d|m)$")
 
@@ -47,28 +50,35 @@ class Shape(IntEnum):
 
 
 def hashed(text: str) -> int:
-    return crc32(text.encode(errors="replace"))
+    return crc32(text.encode("utf-8", "replace"))
 
 
-def _kind(text: str, word: str, word_class: str) -> Kind:
-    if word.isspace():
-        return Kind.BREAK if word.count("\n") > 1 else Kind.SPACE
-    if word in HYPHENS:
-        return Kind.HYPHEN
-    if word in ("'s", "'"):
-        return Kind.POSSESSIVE
-    if word in (".", "?", "!"):
-        return Kind.STOP
-    if not word.isalpha() and not any(map(str.isalpha, word)):
-        return Kind.NUMBER if any(map(str.isdigit, word)) else Kind.PUNCTUATION
+def _closed_kind(word: str) -> Kind | None:
+    """None for a content word."""
+    if not word.isalpha():
+        if word.isspace():
+            return Kind.BREAK if word.count("\n") > 1 else Kind.SPACE
+        if word in HYPHENS:
+            return Kind.HYPHEN
+        if word in ("'s", "'"):
+            return Kind.POSSESSIVE
+        if word in (".", "?", "!"):
+            return Kind.STOP
+        if not any(map(str.isalpha, word)):
+            return Kind.NUMBER if any(map(str.isdigit, word)) else Kind.PUNCTUATION
     if word.rstrip(".") in _ABBREVIATIONS:
         return Kind.ABBREVIATION
-    if word in lexicon.FUNCTION_WORDS or _CONTRACTION.search(word):
+    if word in lexicon.FUNCTION_WORDS or ("'" in word and _CONTRACTION.search(word)):
         return Kind.OF if word == "of" else Kind.FUNCTION
-    if len(word) == 1:
-        return Kind.LETTER
-    nominal = word_class in ("", "-s") or "nou" in word_class or word_class.endswith("ing") or acronym(text)
-    return Kind.NOMINAL if nominal else Kind.MODIFIER
+    return None
+
+
+@cache
+def _content_class(word_class: str, letter: bool, is_acronym: bool) -> tuple[int, int]:
+    """A content word's kind, and the hash of its class."""
+    nominal = word_class in ("", "-s") or "nou" in word_class or word_class.endswith("ing") or is_acronym
+    kind = Kind.LETTER if letter else Kind.NOMINAL if nominal else Kind.MODIFIER
+    return kind.value, hashed(f"{kind}{word_class}")
 
 
 def _shape(text: str) -> Shape:
@@ -83,20 +93,24 @@ def _shape(text: str) -> Shape:
 
 def describe(text: str, matching: Matching) -> tuple[int, ...]:
     word = text.lower().replace("’", "'")
-    word_class = lexicon.word_class(word)
-    kind, usage, key = _kind(text, word, word_class), lexicon.usage(word), key_of(text, matching)
-    if kind in (Kind.BREAK, Kind.NUMBER):
-        word = kind.name
-    closed = kind < Kind.LETTER
+    (rarity, cluster, proper), key = lexicon.usage(word), key_of(text, matching)
+    closed = _closed_kind(word)
+    if closed is None:
+        kind, word_class = _content_class(lexicon.word_class(word), len(word) == 1, bool(acronym(text)))
+        identity, broad = hashed(word), cluster % 64
+    else:
+        kind, word = closed.value, closed.name if closed in (Kind.BREAK, Kind.NUMBER) else word
+        broad = hashed(word) if closed < Kind.OF else cluster % 64
+        identity = cluster = word_class = hashed(word)
     return (
-        hashed(word),
-        hashed(word) if closed else usage.cluster,
-        hashed(word) if kind < Kind.OF else usage.cluster % 64,
-        hashed(word if closed else f"{kind}{word_class}"),
+        identity,
+        cluster,
+        broad,
+        word_class,
         hashed(word[-3:]),
         _shape(text),
-        round(usage.rarity),
-        min(max(round(usage.proper) + 4, 0), 8),
+        round(rarity),
+        0 if proper < -4 else 8 if proper > 4 else round(proper) + 4,
         kind,
         len(pieces(text)),
         key,
@@ -105,31 +119,38 @@ def describe(text: str, matching: Matching) -> tuple[int, ...]:
 
 
 class WordTable:
+    """Its rows are only ever added to, or left behind for a new array, so a caller's stay true."""
+
     def __init__(self, matching: Matching) -> None:
         self._matching = matching
-        self._row_of: dict[int, int] = {}
-        self._rows = np.empty((1024, len(COLUMNS)), np.uint64)
         self._lock = Lock()
+        self._restart()
 
-    def rows(self, orths: list[int], strings: Mapping[int, str]) -> np.ndarray:
-        """One row of COLUMNS for each of spaCy's string hashes."""
+    def _restart(self) -> None:
+        self._row_of: dict[int, int] = {}
+        self._rows = np.array([describe(text, "lemma") for text in _FIXED], np.uint64)
+
+    def find(self, orths: np.ndarray, strings: Mapping[int, str]) -> tuple[np.ndarray, np.ndarray]:
+        """Rows of COLUMNS, and the index into them of each of spaCy's string hashes."""
         with self._lock:
             if len(self._row_of) > MOST_WORDS:
-                self._row_of.clear()
-            found = np.fromiter(map(self._row_of.get, orths, repeat(-1)), np.intp, len(orths))
+                self._restart()
+            found = np.fromiter(map(self._row_of.get, orths.tolist(), repeat(-1)), np.intp, len(orths))
             missing = np.flatnonzero(found < 0)
             if len(missing):
-                unseen = [orths[index] for index in missing.tolist()]
-                self._add({orth: describe(strings[orth], self._matching) for orth in set(unseen)})
-                found[missing] = [self._row_of[orth] for orth in unseen]
-            return self._rows.take(found, axis=0)
+                unseen = orths[missing].tolist()
+                self._add(list(set(unseen)), strings)
+                found[missing] = list(map(self._row_of.__getitem__, unseen))
+            return self._rows, found
 
-    def _add(self, described: dict[int, tuple[int, ...]]) -> None:
-        start, stop = len(self._row_of), len(self._row_of) + len(described)
+    def _add(self, orths: list[int], strings: Mapping[int, str]) -> None:
+        start = len(_FIXED) + len(self._row_of)
+        stop = start + len(orths)
         if stop > len(self._rows):
             self._rows = np.resize(self._rows, (2 * stop, len(COLUMNS)))
-        self._rows[start:stop] = list(described.values())
-        self._row_of.update(zip(described, range(start, stop), strict=True))
+        described = chain.from_iterable([describe(strings[orth], self._matching) for orth in orths])
+        self._rows[start:stop] = np.frombuffer(array("Q", described), np.uint64).reshape(-1, len(COLUMNS))
+        self._row_of.update(zip(orths, range(start, stop), strict=True))
 
 
 @cache
