@@ -9,11 +9,19 @@ from ..schema import InputError
 from ..text.tokens import HEADING, TITLE
 from .protocol import NOT_OUTCOME, OUTCOME, UNLABELLED, Corpus, Example
 
+POSITIVE = {"window", "list_size", "most_rows", "degree", "cost", "trees", "k", "best", "penalty", "rounds"}
+
 
 def examples_of(corpus: Corpus) -> list[Example]:
     if not (examples := list(corpus.examples())):
         raise InputError("no page of the training material mentions any of its concepts")
     return examples
+
+
+def check_settings(classifier: object) -> None:
+    for name, value in vars(classifier).items():
+        if name in POSITIVE and value <= 0:
+            raise InputError(f"the setting {name} must be above 0, and is {value}")
 
 
 def is_tagged(examples: Sequence[Example]) -> bool:

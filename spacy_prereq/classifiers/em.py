@@ -1,25 +1,25 @@
 """Expectation maximisation around the logistic regression, for labels that are latent."""
 
 import logging
-from abc import ABC, abstractmethod
+from abc import abstractmethod
+from dataclasses import dataclass
 
 import numpy as np
 
-from .logistic import Contexts, Logistic, Regression
+from .contexts import ContextClassifier, Contexts, Regression
 
 STEPS_A_ROUND = 10  # The M-step improves the weights, and leaves the rest to later rounds.
 logger = logging.getLogger(__name__)
 
 
-class LatentLogistic(Logistic, ABC):
+@dataclass(kw_only=True)
+class LatentLogistic(ContextClassifier):
     """After `fit`, `rounds_run` and `converged` say how it went."""
 
     learns_unlabelled = True
 
-    def __init__(self, penalty: float = 10.0, rounds: int = 10, tolerance: float = 0.002) -> None:
-        super().__init__(penalty)
-        self.rounds = rounds
-        self.tolerance = tolerance
+    rounds: int = 10
+    tolerance: float = 0.002
 
     @abstractmethod
     def first_guess(self, rows: Contexts, labels: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """A random forest."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,10 +8,9 @@ from .tree import tree_arrays, walk_trees
 from .windows import Arrays, WindowClassifier
 
 
+@dataclass(kw_only=True)
 class RandomForest(WindowClassifier):
-    def __init__(self, trees: int = 50, **settings: Any) -> None:
-        super().__init__(**settings)
-        self.trees = trees
+    trees: int = 50
 
     def learn(self, vectors: np.ndarray, taught: np.ndarray) -> Arrays:
         from sklearn.ensemble import RandomForestClassifier

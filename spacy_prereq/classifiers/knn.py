@@ -1,16 +1,15 @@
 """The k nearest neighbours."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from .windows import Arrays, WindowClassifier, overlaps
 
 
+@dataclass(kw_only=True)
 class NearestNeighbours(WindowClassifier):
-    def __init__(self, k: int = 3, **settings: Any) -> None:
-        super().__init__(**settings)
-        self.k = k
+    k: int = 3
 
     def learn(self, vectors: np.ndarray, taught: np.ndarray) -> Arrays:
         return {"vectors": vectors, "taught": taught, "sizes": vectors.sum(axis=1).astype(np.float32)}

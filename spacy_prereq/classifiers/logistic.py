@@ -1,101 +1,27 @@
-"""The logistic regression of Labutov et al. (2017, section 3.1), over the sentences that mention a concept."""
+"""The supervised model of Labutov et al. (2017), and their two baselines."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
-from ..arrays import pack, sigmoid, unpack
-from ..features.page import Page
 from ..schema import InputError
-from ..text.templates import indicator_matrix
-from ..text.tokens import TITLE
-from .common import check_labels, check_tags, examples_of, is_tagged
+from .common import check_labels
+from .contexts import ContextClassifier, Contexts, Regression
 from .first_occurrence import is_first
-from .protocol import UNLABELLED, Corpus, Example, Prediction
+from .protocol import UNLABELLED
 
-BITS = 17
-WORDS = (
-    *("word[-1]", "word[-2]", "word[-2] word[-1]", "word[-3] word[-2]", "word[-3] word[-2] word[-1]"),
-    *("word[+1]", "word[+2]", "word[+1] word[+2]", "word[+2] word[+3]", "word[+1] word[+2] word[+3]"),
-)
-GRAMMAR = ("dep[last]", "tag[-1]", "tag[+1]", "tag[-2] tag[-1]", "tag[+1] tag[+2]")
-NUMBERS = ("intercept", "threshold", "tagged")
 WEAK_LABELS = (None, "first-occurrence", "title")
-INTERCEPT_SCALE = 3  # The intercept has far to go, and this gets it there in fewer steps.
 
 
-class Contexts(NamedTuple):
-    """One row for each concept of each page."""
-
-    features: sparse.csr_array
-    concept: np.ndarray  # numbered from 0; the same term in two books is two concepts
-    position: np.ndarray
-    count: np.ndarray
-    titled: np.ndarray
-
-    def of(self, rows: np.ndarray) -> "Contexts":
-        part = Contexts(*(column[rows] for column in self))
-        return part._replace(concept=np.unique(part.concept, return_inverse=True)[1])
-
-
-class Regression:
-    """L2-regularised, with soft targets. Each `improve` starts from where the last stopped, as EM needs."""
-
-    def __init__(self, features: sparse.csr_array, penalty: float) -> None:
-        self.columns = np.flatnonzero(np.bincount(features.indices, minlength=features.shape[1]))
-        self.features = features[:, self.columns].astype(np.float64)
-        self.penalty = penalty
-        self.weights = np.zeros(len(self.columns) + 1)  # the last is the intercept
-
-    def improve(self, targets: np.ndarray, steps: int) -> np.ndarray:
-        """Returns each row's probability under the new weights."""
-        from scipy.optimize import minimize
-
-        def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-            logits, shrunk = self._logits(weights), self.penalty * weights[:-1]
-            errors = sigmoid(logits) - targets
-            value = np.logaddexp(0, logits).sum() - targets @ logits + shrunk @ weights[:-1] / 2
-            return value, np.append(errors @ self.features + shrunk, INTERCEPT_SCALE * errors.sum())
-
-        options = {"maxiter": steps, "maxcor": 5, "ftol": 1e-6}
-        self.weights = minimize(loss, self.weights, jac=True, method="L-BFGS-B", options=options).x
-        return sigmoid(self._logits(self.weights))
-
-    def _logits(self, weights: np.ndarray) -> np.ndarray:
-        return self.features @ weights[:-1] + INTERCEPT_SCALE * weights[-1]
-
-
-class Logistic:
+@dataclass(kw_only=True)
+class Logistic(ContextClassifier):
     """`weak_labels` gives the paper's baselines: rows with no label take one from the order or from the titles."""
 
-    templates: tuple[str, ...] = WORDS + GRAMMAR
-
-    def __init__(self, penalty: float = 10.0, weak_labels: str | None = None) -> None:
-        self.penalty = penalty
-        self.weak_labels = weak_labels
+    weak_labels: str | None = None
 
     @property
     def learns_unlabelled(self) -> bool:
         return self.weak_labels is not None
-
-    def fit(self, corpus: Corpus) -> None:
-        examples = examples_of(corpus)
-        self.fit_rows(self.tabulate(examples), np.concatenate([example.labels for example in examples]))
-
-    def tabulate(self, examples: Sequence[Example]) -> Contexts:
-        """The first half of `fit`, which cross-validation need do only once."""
-        self.tagged = is_tagged(examples)
-        pages, numbers = [example.page for example in examples], dict[tuple[str, int], int]()
-        named = ((example.book, key) for example in examples for key in example.page.mentions.keys.tolist())
-        return Contexts(
-            sparse.vstack([page.aggregate(self._by_mention(page)) for page in pages], format="csr"),
-            np.array([numbers.setdefault(name, len(numbers)) for name in named]),
-            np.repeat([example.position for example in examples], list(map(len, pages))),
-            np.concatenate([page.mentions.groups.sizes for page in pages]),
-            np.concatenate([page.in_title for page in pages]),
-        )
 
     def fit_rows(self, rows: Contexts, labels: np.ndarray) -> None:
         if self.weak_labels not in WEAK_LABELS:
@@ -107,37 +33,3 @@ class Logistic:
         known = np.flatnonzero(labels != UNLABELLED)
         regression = Regression(rows.features[known], self.penalty)
         self._keep(regression, regression.improve(labels[known], 100))
-
-    def _keep(self, regression: Regression, fitted: np.ndarray) -> None:
-        """The threshold is where the training rows hold as many outcomes as their probabilities add up to."""
-        self.weights = np.zeros(2**BITS, np.float32)
-        self.weights[regression.columns] = regression.weights[:-1].astype(np.float16)
-        self.intercept = float(INTERCEPT_SCALE * regression.weights[-1])
-        self.threshold = min(float(np.quantile(fitted, 1 - fitted.mean())), 0.5)
-
-    def predict_rows(self, rows: Contexts) -> Prediction:
-        return Prediction(sigmoid(rows.features @ self.weights + self.intercept))
-
-    def predict(self, page: Page) -> Prediction:
-        check_tags(page, self.tagged)
-        by_mention = self._by_mention(page)
-        scores = sigmoid(page.aggregate(by_mention) @ self.weights + self.intercept)
-        return Prediction(scores, by_mention @ self.weights)
-
-    def _by_mention(self, page: Page) -> sparse.csr_array:
-        """A mention in the title has no features, or `titlemodel` would learn its noisy labels by heart."""
-        first = page.mentions.first
-        beside = indicator_matrix(page.hashes[:, : None if self.tagged else len(WORDS)], BITS)
-        features = beside + page.sentence_words(BITS)[page.tokens.sentence[first]]
-        features.data *= np.repeat(page.tokens["block"][first] != TITLE, np.diff(features.indptr))
-        features.eliminate_zeros()
-        return features
-
-    def to_bytes(self) -> bytes:
-        numbers = {name: np.array(getattr(self, name)) for name in NUMBERS}
-        return pack({"weights": self.weights.astype(np.float16), **numbers})
-
-    def from_bytes(self, data: bytes) -> None:
-        arrays = unpack(data)
-        self.weights = arrays["weights"].astype(np.float32)
-        self.intercept, self.threshold, self.tagged = (arrays[name].item() for name in NUMBERS)

@@ -1,22 +1,21 @@
 """SeqModel (Labutov et al., 2017, section 3.3): a book explains each concept in one unit."""
 
 from collections.abc import Iterable
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..schema import Document, InputError
+from .contexts import Contexts
 from .em import LatentLogistic
-from .logistic import Contexts
 from .protocol import OUTCOME, UNLABELLED
 
 
+@dataclass(kw_only=True)
 class SequenceModel(LatentLogistic):
     """The paper does not say where EM starts: from each unit's share of a concept's `mentions`, or from `uniform`."""
 
-    def __init__(self, start: str = "mentions", **settings: Any) -> None:
-        super().__init__(**settings)
-        self.start = start
+    start: str = "mentions"
 
     def first_guess(self, rows: Contexts, labels: np.ndarray) -> np.ndarray:
         if self.start not in ("mentions", "uniform"):

@@ -1,6 +1,6 @@
 """A support vector machine with a polynomial kernel."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,11 +10,10 @@ from .windows import Arrays, WindowClassifier, overlaps
 MARGIN_ODDS = 2  # the log odds that a margin of 1 is read as
 
 
+@dataclass(kw_only=True)
 class SupportVectorMachine(WindowClassifier):
-    def __init__(self, degree: int = 2, cost: float = 1.0, **settings: Any) -> None:
-        super().__init__(**settings)
-        self.degree = degree
-        self.cost = cost
+    degree: int = 2
+    cost: float = 1.0
 
     def learn(self, vectors: np.ndarray, taught: np.ndarray) -> Arrays:
         from sklearn.svm import SVC

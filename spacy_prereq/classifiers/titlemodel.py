@@ -1,26 +1,23 @@
 """TitleModel (Labutov et al., 2017, section 3.4): a title that names a concept is a noisy label."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
+from .contexts import Contexts
 from .em import LatentLogistic
-from .logistic import Contexts
 from .protocol import UNLABELLED
 
 FIRST_SHARE = 0.2  # of outcomes, before anything is learnt
 
 
+@dataclass(kw_only=True)
 class TitleModel(LatentLogistic):
     """The priors are Beta parameters. After `fit`, `title_rates` is P(title | outcome) and P(title | prerequisite)."""
 
-    def __init__(
-        self, outcome_prior: Sequence[float] = (4, 8), prerequisite_prior: Sequence[float] = (2, 100), **settings: Any
-    ) -> None:
-        super().__init__(**settings)
-        self.outcome_prior = outcome_prior
-        self.prerequisite_prior = prerequisite_prior
+    outcome_prior: Sequence[float] = (4, 8)
+    prerequisite_prior: Sequence[float] = (2, 100)
 
     def first_guess(self, rows: Contexts, labels: np.ndarray) -> np.ndarray:
         self.title_rates = [named / (named + unnamed) for named, unnamed in self._priors()]

@@ -1,6 +1,7 @@
 """A decision tree. The paper has C4.5; this is scikit-learn's tree with the entropy criterion, pruned by cost."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,9 @@ import numpy as np
 from .windows import Arrays, WindowClassifier
 
 
+@dataclass(kw_only=True)
 class DecisionTree(WindowClassifier):
-    def __init__(self, pruning: float = 0.001, **settings: Any) -> None:
-        super().__init__(**settings)
-        self.pruning = pruning
+    pruning: float = 0.001
 
     def learn(self, vectors: np.ndarray, taught: np.ndarray) -> Arrays:
         from sklearn.tree import DecisionTreeClassifier

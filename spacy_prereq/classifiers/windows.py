@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ..features.page import Page
 from ..schema import InputError, Style
 from ..text.templates import hash_features
 from ..text.words import Shape
-from .common import check_tags, examples_of, first_in_sentence, is_tagged, labelled_sample
+from .common import check_settings, check_tags, examples_of, first_in_sentence, is_tagged, labelled_sample
 from .protocol import OUTCOME, Corpus, Example, Prediction
 
 REPRESENTATIONS = ("aggregation", "first-sentence", "all-occurrences")
@@ -56,30 +57,20 @@ def window_grams(page: Page, attribute: str, side: int, window: int, orders: Seq
     return np.hstack(columns)
 
 
+@dataclass(kw_only=True)
 class WindowClassifier(ABC):
     """With no tagger, the lexicon's word classes stand in for tags, and there are no dependency roles."""
 
-    templates: tuple[str, ...] = ()
+    templates: ClassVar[tuple[str, ...]] = ()
 
-    def __init__(
-        self,
-        window: int = 3,
-        orders: Sequence[int] = (2, 3),
-        list_size: int = 50,
-        representation: str = "aggregation",
-        features: Sequence[str] = FAMILIES,
-        most_rows: int = 8000,
-        threshold: float = 0.5,
-        seed: int = 0,
-    ) -> None:
-        self.window = window
-        self.orders = orders
-        self.list_size = list_size
-        self.representation = representation
-        self.features = features
-        self.most_rows = most_rows
-        self.threshold = threshold
-        self.seed = seed
+    window: int = 3
+    orders: Sequence[int] = (2, 3)
+    list_size: int = 50
+    representation: str = "aggregation"
+    features: Sequence[str] = FAMILIES
+    most_rows: int = 8000
+    threshold: float = 0.5
+    seed: int = 0
 
     @abstractmethod
     def learn(self, vectors: np.ndarray, taught: np.ndarray) -> Arrays:
@@ -89,6 +80,7 @@ class WindowClassifier(ABC):
     def probabilities(self, vectors: np.ndarray) -> np.ndarray: ...
 
     def fit(self, corpus: Corpus) -> None:
+        check_settings(self)
         examples = examples_of(corpus)
         self.fit_rows(self.tabulate(examples), np.concatenate([example.labels for example in examples]))
 

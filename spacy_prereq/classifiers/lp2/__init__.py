@@ -1,7 +1,7 @@
 """(LP)², as Changuel et al. (2015, section 3.3) adapt it: rules over the first sentence that names a concept."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from ...schema import Style
 from ...text import lexicon
 from ...text.tokens import Tokens
 from ...text.words import Kind, Shape
-from ..common import check_tags, examples_of, first_in_sentence, is_tagged, labelled_sample
+from ..common import check_settings, check_tags, examples_of, first_in_sentence, is_tagged, labelled_sample
 from ..protocol import OUTCOME, Corpus, Example, Prediction
 from .induction import Rules, induce, tuned_error
 
@@ -34,24 +34,16 @@ class Sentences(NamedTuple):
         return Sentences(self.hashes[rows], [self.mentions[row] for row in rows])
 
 
+@dataclass(kw_only=True)
 class RuleLearner:
     threshold = 0.5
 
-    def __init__(
-        self,
-        window: int = 3,
-        best: int = 8,
-        error: float = 0.5,
-        least_cover: int = 3,
-        most_rows: int = 8000,
-        seed: int = 0,
-    ) -> None:
-        self.window = window
-        self.best = best
-        self.error = error
-        self.least_cover = least_cover
-        self.most_rows = most_rows
-        self.seed = seed
+    window: int = 3
+    best: int = 8
+    error: float = 0.5
+    least_cover: int = 3
+    most_rows: int = 8000
+    seed: int = 0
 
     @property
     def conditions(self) -> list[Condition]:
@@ -64,6 +56,7 @@ class RuleLearner:
         return tuple(f"{name}[{f'{offset:+}' if offset else 'first'}]" for name, offset in self.conditions)
 
     def fit(self, corpus: Corpus) -> None:
+        check_settings(self)
         examples = examples_of(corpus)
         self.fit_rows(self.tabulate(examples), np.concatenate([example.labels for example in examples]))
 

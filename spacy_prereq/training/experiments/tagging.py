@@ -7,6 +7,7 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
+from spacy.strings import get_string_id
 from spacy.tokens import DocBin
 
 from ...annotations import put_source
@@ -46,3 +47,7 @@ def tagged(units: list[Unit], cache_folder: Path) -> list[LabelledPage]:
         put_source(doc, source)
         pages.append(LabelledPage(source, read_tokens(formatting(doc), "lemma"), labels))
     return pages
+
+
+def tag_names() -> dict[int, str]:
+    return {get_string_id(tag): tag for tag in _tagger().pipe_labels["tagger"]}

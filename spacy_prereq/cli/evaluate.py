@@ -1,0 +1,54 @@
+"""`spacy-prereq evaluate`."""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from ..schema import InputError
+from .labelled import add_labelled_arguments, corpus_from, saved_corpus
+
+FIGURES = {
+    "prereq_p": "precision",
+    "prereq_r": "recall",
+    "prereq_f": "F1",
+    "prereq_auc": "AUC",
+    "prereq_open_f": "F1 with no concept list",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_labelled_arguments(parser)
+    parser.add_argument("--model", metavar="PATH", help="a pipeline that you trained; by default the shipped one")
+    parser.add_argument("--classifier", metavar="NAME", help="a built-in classifier, with its shipped weights")
+    parser.add_argument("-o", "--output", metavar="FILE.json", help="save the scores, under spaCy's names for them")
+
+
+def run(arguments: Namespace) -> int:
+    from ..components.concepts import ConceptRuler
+    from ..components.roles import RoleClassifier
+    from ..files import atomic_write
+    from ..outputs import check_targets
+    from ..pipeline import component, load
+    from ..training.user import evaluate
+
+    if not arguments.labels and not saved_corpus(arguments):
+        raise InputError("there is nothing to score against; give --labels FILE")
+    if arguments.output:
+        if not arguments.output.endswith(".json"):
+            raise InputError(f"{arguments.output}: scores are saved as .json")
+        check_targets([arguments.output], [*arguments.sources, *filter(None, (arguments.labels, arguments.concepts))])
+    nlp = load(arguments.model, classifier=arguments.classifier, matching=arguments.matching)
+    roles = component(nlp, RoleClassifier)
+    needs_order = getattr(roles.classifier, "needs_order", False)
+    with corpus_from(arguments, "ignored") as (corpus, labelled):
+        if labelled:
+            if needs_order and not labelled.ordered:
+                raise InputError(f"the classifier {roles.classifier_name!r} needs a known order; give --order FILE")
+            component(nlp, ConceptRuler).add_terms(labelled.terms)
+        scores = evaluate(nlp, corpus)
+    if arguments.output:
+        with atomic_write(arguments.output) as file:
+            file.write(json.dumps(scores, indent=2).encode() + b"\n")
+    for key, name in FIGURES.items():
+        if scores.get(key) is not None:
+            print(f"{name:<24}{scores[key]:.3f}")
+    return 0

@@ -1,0 +1,57 @@
+"""`spacy-prereq train`."""
+
+import json
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .. import registry
+from .labelled import add_labelled_arguments, corpus_from
+
+if TYPE_CHECKING:
+    from ..training.user import Labelled
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_labelled_arguments(parser)
+    parser.add_argument("-o", "--output", required=True, metavar="FOLDER", help="where to save the pipeline")
+    parser.add_argument("--classifier", default="default", metavar="NAME", help="by default, the whole pipeline")
+    parser.add_argument(
+        "--set", action="append", default=[], type=_setting, metavar="KEY=VALUE", help="a setting of the classifier"
+    )
+    parser.add_argument("--tagger", metavar="PIPELINE", help="use its tags and dependencies, such as en_core_web_sm's")
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    """The value is JSON, or else a string."""
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"{text!r} is not KEY=VALUE")
+    try:
+        return key, json.loads(value)
+    except ValueError:
+        return key, value
+
+
+def run(arguments: Namespace) -> int:
+    from ..training import user
+
+    name, settings, folder = arguments.classifier, dict(arguments.set), Path(arguments.output)
+    user.check_folder(folder)
+    config = user.build_config(name, settings, arguments.matching, arguments.tagger)
+    latent = getattr(registry.classifiers.get(name)(**settings), "learns_unlabelled", False)
+    with corpus_from(arguments, "unlabelled" if latent else "guessed") as (corpus, labelled):
+        if labelled:
+            print(_summary(labelled, arguments.complete, latent), flush=True)
+        user.save_pipeline(user.train(config, corpus, labelled.terms if labelled else ()), folder)
+    print(f"Saved {name!r} to {folder}. Use it with: spacy-prereq analyze SOURCE --model {folder}")
+    return 0
+
+
+def _summary(labelled: "Labelled", complete: bool, latent: bool) -> str:
+    if complete:
+        rest = "No other concept is an outcome."
+    else:
+        rest = "The classifier infers the rest." if latent else "The shipped model labels the rest."
+        rest += " If yours name every outcome, say --complete." * bool(labelled.given)
+    return f"Pages: {len(labelled.units):,}. Labels given: {labelled.given:,}. {rest}"

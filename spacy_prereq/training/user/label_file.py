@@ -1,0 +1,67 @@
+"""A user's labels: a table of document, concept and role, or a corrections file."""
+
+import csv
+import zipfile
+from typing import NamedTuple
+
+from ...corrections import read_corrections
+from ...corrections.statements import ROLES
+from ...material.storage import extension
+from ...material.tables import delimited_rows, sheet_rows
+from ...material.terms import read_file
+from ...readers.decoding import decode
+from ...schema import InputError, Term
+
+TABLES = ("csv", "tsv", "xlsx")
+HEADINGS = (("document", "page", "id", "file"), ("concept", "term"), ("role", "label"))
+_ROLE_OF = ROLES | {role: role for role in ROLES.values()}
+
+
+class Label(NamedTuple):
+    page: str  # as typed
+    concept: str
+    taught: bool
+    origin: str  # the file and, for a table, the row
+
+
+def read_labels(path: str) -> tuple[list[Label], list[Term]]:
+    """The labels, and the terms and aliases that a corrections file adds."""
+    if extension(path) in TABLES:
+        labels, terms = _table_labels(path), list[Term]()
+    else:
+        corrections = read_corrections(path)
+        labels = [Label(page, name, role == "outcome", path) for page, name, role in corrections.labels()]
+        terms = corrections.terms
+    if not labels:
+        raise InputError(f"{path}: it holds no labels")
+    return labels, terms
+
+
+def _table_labels(path: str) -> list[Label]:
+    data = read_file(path)
+    try:
+        table = sheet_rows(data) if extension(path) == "xlsx" else delimited_rows(decode(data, path))
+    except (csv.Error, zipfile.BadZipFile, KeyError) as error:
+        raise InputError(f"{path}: it is not a readable table ({error})") from error
+    rows = [(number, [cell.strip() for cell in row]) for number, row in enumerate(table, 1) if "".join(row).strip()]
+    header = next((index for index, (_, row) in enumerate(rows[:5]) if _columns(row)), -1)
+    columns = _columns(rows[header][1]) if header >= 0 else [0, 1, 2]
+    labels = []
+    for number, row in rows[header + 1 :]:
+        page, concept, role = (row[column] if column < len(row) else "" for column in columns)
+        origin = f"{path}: row {number}"
+        if not role and header >= 0:  # It has not been labelled yet.
+            continue
+        if not (page and concept and role):
+            raise InputError(f"{origin}: a label needs a document, a concept and a role")
+        if role.lower() not in _ROLE_OF:
+            raise InputError(f"{origin}: the role is {role!r}; write outcome, prerequisite or mention")
+        labels.append(Label(page, concept, _ROLE_OF[role.lower()] == "outcome", origin))
+    return labels
+
+
+def _columns(row: list[str]) -> list[int]:
+    """Where the document, the concept and the role are, if this row is the header."""
+    cells = [cell.lower() for cell in row]
+    found = [[cells.index(name) for name in names if name in cells] for names in HEADINGS]
+    return [places[0] for places in found] if all(found) else []

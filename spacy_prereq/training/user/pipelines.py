@@ -1,0 +1,100 @@
+"""The same steps as `spacy train` and `spacy evaluate`, on a config that is built for the job."""
+
+import json
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from spacy.training import Corpus
+from spacy.training.initialize import init_nlp
+from thinc.api import Config, ConfigValidationError
+
+from ... import registry
+from ...components.concepts import ConceptRuler
+from ...pipeline import COMPONENTS, Recipe, component
+from ...schema import InputError, Term
+
+TAGGING = ("tok2vec", "transformer", "tagger", "parser")
+SAVED = {"config.cfg", "meta.json", "tokenizer", "vocab", *COMPONENTS, *TAGGING}
+
+
+def build_config(
+    classifier: str = "default",
+    settings: Mapping[str, Any] | None = None,
+    matching: str | None = None,
+    tagger: str | None = None,
+) -> Config:
+    """`tagger` names a spaCy pipeline whose tagger and parser go first, and are saved with the result."""
+    settings = dict(settings or {})
+    try:
+        registry.classifiers.get(classifier)
+        chosen = spacy.registry.resolve({"classifier": {"@prereq_classifiers": classifier, **settings}})["classifier"]
+    except ConfigValidationError as error:
+        causes = "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors)
+        raise InputError(f"the classifier {classifier!r} cannot take these settings: {causes}") from error
+    config = Recipe(classifier=classifier, matching=matching).build().config.copy()
+    config["components"]["prereq_roles"]["classifier"] |= settings
+    config["components"]["prereq_context"]["templates"] = list(chosen.templates)
+    config["initialize"]["components"]["prereq_concepts"] = {"fit": classifier == "default"}
+    if tagger:
+        try:
+            source = spacy.load(tagger)
+        except OSError as error:
+            raise InputError(f"{tagger}: no such spaCy pipeline; try `python -m spacy download {tagger}`") from error
+        names = [name for name in source.pipe_names if name in TAGGING]
+        if "tagger" not in names:
+            raise InputError(f"{tagger}: this pipeline has no tagger")
+        config["components"] |= {name: {"source": tagger} for name in names}
+        config["nlp"] |= {"pipeline": names + config["nlp"]["pipeline"], "tokenizer": source.config["nlp"]["tokenizer"]}
+        config["training"]["frozen_components"] = names
+        config["initialize"]["vectors"] = tagger if len(source.vocab.vectors) else None
+    return config
+
+
+def train(config: Config, corpus: Path, terms: Sequence[Term] = ()) -> Language:
+    """`terms` give the labels' aliases. The result does not keep them, so that it works on other material."""
+    config = config.copy()
+    config["paths"] |= {"train": str(corpus), "dev": str(corpus)}
+    with tempfile.TemporaryDirectory() as scratch:
+        if terms:
+            listing = Path(scratch, "terms.json")
+            listing.write_text(json.dumps([term._asdict() for term in terms]), encoding="utf-8")
+            config["initialize"]["components"]["prereq_concepts"]["terms"] = str(listing)
+        nlp = init_nlp(config)
+    ruler = component(nlp, ConceptRuler)
+    ruler.finder = ruler.finder.for_discovery()
+    nlp.config["initialize"]["components"]["prereq_concepts"].pop("terms", None)
+    nlp.config["paths"] |= {"train": None, "dev": None}
+    return nlp
+
+
+def evaluate(nlp: Language, corpus: Path) -> dict[str, Any]:
+    scores = nlp.evaluate(Corpus(corpus)(nlp))
+    if scores["prereq_f"] is None:
+        raise InputError(f"{corpus}: it holds no labelled pages")
+    return {name: value for name, value in scores.items() if name.startswith("prereq_")}
+
+
+def check_folder(folder: Path) -> None:
+    """A saved pipeline may be replaced, but not a folder that holds anything else."""
+    if not folder.resolve().parent.is_dir():
+        raise InputError(f"{folder}: the folder that should hold it does not exist")
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: this is a file, and a model is saved as a folder")
+    names = {path.name for path in folder.iterdir()} if folder.exists() else set()
+    if names and ("prereq_roles" not in names or names - SAVED):
+        raise InputError(f"{folder}: it holds other files than a saved model's; choose a new folder")
+
+
+def save_pipeline(nlp: Language, folder: Path) -> None:
+    """An earlier model stays until the new one is whole."""
+    check_folder(folder)
+    target = folder.resolve()
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
+        nlp.to_disk(Path(scratch, "new"))
+        if target.exists():
+            target.rename(Path(scratch, "old"))
+        Path(scratch, "new").rename(target)
