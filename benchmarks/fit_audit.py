@@ -21,7 +21,8 @@ from spacy_prereq.guidance.index import Index
 from spacy_prereq.guidance.reliance import Reading, Signs
 
 MOVES = 150
-SMALL_COURSE = 12
+FULL_WEIGHT = 25  # pages; a shorter course counts for less
+SMALL_COURSE, EXCERPT_WEIGHT = 12, 0.1
 SHARPNESS = 2
 COST_OF_NOISE = 1.2
 DECAY = 3e-4
@@ -48,12 +49,14 @@ def main() -> None:
         course = load_course(file)
         start = generator.randrange(max(1, len(course.order) - SMALL_COURSE))
         excerpt = replace(course, order=course.order[start : start + SMALL_COURSE])
-        found += [*pages(course, 1, generator), *pages(excerpt, 0.3, generator)]
-    sound = sum(worth for _, worth in found if worth < 0)
-    found = [(uses, worth / -sound) for uses, worth in found if uses]
-    signs = np.array([use for uses, _ in found for use in uses])
-    page = np.repeat(np.arange(len(found)), [len(uses) for uses, _ in found])
-    worths = np.array([worth for _, worth in found])
+        weight = min(1, len(course.order) / FULL_WEIGHT)
+        found += [(*each, True) for each in pages(course, weight, generator)]
+        found += [(*each, False) for each in pages(excerpt, EXCERPT_WEIGHT * weight, generator)]
+    sound = -sum(worth for _, worth, whole in found if whole and worth < 0)
+    found = [(uses, worth / sound, whole) for uses, worth, whole in found if uses]
+    signs = np.array([use for uses, _, _ in found for use in uses])
+    page = np.repeat(np.arange(len(found)), [len(uses) for uses, _, _ in found])
+    worths = np.array([worth for _, worth, _ in found])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp(np.clip(signs @ weights, -50, 50))
@@ -63,9 +66,10 @@ def main() -> None:
         return DECAY * decayed @ decayed - worths @ flagged, signs.T @ (odds * slopes[page]) + 2 * DECAY * decayed
 
     weights = minimize(loss, np.zeros(len(Signs._fields)), jac=True, method="L-BFGS-B").x
-    totals = np.log(np.bincount(page, np.exp(signs @ weights)))[worths < 0]
+    untouched = np.array([whole and worth < 0 for _, worth, whole in found])
+    totals = np.log(np.bincount(page, np.exp(signs @ weights)))[untouched]
     loudest = np.argsort(-totals)
-    weights[0] -= totals[loudest][np.searchsorted(np.cumsum(-worths[worths < 0][loudest]), arguments.flagged)]
+    weights[0] -= totals[loudest][np.searchsorted(np.cumsum(-worths[untouched][loudest]), arguments.flagged)]
     print(f"WEIGHTS = Signs({', '.join(f'{weight:.2f}' for weight in weights)})")
 
 

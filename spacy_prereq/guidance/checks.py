@@ -11,7 +11,7 @@ from .ignores import Ignores
 from .index import Index
 from .ordering import OrderCheck
 from .settings import AuditSettings
-from .wording import defines, points_back
+from .wording import defines, points_elsewhere
 
 SURE_DEFINITION = 0.9
 WORDS_PER_USE = 1000  # A definition of a term that its page uses more rarely than this is a passing gloss.
@@ -98,7 +98,7 @@ class Auditor:
             concept.score >= SURE_DEFINITION
             and concept.count * WORDS_PER_USE >= self._index.documents[page].words
             and defines(concept.evidence.text, concept.name)
-            and not points_back(concept.evidence.text)
+            and not points_elsewhere(concept.evidence.text)
         )
 
     def _defined_twice(self) -> Iterator[Finding]:

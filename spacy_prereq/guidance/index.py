@@ -39,6 +39,10 @@ class Index:
         return Pages(self.course.documents)
 
     @cached_property
+    def weights(self) -> dict[tuple[str, str], float]:
+        return {(edge.source, edge.target): edge.weight for edge in self.course.edges}
+
+    @cached_property
     def corrected(self) -> set[str]:
         """The concepts whose role on some page was set by a correction."""
         return {concept.name for each in self.course.documents for concept in each.concepts if concept.corrected}

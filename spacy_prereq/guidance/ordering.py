@@ -1,5 +1,6 @@
 """Which later pages a page needs, and which moves would mend that."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
@@ -10,6 +11,7 @@ from .index import Index
 from .reliance import Reading
 
 LEAST_SHARE = 0.05  # of the strongest term's odds, for another term to be named beside it
+FINDINGS_PER_PAGE, FURTHER_ODDS = 3, 5
 PAGES_TRIED, PLACES_TRIED = 50, 5
 
 Pair = tuple[str, str]  # a page, and a later one that it needs
@@ -28,7 +30,7 @@ class OrderCheck:
     def needed_later(self, page: str, reading: Reading) -> dict[str, list[str]]:
         """The later pages that `page` surely needs, each with its concepts, strongest first.
 
-        Where only their sum is sure, the strongest stands for them all.
+        The strongest stands for them all, unless others are beyond doubt, so that a preface is not twenty findings.
         """
         odds: dict[str, dict[str, float]] = defaultdict(dict)
         for use in reading.early_uses(page):
@@ -38,8 +40,10 @@ class OrderCheck:
         totals = {teacher: sum(each.values()) for teacher, each in odds.items()}
         if not totals or not self._is_sure(sum(totals.values())):
             return {}
-        sure = [teacher for teacher in totals if self._is_sure(totals[teacher])]
-        return {teacher: _strongest(odds[teacher]) for teacher in sure or [max(totals, key=totals.__getitem__)]}
+        first, *others = sorted(totals, key=totals.__getitem__, reverse=True)
+        sure = [first, *(teacher for teacher in others if self._is_sure(totals[teacher] / FURTHER_ODDS))]
+        shown = [each for place, each in enumerate(sure) if place < FINDINGS_PER_PAGE or math.isinf(totals[each])]
+        return {teacher: _strongest(odds[teacher]) for teacher in shown}
 
     def _is_sure(self, odds: float) -> bool:
         return 1 - 1 / (1 + odds) >= self._confidence

@@ -1,24 +1,37 @@
 """What a sentence's own words say. Bold type alone can make a term an outcome, which is too little for a finding."""
 
 import re
+from functools import lru_cache
 
-_BEFORE = r"(?:called|termed|known as|referred to as|(?:we )?define[sd]?|the term|call (?:this|it|these|them))"
-_AFTER = (
-    r"(?:(?:is|are) (?:\w+ly )?(?:an?|the|any|defined|\w+s (?:that|which|of|with))|refers? to|means|can be defined)\b"
+_ARTICLE = r"(?:(?:an?|the|its|their) )?"
+_NAMING = re.compile(
+    rf"\b(?:called|termed|known as|referred to as|defines?|the term|call (?:this|it|these|them)) {_ARTICLE}[“\"']?$"
 )
-_POINTS_BACK = re.compile(
-    r"\b(?:recall|remember|earlier|previous(?:ly)?|already|again|(?:we|you)(?: have|['’]ve)? (?:saw|seen|learned|read)"
-    r"|as (?:\w+ ){0,2}(?:mentioned|discussed|described|defined|noted|explained|introduced))\b",
-    re.IGNORECASE,
+_SUBJECT = re.compile(rf"(?:^|[,:;] ){_ARTICLE}$")
+_MEANING = re.compile(
+    r"(?: \([^)]*\))?(?::| [-–—] | (?:refers? to|means|can be defined)\b"
+    r"| (?:is|are) (?:\w+ly )?(?:an?|the|any|defined|(?:\w+ )?\w+s (?:that|which|of|with))\b)"
 )
+_POINTS_ELSEWHERE = re.compile(
+    r"\b(?:recall|remember|earlier|previous(?:ly)?|already|again|later|we(?: will|['’]ll)"
+    r"|(?:we|you)(?: have|['’]ve)? (?:saw|seen|learned|read)"
+    r"|as (?:\w+ ){0,2}(?:mentioned|discussed|described|defined|noted|explained|introduced))\b"
+)
+_ENDING = re.compile(r"\w{0,3}(?!\w)")
 
 
+@lru_cache(maxsize=2**16)
 def defines(sentence: str, name: str) -> bool:
-    term = r"[-\s]".join(re.escape(word.removesuffix("s").removesuffix("y")) + r"\w{0,3}" for word in name.split())
-    named = rf"{_BEFORE} (?:(?:an?|the|its|their) )?[“\"']?{term}(?!\w)"
-    explained = rf"(?:^|[,:;] )(?:(?:an?|the) )?{term}(?: \([^)]*\))?(?: {_AFTER}|:| [-–—] )"
-    return bool(re.search(f"{named}|{explained}", sentence, re.IGNORECASE))
+    text = re.sub(r"(?<=\w)-", " ", sentence.lower())
+    stem = name.lower().replace("-", " ").removesuffix("s").removesuffix("y") or name
+    start = -1
+    while (start := text.find(stem, start + 1)) >= 0:
+        if ending := _ENDING.match(text, start + len(stem)):
+            before = text[:start]
+            if _NAMING.search(before) or (_MEANING.match(text, ending.end()) and _SUBJECT.search(before)):
+                return True
+    return False
 
 
-def points_back(sentence: str) -> bool:
-    return bool(_POINTS_BACK.search(sentence))
+def points_elsewhere(sentence: str) -> bool:
+    return bool(_POINTS_ELSEWHERE.search(sentence.lower()))
