@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from ..course import Course
+from ..course import Course, is_address
 from ..files import atomic_write
 from ..registry import outputs, readers
 from ..schema import InputError
@@ -32,9 +32,13 @@ def check_targets(targets: Iterable[str | os.PathLike[str]], inputs: Iterable[st
 
     `inputs` are the material's files and folders, and any other file given, such as a concept list.
     """
-    existing = [Path(path).resolve() for path in inputs if Path(path).exists()]
-    for target in map(Path, targets):
-        _output_for(target)
+    given = [_plain(path) for path in inputs]
+    existing = [Path(path).resolve() for path in given if Path(path).exists()]
+    for name in map(_plain, targets):
+        _output_for(target := Path(name))
+        if is_address(name):
+            _check_remote(name, list(filter(is_address, given)))
+            continue
         folder = target.resolve().parent
         if not folder.is_dir():
             raise InputError(f"{target}: the folder {target.parent} does not exist")
@@ -48,12 +52,29 @@ def check_targets(targets: Iterable[str | os.PathLike[str]], inputs: Iterable[st
 
 def save(course: Course, path: str | os.PathLike[str]) -> None:
     """Write a course in the format that the extension names. An earlier file is replaced whole or not at all."""
-    target = Path(path)
-    check_targets([target], material_paths(course))
-    with atomic_write(target) as file:
+    name = _plain(path)
+    check_targets([name], material_paths(course))
+    if is_address(name):
+        from .remote import upload
+
+    target = Path(name)
+    with (upload if is_address(name) else atomic_write)(name) as file:
         for piece in _output_for(target)(course, target):
             # A file name that is not valid Unicode is escaped as JSON would, and so loads back the same.
             file.write(piece.encode(errors="backslashreplace") if isinstance(piece, str) else piece)
+
+
+def _plain(path: str | os.PathLike[str]) -> str:
+    return os.fspath(path).removeprefix("file://")
+
+
+def _check_remote(address: str, inputs: list[str]) -> None:
+    from .remote import check_address, lies_in
+
+    start = check_address(address)
+    material = _extension(Path(address)) in readers and start and GENERATED.encode() not in start
+    if material and any(lies_in(address, other) for other in inputs):
+        raise InputError(f"{address}: the output would overwrite an input; choose another name")
 
 
 def _extension(target: Path) -> str:

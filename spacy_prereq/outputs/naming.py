@@ -56,8 +56,15 @@ def material_paths(course: Course) -> list[str]:
     return [f"{course.root}/{folder}" for folder in course.folders] or [course.root]
 
 
+def is_remote(target: Path) -> bool:
+    """An address reaches an output as a Path, such as `s3:/bucket/course.json`."""
+    return bool(re.match(r"[A-Za-z][\w+]+:/", target.as_posix()))
+
+
 def relative_root(root: str, target: Path) -> str:
     """Relative, so that an output and the material can move together."""
+    if is_remote(target):
+        return Path(root).as_posix()
     try:
         return Path(os.path.relpath(Path(root).resolve(), target.resolve().parent)).as_posix()
     except ValueError:  # On another Windows drive.
@@ -66,7 +73,7 @@ def relative_root(root: str, target: Path) -> str:
 
 def page_links(course: Course, target: Path) -> dict[str, str]:
     """A link from `target` to each page whose file lies on this disk, and not in an archive."""
-    if course.root is None or is_address(course.root):
+    if course.root is None or is_address(course.root) or is_remote(target):
         return {}
     root = relative_root(course.root, target)
     base = "" if root == "." else (Path(root).as_uri() if Path(root).is_absolute() else quote(os.fsencode(root))) + "/"

@@ -7,14 +7,14 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from ...course import Course
 from ...schema import InputError
-from ..naming import course_title, sections
+from ..naming import course_title, is_remote, sections
 from .manifest import Item, Module, manifest
 from .package import Package
 from .sources import find_sources
 
 
 def render(course: Course, target: Path) -> Iterator[bytes]:
-    with TemporaryFile(dir=target.resolve().parent) as spool:
+    with TemporaryFile(dir=None if is_remote(target) else target.resolve().parent) as spool:
         with ZipFile(spool, "w") as archive:
             try:
                 _pack(course, archive)
