@@ -16,6 +16,7 @@ import spacy
 import spacy_prereq
 from spacy_prereq import api, registry
 from spacy_prereq.material import find, read_entry
+from spacy_prereq.material.storage import extension
 from spacy_prereq.pipeline import COMPONENTS, Recipe
 from spacy_prereq.running import worker
 from spacy_prereq.schema import InputError
@@ -60,7 +61,8 @@ def word_count(pages: list[str]) -> int:
 
 def whole_job(book: str, output: str = "") -> dict[str, Any]:
     """From the files to the order, and then to `output` if one is given."""
-    registry.readers.get("html")
+    for kind in {extension(entry.id) for entry in find(book).entries}:
+        registry.readers.get(kind)
     for name, component in Recipe().build().pipeline:
         type(component).__call__ = timed(name, type(component).__call__)  # type: ignore[method-assign]
     for name, owner, function in (
