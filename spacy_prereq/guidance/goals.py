@@ -2,12 +2,14 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from ..schema import Document, InputError
 from .index import Index
-from .names import hint
+from .names import offer, suggest
 
 # How strongly a word's place on a page says that the page is about it.
 IN_TITLE, IN_OUTCOME, IN_USE = 1.0, 0.7, 0.1
@@ -31,13 +33,18 @@ def resolve(index: Index, asked: str) -> list[Goal]:
         if len(pages) > 1:
             raise InputError(index.pages.problem(asked))
         return [Goal(asked, pages[0])]
-    if pages := _search(index, asked):
+    places = _places(index, asked)
+    held = {stem: pages for stem, pages in places.items() if max(pages.values(), default=0) > IN_USE}
+    pages = _cover(index, held)
+    if 2 * len(held) > len(places):
         return [Goal(asked, page) for page in pages]
     if concept:
-        using = list(index.occurrences[concept])
-        raise InputError(f"no page teaches {concept!r}; it is only used, first in {using[0]}")
-    choices = [*index.teachers, *index.pages.titles.values(), *index.documents]
-    raise InputError(f"no concept or page matches the goal {asked!r}{hint(asked, choices)}")
+        first = next(iter(index.occurrences[concept]))
+        raise InputError(f"no page teaches {concept!r}; it is only used, first in {first}")
+    titles = index.pages.titles
+    words = dict.fromkeys(word for title in titles.values() for word in _WORD.findall(title.casefold()))
+    near = suggest(asked, [*words, *titles, *titles.values(), *index.teachers]) or [titles[page] for page in pages]
+    raise InputError(f"no concept or page matches the goal {asked!r}{offer(near)}")
 
 
 def _texts(document: Document) -> Iterator[tuple[str, float]]:
@@ -47,39 +54,34 @@ def _texts(document: Document) -> Iterator[tuple[str, float]]:
         yield concept.name, weight * (1 - 0.5 / max(concept.count, 1))
 
 
-def _search(index: Index, asked: str) -> list[str]:
-    """The fewest pages whose titles and outcomes hold most of the words."""
+def _places(index: Index, asked: str) -> dict[str, dict[str, float]]:
+    """For the stem of each word that matters, how much each page is about it."""
     from ..text.folding import stem
     from ..text.lexicon import FUNCTION_WORDS
 
     words = [word for word in _WORD.findall(asked.casefold()) if word not in FUNCTION_WORDS]
-    stems = {stem(word) for word in [word for word in words if word not in _ASKING] or words}
-    if not stems:
-        return []
+    found: dict[str, dict[str, float]] = {stem(word): {} for word in [w for w in words if w not in _ASKING] or words}
     # Stemming is slow, so only a word that starts like one of the goal's is stemmed.
-    alike = re.compile(rf"\b(?:{'|'.join(re.escape(each[:3]) for each in stems)})\w*[+#]*")
-    found: dict[str, dict[str, float]] = {each: {} for each in stems}
-    for page, document in index.documents.items():
+    alike = cache(re.compile(rf"\b(?:{'|'.join(re.escape(each[:3]) for each in found)})\w*[+#]*", re.I).findall)
+    for page, document in index.documents.items() if found else ():
         for text, weight in _texts(document):
-            for word in alike.findall(text.casefold()):
-                if (pages := found.get(stem(word))) is not None:
-                    share = weight * (0.8 + 0.2 / len(text.split()))
-                    pages[page] = (
-                        1 - (1 - pages.get(page, 0.0)) * (1 - share)
-                        if weight > IN_USE
-                        else max(pages.get(page, 0.0), share)
-                    )
-    left = {each: pages for each, pages in found.items() if max(pages.values(), default=0) > IN_USE}
-    if 2 * len(left) <= len(stems):
-        return []
+            for word in alike(text):
+                if (pages := found.get(stem(word.casefold()))) is not None:
+                    old, share = pages.get(page, 0.0), weight * (0.8 + 0.2 / len(text.split()))
+                    # Titles and outcomes add up; mere use never comes to more than IN_USE.
+                    pages[page] = old + share - old * share if weight > IN_USE else max(old, share)
+    return found
+
+
+def _cover(index: Index, places: dict[str, dict[str, float]]) -> list[str]:
+    """The fewest pages that between them hold all the words, the rarest counting most."""
     chosen = []
-    while left:
-        gains = dict.fromkeys(index.documents, 0.0)
-        for _, pages in sorted(left.items()):
-            rarity = math.log(1 + len(gains) / sum(weight > IN_USE for weight in pages.values()))
-            for page, weight in pages.items():
-                gains[page] += rarity * weight
-        best = max((page for page in gains if any(page in pages for pages in left.values())), key=gains.__getitem__)
+    while places:
+        gains: Counter[str] = Counter()
+        for pages in places.values():
+            rarity = math.log(1 + len(index.documents) / sum(weight > IN_USE for weight in pages.values()))
+            gains.update({page: rarity * weight for page, weight in pages.items()})
+        [(best, _)] = gains.most_common(1)
         chosen.append(best)
-        left = {each: pages for each, pages in left.items() if best not in pages}
+        places = {stem: pages for stem, pages in places.items() if best not in pages}
     return chosen

@@ -18,17 +18,24 @@ class Index:
         self.course = course
         self.rank = {page: place for place, page in enumerate(course.order)}
         self.documents = {document.id: document for document in course.in_order()}
-        self.occurrences: dict[str, dict[str, Concept]] = {}  # by concept, then by page in reading order
         taught = defaultdict(list)
         for page, document in self.documents.items():
             for concept in document.concepts:
-                self.occurrences.setdefault(concept.name, {})[page] = concept
                 if concept.role == "outcome":
                     taught[concept.name].append((_merit(document, concept), page))
         self.teachers = {
             name: [page for _, page in sorted(found, key=lambda each: each[0], reverse=True)]
             for name, found in taught.items()
         }
+
+    @cached_property
+    def occurrences(self) -> dict[str, dict[str, Concept]]:
+        """By concept, then by page in reading order."""
+        found: dict[str, dict[str, Concept]] = {}
+        for page, document in self.documents.items():
+            for concept in document.concepts:
+                found.setdefault(concept.name, {})[page] = concept
+        return found
 
     @cached_property
     def concepts(self) -> Concepts:

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from ..schema import Document
 
-SUGGESTIONS = 5
+SUGGESTIONS = 3
 
 
 def key(name: str) -> int:
@@ -31,10 +31,13 @@ def suggest(text: str, choices: Iterable[str]) -> list[str]:
     return [spelt[choice] for choice in dict.fromkeys(near + holding)][:SUGGESTIONS]
 
 
-def hint(text: str, choices: Iterable[str]) -> str:
+def offer(names: list[str]) -> str:
     """The end of a message about an unknown name."""
-    found = suggest(text, choices)
-    return f"; did you mean {' or '.join(map(repr, found))}?" if found else ""
+    return f"; did you mean {' or '.join(map(repr, names))}?" if names else ""
+
+
+def hint(text: str, choices: Iterable[str]) -> str:
+    return offer(suggest(text, choices))
 
 
 class Concepts:

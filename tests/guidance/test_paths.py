@@ -84,7 +84,8 @@ def test_words_about_two_things_are_two_goals():
     [
         ("momentm", "did you mean 'momentum'"),
         ("algebra", "no page teaches 'algebra'; .* place.md"),
-        ("baking a mass of bread", "no concept or page matches"),
+        ("baking a mass of bread", "no concept or page matches .* did you mean .Matter."),
+        ("bouncng", "did you mean .bouncing."),
         ("", "no concept or page matches"),
     ],
 )
