@@ -29,7 +29,12 @@ def require(doc: Doc, key: str) -> Mapping[str, Any]:
             f"a Doc has not been through {_MAKERS[key]}: add that component earlier in the pipeline, "
             "and give a DocBin store_user_data=True"
         )
-    return doc.user_data[key]
+    return {name: _tupled(value) for name, value in doc.user_data[key].items()}
+
+
+def _tupled(value: Any) -> Any:
+    """Serialising makes lists of tuples."""
+    return tuple(map(_tupled, value)) if isinstance(value, list) else value
 
 
 def put_source(doc: Doc, source: Source) -> None:
@@ -50,9 +55,9 @@ def get_source(doc: Doc, text: str) -> Source:
     """`text` is the Doc's, which is slow to ask for twice."""
     stored = dict(doc.user_data[SOURCE])
     for name, record in (("blocks", Block), ("links", Link), ("listings", Listing), ("comments", Comment)):
-        if not isinstance(stored[name], list):  # Serialising has made tuples of them all.
+        if stored[name] and not isinstance(stored[name][0], record):  # It has been serialised.
             stored[name] = [record(*values) for values in stored[name]]
-    stored["navigation"] = Navigation(*stored["navigation"])
+    stored["navigation"] = Navigation(*_tupled(stored["navigation"]))
     return Source(text=text, **stored)
 
 

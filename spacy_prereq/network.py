@@ -1,6 +1,6 @@
 """Small dense networks: plain arrays to run, Thinc to fit."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,6 +40,17 @@ class Network:
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Network":
         layers = [arrays[f"layer{n}"] for n in range(len(arrays) - 2)]
         return cls(arrays["low"], arrays["high"], [(layer[:-1], layer[-1]) for layer in layers])
+
+
+def averaged(networks: Sequence[Network]) -> Network:
+    """One wide network that gives the mean of several with one hidden layer each."""
+    hidden, output = ([network.layers[n] for network in networks] for n in (0, 1))
+    first = np.hstack([weights for weights, _ in hidden]), np.concatenate([bias for _, bias in hidden])
+    second = (
+        np.vstack([weights for weights, _ in output]) / len(networks),
+        np.mean([bias for _, bias in output], axis=0),
+    )
+    return Network(networks[0].low, networks[0].high, [first, second])
 
 
 def fit_network(

@@ -3,20 +3,24 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from .classifiers.protocol import Prediction
+from .concepts.marks import CODE
 from .features.page import Page
 from .material import fingerprint
 from .schema import Comment, Link, Navigation, Source
+from .text.cues import sentence_cues
+from .text.folding import key_of
 from .text.tokens import HEADING, TITLE, Tokens
-from .text.words import Kind, hashed
+from .text.words import Kind
 
 MENTION = np.dtype([("start", "i4"), ("end", "i4"), ("concept", "i4"), ("evidence", "f2"), ("place", "u1")])
-WORD = np.dtype([("key", "u4"), ("count", "u2"), ("rarity", "u1"), ("first", "u1"), ("last", "u1"), ("kind", "u1")])
+WORD = np.dtype([("key", "u4"), ("count", "u2"), ("rarity", "u1"), ("first", "u1"), ("last", "u1"), ("flags", "u1")])
 IN_SENTENCE, OPENS_SENTENCE, IN_HEADING = range(3)
-FUNCTION_WORD, CONTENT_WORD, TITLE_WORD, IDENTIFIER = range(4)
+CONTENT, HEADED, INLINE_CODE, IDENTIFIER = 4, 8, 16, 32  # a word's flags, beside cues.BACK and cues.AHEAD
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w+|[-+*/%<>=!&|^~?@:.]{1,3}")
 
 
@@ -92,13 +96,23 @@ def _words(tokens: Tokens) -> np.ndarray:
     words["key"], words["rarity"] = tokens["key"][first], tokens["rarity"][first]
     words["count"] = np.minimum(np.bincount(numbers)[worded], 2**16 - 1)
     words["first"], words["last"] = first * (255 / len(tokens)), last * (255 / len(tokens))
-    words["kind"] = (tokens["kind"][first] > Kind.LETTER.value) * (1 + (tokens["block"][first] == TITLE))
+    block, flags = tokens["block"], np.zeros(len(worded), np.uint8)
+    by_token = sentence_cues(tokens)[tokens.sentence] + HEADED * ((block == HEADING) | (block == TITLE))
+    by_token += INLINE_CODE * (tokens.style & CODE > 0)
+    flagged = np.flatnonzero(by_token)
+    np.bitwise_or.at(flags, numbers[flagged], by_token[flagged].astype(np.uint8))
+    words["flags"] = flags[worded] + CONTENT * (tokens["kind"][first] > Kind.LETTER.value)
     return words
+
+
+@lru_cache(maxsize=2**16)
+def word_key(word: str) -> int:
+    return key_of(word) % 2**32
 
 
 def _identifiers(source: Source) -> np.ndarray:
     counts = Counter(_IDENTIFIER.findall("\n".join(text for _, kind, text in source.listings if kind == "code")))
     identifiers = np.zeros(len(counts), WORD)
-    identifiers["key"], identifiers["kind"] = [hashed(name) for name in counts], IDENTIFIER
+    identifiers["key"], identifiers["flags"] = [word_key(name) for name in counts], IDENTIFIER
     identifiers["count"] = np.minimum(list(counts.values()), 2**16 - 1)
     return identifiers

@@ -17,7 +17,8 @@ def count(request):
         if request.param == "ours":
             nlp.tokenizer = spacy.registry.tokenizers.get("spacy_prereq.Tokenizer.v1")()(nlp)
         nlp.add_pipe("prereq_concepts", config=config).add_terms(terms)
-        return Counter(span.label_ for span in nlp(text).spans["concepts"])
+        doc = nlp(text)
+        return Counter(span.label_ for span in doc.spans["concepts"])
 
     return counted
 

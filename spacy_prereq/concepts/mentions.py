@@ -35,8 +35,14 @@ def longest_matches(start: np.ndarray, stop: np.ndarray) -> np.ndarray:
     order = np.lexsort((-stop, start))
     reach = np.maximum.accumulate(stop[order])
     kept = order[np.diff(reach, prepend=-1) > 0]
+    outermost = len(kept)
     while (clash := start[kept[1:]] < stop[kept[:-1]]).any():
         left_wins = np.diff(stop[kept] - start[kept]) <= 0
         beaten = np.append(clash & ~left_wins, False) | np.append(False, clash & left_wins)
         kept = kept[~(np.append(clash & ~beaten[1:], False) | np.append(False, clash & ~beaten[:-1]))]
-    return kept
+    if len(kept) == outermost:
+        return kept
+    # What lay inside a stretch that lost may still stand.
+    free = np.flatnonzero(np.searchsorted(start[kept], stop) == np.searchsorted(stop[kept], start, side="right"))
+    kept = np.append(kept, free[longest_matches(start[free], stop[free])])
+    return kept[np.argsort(start[kept])]

@@ -18,7 +18,7 @@ from .selection import names_of, standing, without_rivals
 from .signposts import is_signpost
 from .table import ConceptTable
 
-LEAST_ASSUMED = 0.6
+LEAST_ASSUMED = 0.45
 LEAST_TERM = 0.15
 LONGEST_EVIDENCE = 320
 

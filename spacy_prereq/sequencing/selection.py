@@ -4,25 +4,26 @@ import numpy as np
 
 from ..concepts.mentions import longest_matches
 from ..concepts.names import choose_name
-from ..records import IN_SENTENCE
+from ..records import IN_HEADING, IN_SENTENCE
 
 NAMING_MENTIONS = 12
+SURE = 0.6
 
 
 def without_rivals(mentions: np.ndarray, scores: np.ndarray, taught: np.ndarray) -> np.ndarray:
-    """`taught`, less each concept whose defining mention overlaps that of a likelier one."""
-    candidates = mentions[taught[mentions["concept"]]]
+    """`taught`, less each doubtful concept whose best mention overlaps a likelier one's."""
+    taught = taught.copy()
+    candidates = mentions[taught[mentions["concept"]] & (mentions["place"] != IN_HEADING)]
     best: dict[int, tuple[int, int]] = {}
     for start, end, concept, _, _ in candidates[np.argsort(-candidates["evidence"], kind="stable")].tolist():
         best.setdefault(concept, (start, end))
-    taught = taught.copy()
     holder, reach = -1, 0
     for concept, (start, end) in sorted(best.items(), key=lambda item: item[1]):
         if start < reach:
-            if scores[concept] <= scores[holder]:
-                taught[concept] = False
+            loser = concept if scores[concept] <= scores[holder] else holder
+            taught[loser] = scores[loser] >= SURE
+            if loser == concept:
                 continue
-            taught[holder] = False
         holder, reach = concept, end
     return taught
 

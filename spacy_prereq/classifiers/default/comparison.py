@@ -36,7 +36,9 @@ def corpus_features(rows: ConceptRows, live: np.ndarray) -> np.ndarray:
     marked = style[:, 0] * sigmoid(style[:, 1] + 1)
     weight, density = np.exp(odds), own["count"] - np.log1p(rows.words[page])
     totals = groups.sum(np.column_stack([count, weight, np.exp(own["alone"]) - 1, sigmoid(odds)]))[concept].T
-    means = groups.mean(signals[:, [SIGNAL[name] for name in ("term_odds", "term", "proper", "code")]])[concept].T
+    means = groups.mean(
+        signals[:, [SIGNAL[name] for name in ("term_odds", "term", "proper", "code", "bare", "cohesion")]]
+    )[concept].T
     pages = groups.sizes[concept]
     columns = [
         np.full(len(live), np.log(len(rows.words))),

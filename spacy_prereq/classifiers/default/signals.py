@@ -10,6 +10,7 @@ from ...text.tokens import HEADING, TITLE
 from ...text.words import Kind, Shape
 
 BITS = 18
+BURST = 120  # tokens
 # Linear models of one mention. The last three assume that it is a term.
 HEADS = ("defines", "term", "defines_term", "taught", "later")
 DEFINES, TERM, DEFINES_TERM, TAUGHT_HERE, POINTS_AHEAD = range(len(HEADS))
@@ -17,7 +18,7 @@ DEFINES, TERM, DEFINES_TERM, TAUGHT_HERE, POINTS_AHEAD = range(len(HEADS))
 # The first of the features go on to the corpus step, after the page network's own opinion.
 CARRIED = (
     *("count", "alone", "term", "defines", "defines_term", "later", "later_first", "position", "title", "heading"),
-    *("length", "rarity", "proper", "code", "abbreviated", "rival"),
+    *("length", "rarity", "proper", "code", "abbreviated", "rival", "bare", "cohesion", "burst", "defining_page"),
 )
 SIGNALS = ("taught_odds", "term_odds", "later_odds", *CARRIED)
 SIGNAL = {name: index for index, name in enumerate(SIGNALS)}
@@ -66,6 +67,15 @@ def page_features(page: Page, logits: np.ndarray) -> np.ndarray:
     alone, title, heading, code, capital, prose, mass, listing, rival, bare = range(len(HEADS), len(HEADS) + 10)
     best = groups.argmax(defines)
     start, stop, size = first[best], last[best], len(tokens)
+    word, introduced, _ = tokens.same_word
+    uses, since, sentence = np.bincount(word), first - start[mentions.concept], tokens.sentence[start]
+    breaks = np.flatnonzero(kind == Kind.BREAK.value)
+    headings = np.append(0, np.flatnonzero((tokens["block"] == HEADING) | (tokens["block"] == TITLE)))
+    headed = np.zeros(len(uses))
+    headed[word[headings]] = 1
+    headed[word[tokens["block"] == TITLE]] = 2
+    sentence_best = np.full(tokens.sentence[-1] + 1, -np.inf, np.float32)
+    np.maximum.at(sentence_best, sentence, defines[best])
     abbreviated = {key for _, key in mentions.abbreviations}
     shortened = {key_of(short) for short, _ in mentions.abbreviations}
     keys = mentions.keys.tolist()
@@ -86,6 +96,19 @@ def page_features(page: Page, logits: np.ndarray) -> np.ndarray:
         "code": means[code],
         "abbreviated": [(key in abbreviated) - (key in shortened) for key in keys] if abbreviated else 0,
         "rival": defines_rival[best],
+        "bare": means[bare],
+        "cohesion": np.log(groups.sizes / np.minimum(uses[word[start]], uses[word[stop]])).clip(max=0),
+        "burst": np.log(np.bincount(mentions.concept, (since >= 0) & (since < BURST))),
+        "defining_page": np.log((sums[mass].sum() + 0.1) / size),
+        "head_uses": np.log(uses[word[stop]]),
+        "modifier_uses": np.log(uses[word[start]]),
+        "head_in_heading": headed[word[stop]],
+        "modifier_in_heading": headed[word[start]],
+        "words_are_new": np.log1p(start - np.maximum(introduced[word[start]], introduced[word[stop]]).clip(max=start)),
+        "into_block": np.log(start - breaks[np.searchsorted(breaks, start) - 1]),
+        "into_section": np.log1p(start - headings[np.searchsorted(headings, start, side="right") - 1]),
+        "into_sentence": np.log1p(start - tokens.sentence_starts[sentence]),
+        "sentence_best": sentence_best[sentence] - defines[best],
         "term_highest": highest[TERM],
         "term_first": opening[TERM],
         "defines_mean": means[DEFINES],
@@ -99,7 +122,6 @@ def page_features(page: Page, logits: np.ndarray) -> np.ndarray:
         "taught_highest": highest[TAUGHT_HERE],
         "later_highest": highest[POINTS_AHEAD],
         "term_rival": means[rival],
-        "bare": means[bare],
         "listing": means[listing],
         "headings": np.log1p(sums[heading]),
         "words_before": np.log(first[groups.first]),

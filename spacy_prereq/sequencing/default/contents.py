@@ -1,0 +1,72 @@
+"""The words and concepts of a set of units, which are pages or whole topics."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Groups, look_up
+from ...classifiers.protocol import EARLIER, LATER, OTHER, TAUGHT
+from ...records import IDENTIFIER, Record, word_key
+from ...text.folding import key_of, pieces
+from ..table import ConceptTable
+
+IN_TITLE = 64  # beside the flags of `records`
+CONCEPT = np.dtype([("unit", "i4"), ("number", "i4"), ("count", "f4"), ("classes", "f4", 4), ("is_title", "?")])
+
+
+@dataclass(frozen=True)
+class Contents:
+    lengths: np.ndarray
+    words: np.ndarray  # of `records.WORD`, sorted by unit
+    word_unit: np.ndarray
+    concepts: np.ndarray  # of CONCEPT, sorted by unit
+
+    @classmethod
+    def of_pages(cls, table: ConceptTable) -> "Contents":
+        records = table.records
+        words = np.concatenate([record.words for record in records])
+        page = np.repeat(np.arange(len(records), dtype=np.int32), [len(record.words) for record in records])
+        titles = [sorted({word_key(piece) for piece in pieces(record.title)}) for record in records]
+        title_words = np.array([index << 32 | key for index, keys in enumerate(titles) for key in keys], np.int64)
+        in_title = look_up(title_words, page.astype(np.int64) << 32 | words["key"]) >= 0
+        words["flags"][in_title] |= IN_TITLE
+        is_title = table.keys[table.concept] == np.array(list(map(_title_key, records)), np.uint64)[table.page]
+        is_title = np.isin(table.concept, table.concept[is_title]), is_title
+        kept = np.flatnonzero((table.classes[:, OTHER] < 1) | is_title[0])
+        counts = np.concatenate([np.bincount(each.mentions["concept"], minlength=len(each.keys)) for each in records])
+        concepts = np.empty(len(kept), CONCEPT)
+        for name, column in zip(
+            CONCEPT.names or (), (table.page, table.concept, counts, table.classes, is_title[1]), strict=True
+        ):
+            concepts[name] = column[kept]
+        return cls(np.array([record.word_count for record in records], np.float32) + 1, words, page, concepts)
+
+    def merged(self, topic: np.ndarray) -> "Contents":
+        """Each topic's pages as one unit."""
+        topic = topic.astype(np.int64)
+        in_code = (self.words["flags"] & IDENTIFIER > 0).astype(np.int64)
+        same = _same(topic[self.word_unit] << 33 | in_code << 32 | self.words["key"])
+        words = self.words[same.first]
+        words["count"] = same.sum(self.words["count"].astype(np.int64)).clip(max=2**16 - 1)
+        words["flags"] = np.bitwise_or.reduceat(self.words["flags"][same.order], same.starts)
+        words["first"], words["last"] = 128, 128
+        word_unit = topic[self.word_unit[same.first]].astype(np.int32)
+
+        same = _same(topic[self.concepts["unit"]] << 32 | self.concepts["number"])
+        concepts = self.concepts[same.first]
+        concepts["unit"], concepts["count"] = topic[concepts["unit"]], same.sum(self.concepts["count"])
+        concepts["is_title"] = same.max(self.concepts["is_title"])
+        classes = same.mean(self.concepts["classes"])
+        taught = np.minimum(classes[:, TAUGHT] * same.sizes, 1)
+        classes[:, [OTHER, EARLIER, LATER]] *= ((1 - taught) / (1 - classes[:, TAUGHT] + 1e-6))[:, None]
+        classes[:, TAUGHT] = taught
+        concepts["classes"] = classes
+        return Contents(np.bincount(topic, self.lengths).astype(np.float32), words, word_unit, concepts)
+
+
+def _same(codes: np.ndarray) -> Groups:
+    return Groups(np.unique(codes, return_inverse=True)[1])
+
+
+def _title_key(record: Record) -> int:
+    return key_of(record.title.lstrip("0123456789. ").removeprefix("The "))

@@ -1,0 +1,55 @@
+"""Sparse page-by-item matrices, kept small enough that their products are linear in the corpus."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from ...arrays import rank_within
+
+PROVIDERS = 20  # for each item
+
+
+@dataclass(frozen=True)
+class Entries:
+    """Which pages hold which items (concepts, words or identifiers), sorted by page."""
+
+    page: np.ndarray
+    item: np.ndarray
+    pages: int
+    items: int
+
+    @cached_property
+    def frequency(self) -> np.ndarray:
+        """For each entry, the number of pages that hold its item."""
+        return np.bincount(self.item, minlength=self.items)[self.item].astype(np.float32)
+
+    @cached_property
+    def specificity(self) -> np.ndarray:
+        return np.log((self.pages + 1) / self.frequency)
+
+    def by_item(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.item, values, self.items)[self.item].astype(np.float32)
+
+    def by_page(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.page, values, self.pages).astype(np.float32)
+
+    def unit(self, values: np.ndarray) -> np.ndarray:
+        return values / np.sqrt(self.by_page(values**2) + 1e-3)[self.page]
+
+    def users(self, values: np.ndarray) -> sparse.csr_array:
+        """Page by item."""
+        return self._matrix(np.flatnonzero((values > 0) & (self.frequency > 1)), values)
+
+    def providers(self, values: np.ndarray) -> sparse.csr_array:
+        """Item by page, with only each item's strongest pages."""
+        kept = (values > 1e-3) & (self.frequency > 1)
+        crowded = np.flatnonzero(kept & (self.by_item(kept) > PROVIDERS))
+        kept[crowded] = rank_within(self.item[crowded], values[crowded]) < PROVIDERS
+        return self._matrix(np.flatnonzero(kept), values).T.tocsr()
+
+    def _matrix(self, rows: np.ndarray, values: np.ndarray) -> sparse.csr_array:
+        starts = np.searchsorted(self.page[rows], np.arange(self.pages + 1)).astype(np.int32)
+        data = values[rows].astype(np.float32), self.item[rows].astype(np.int32), starts
+        return sparse.csr_array(data, shape=(self.pages, self.items))

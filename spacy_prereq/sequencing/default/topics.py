@@ -1,0 +1,73 @@
+"""Group pages into topics, and name them."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from ...schema import Document, Topic
+
+RESOLUTION = 3.0
+BOOK_PAGES = 130
+MOST_ROUNDS = 60
+
+
+def group(affinity: sparse.csr_array, consecutive: bool = False, resolution: float = RESOLUTION) -> np.ndarray:
+    """A topic number for each page. Topics that are each other's closest merge, for as long as modularity rises.
+
+    With `consecutive`, a topic is a run of rows.
+    """
+    topic = np.arange(affinity.shape[0])
+    total = affinity.sum()
+    # A handful of pages on one subject is one topic, however their ties happen to vary.
+    resolution *= min(1, len(topic) / BOOK_PAGES) ** 0.5
+    for _ in range(MOST_ROUNDS):
+        ties, strength = affinity.tocoo(), affinity.sum(axis=1)
+        row, column = ties.coords
+        expected = strength[row] * strength[column] / total
+        wanted = (ties.data > resolution * expected) & (abs(row - column) == 1 if consecutive else row != column)
+        if not wanted.any():
+            break
+        row, column = row[wanted], column[wanted]
+        closeness = (ties.data / expected**0.75)[wanted]
+        order = np.lexsort((-abs(row - column), closeness.astype(np.float32), row))
+        own = np.arange(len(strength))
+        closest = own.copy()
+        closest[row[order]] = column[order]
+        merged = np.unique(np.where(closest[closest] == own, np.minimum(own, closest), own), return_inverse=True)[1]
+        shape = (merged.max() + 1,) * 2
+        affinity = sparse.csr_array((ties.data, (merged[ties.coords[0]], merged[ties.coords[1]])), shape=shape)
+        topic = merged[topic]
+    return topic
+
+
+def name_topics(groups: Sequence[Sequence[Document]]) -> Iterator[Topic]:
+    """After the taught concepts that are most typical of each."""
+    everywhere = Counter(concept.name for pages in groups for page in pages for concept in page.concepts)
+    used: Counter[str] = Counter()
+    for pages in groups:
+        name = pages[0].title if len(pages) == 1 else _name(pages, everywhere)
+        used[name] += 1
+        yield Topic(name if used[name] == 1 else f"{name} ({used[name]})", tuple(page.id for page in pages))
+
+
+def _name(pages: Sequence[Document], everywhere: Counter[str]) -> str:
+    here = Counter(concept.name for page in pages for concept in page.concepts)
+    taught = {name for page in pages for name in page.named("outcome")}
+    weights: dict[str, float] = {}
+    for page in pages:
+        title = page.title.lower()
+        for concept in page.concepts:
+            weight = math.log1p(concept.count) + 4 * (concept.name.lower() in title)
+            share = here[concept.name] / everywhere[concept.name]
+            weights[concept.name] = weights.get(concept.name, 0) + weight * share * (1 + (concept.name in taught))
+    chosen: list[str] = []
+    for name in sorted(weights, key=lambda name: (-weights[name], name)):
+        if len(chosen) == 2 or (chosen and weights[name] < weights[chosen[0]] / 3):
+            break
+        if not any(name.lower() in other.lower() or other.lower() in name.lower() for other in chosen):
+            chosen.append(name)
+    name = " and ".join(chosen) or pages[0].title
+    return name[0].upper() + name[1:] if name.partition(" ")[0].isalpha() and name.partition(" ")[0].islower() else name

@@ -1,0 +1,118 @@
+"""Fit each part of the default ordering."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, lsqr
+
+from ...arrays import ranges, sigmoid
+from ...network import Network, fit_network
+from ...sequencing.default.pairs import Pairs
+from ...sequencing.default.positions import Springs, page_inputs
+from .views import SMALLEST_BOOK, View
+
+CORPORA_A_STEP = 4
+
+
+class Ordering(NamedTuple):
+    """A corpus of pages or of topics, and the authors' positions."""
+
+    view: View
+    pairs: Pairs
+    position: np.ndarray
+
+
+class Labelled(NamedTuple):
+    family: str
+    inputs: np.ndarray
+    labels: np.ndarray
+
+
+def fit_wording(views: Sequence[View]) -> np.ndarray:
+    natural = [view for view in views if not view.recut]
+    topics, books = ([view for view in natural if view.kind == kind] for kind in ("topic", "book"))
+    small = [view for view in natural if view.kind == "topic" and len({*view.chapter}) == 1 and len(view.position) > 7]
+    return np.column_stack([_ridge(topics or natural, 10), _ridge([*books, *small] or natural, 60)]).astype(np.float32)
+
+
+def _ridge(views: Sequence[View], most_weight: int) -> np.ndarray:
+    """Regresses position on wording within each corpus, so that what a whole book has in common teaches nothing."""
+    wording = sparse.vstack([view.wording for view in views], format="csr")
+    sizes = np.array([len(view.position) for view in views])
+    corpus = np.repeat(np.arange(len(views)), sizes)
+    weight = np.sqrt(np.minimum(1, most_weight / sizes))[corpus]
+    target = (np.concatenate([view.position for view in views]) + 0.5) / sizes[corpus] - 0.5
+
+    def centred(values: np.ndarray) -> np.ndarray:
+        return values - (np.bincount(corpus, values) / sizes)[corpus]
+
+    system = LinearOperator(
+        wording.shape, lambda x: weight * centred(wording @ x), lambda y: wording.T @ centred(weight * y), dtype=float
+    )
+    return lsqr(system, weight * target, damp=1.0, iter_lim=25)[0]
+
+
+def _chances(orderings: Sequence[Ordering]) -> np.ndarray:
+    """Books count alike, those of a large family less, and large corpora less often since they take longer."""
+    keys = [(each.view.book.partition("@")[0], each.pairs.size >= SMALLEST_BOOK) for each in orderings]
+    alike = Counter(keys)
+    books = Counter(
+        family for family, _ in {(each.view.family, key[0]) for each, key in zip(orderings, keys, strict=True)}
+    )
+    chances = np.array(
+        [
+            (1 if key[1] else alike[key] ** 0.5 / 2)
+            / alike[key]
+            * (min(1, 100 / each.pairs.size) / books[each.view.family]) ** 0.5
+            for each, key in zip(orderings, keys, strict=True)
+        ]
+    )
+    return chances / chances.sum()
+
+
+def fit_positions(orderings: Sequence[Ordering], steps: int, seed: int) -> Network:
+    """End to end, through the springs, on a logistic loss over every pair of a corpus."""
+    inputs = np.vstack([rows for each in orderings for rows in (each.pairs.inputs(), page_inputs(each.pairs))])
+    sizes = np.array([len(each.pairs.source) + each.pairs.size for each in orderings])
+    starts, chances = np.cumsum(sizes) - sizes, _chances(orderings)
+    drawn = np.zeros(CORPORA_A_STEP, np.intp)
+
+    def batches(random: np.random.Generator) -> Iterator[np.ndarray]:
+        while True:
+            drawn[:] = random.choice(len(orderings), CORPORA_A_STEP, p=chances)
+            yield ranges(starts[drawn], sizes[drawn])
+
+    def gradient(rows: np.ndarray, outputs: np.ndarray) -> np.ndarray:
+        gradients = []
+        for index, output in zip(drawn, np.split(outputs, np.cumsum(sizes[drawn])[:-1]), strict=True):
+            _, pairs, position = orderings[index]
+            springs = Springs(pairs, *np.split(output, [len(pairs.source)]))
+            gaps = np.subtract.outer(springs.positions, springs.positions)
+            errors = sigmoid(gaps) - (np.sign(np.subtract.outer(position, position)) + 1) / 2
+            gradients.append(springs.gradient(errors.sum(axis=1) / pairs.size**2))
+        return np.vstack(gradients)
+
+    return fit_network(inputs, 3, gradient, batches, hidden=(64,), steps=steps, decay=1.0, rate=0.005, seed=seed)
+
+
+def fit_probability(examples: Sequence[Labelled], decay: float, steps: int, seed: int) -> Network:
+    """A family with many examples counts for less than their number."""
+    inputs, labels = np.vstack([each.inputs for each in examples]), np.concatenate([each.labels for each in examples])
+    totals: Counter[str] = Counter()
+    for each in examples:
+        totals[each.family] += len(each.labels)
+    bounds = np.cumsum(
+        np.concatenate([np.full(len(each.labels), max(totals[each.family], 1) ** -0.6) for each in examples])
+    )
+
+    def batches(random: np.random.Generator) -> Iterator[np.ndarray]:
+        while True:
+            yield np.searchsorted(bounds, random.random(256) * bounds[-1])
+
+    def gradient(rows: np.ndarray, outputs: np.ndarray) -> np.ndarray:
+        return (sigmoid(outputs) - labels[rows, None]) / len(rows)
+
+    return fit_network(inputs, 1, gradient, batches, hidden=(32,), steps=steps, decay=decay, seed=seed)
