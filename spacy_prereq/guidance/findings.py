@@ -18,7 +18,7 @@ RULES = {
 def listed(names: Iterable[str], most: int = 5) -> str:
     """As in prose: a, b and c."""
     shown = list(names)
-    if len(shown) > most:
+    if len(shown) > most + 1:
         shown[most:] = [f"{len(shown) - most} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 

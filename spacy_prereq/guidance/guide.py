@@ -1,7 +1,7 @@
 """A learner's questions: what to read for a goal, what to read next, and where a concept is taught."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -71,8 +71,8 @@ class _Learner(NamedTuple):
     known: set[str]
     read: set[str]
 
-    def lacks(self, need: Need) -> bool:
-        return need.page not in self.read and not (need.concepts and self.known.issuperset(need.concepts))
+    def knows_all(self, concepts: Collection[str]) -> bool:
+        return bool(concepts) and self.known.issuperset(concepts)
 
 
 class Guide:
@@ -101,7 +101,7 @@ class Guide:
             scope, waiting = self._needs.scope(goal.page), [goal.page]
             for page in waiting:
                 for need in self._needs.of(page):
-                    if need.page in scope and learner.lacks(need):
+                    if need.page in scope and self._lacks(learner, need):
                         wanted.setdefault(need.page, {})[page] = need
                         waiting += [] if need.page in waiting else [need.page]
         pages = sorted(wanted, key=self._index.rank.__getitem__)
@@ -123,7 +123,11 @@ class Guide:
             new = [
                 each.name for each in sorted(outcomes, key=lambda each: -each.count) if each.name not in learner.known
             ]
-            if page in learner.read or (outcomes and not new) or any(map(learner.lacks, needs)):
+            if (
+                self._is_done(learner, page)
+                or (outcomes and not new)
+                or any(self._lacks(learner, need) for need in needs)
+            ):
                 continue
             concepts = tuple(new[:NAMED_OUTCOMES])
             basis = [name for need in needs for name in need.concepts or (self._title(need.page),)][:NAMED_OUTCOMES]
@@ -157,6 +161,7 @@ class Guide:
             "pages": {
                 page: {
                     "minutes": self.minutes(page),
+                    "subjects": self._needs.subjects(page),
                     "gaps": self._needs.gaps(page),
                     "needs": [{"page": need.page, "concepts": list(need.concepts)} for need in self._needs.of(page)],
                     "scope": sorted(self._needs.scope(page), key=self._index.rank.__getitem__),
@@ -174,6 +179,12 @@ class Guide:
             learner.read.add(pages[0])
             learner.known.update(self._index.documents[pages[0]].named("outcome"))
         return learner
+
+    def _is_done(self, learner: _Learner, page: str) -> bool:
+        return page in learner.read or learner.knows_all(self._needs.subjects(page))
+
+    def _lacks(self, learner: _Learner, need: Need) -> bool:
+        return not (learner.knows_all(need.concepts) or self._is_done(learner, need.page))
 
     def _step(self, page: str, goals: list[Goal], needs: dict[str, Need], learner: _Learner) -> Step:
         users = sorted(needs, key=self._index.rank.__getitem__)

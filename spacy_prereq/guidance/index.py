@@ -1,6 +1,7 @@
 """A course, turned round so that it can be asked about a concept."""
 
 import math
+import re
 from collections import defaultdict
 from functools import cached_property
 
@@ -66,7 +67,13 @@ class Index:
         return page in self.teachers.get(name, ())
 
 
+def in_title(name: str, document: Document) -> bool:
+    """As whole words, singular or plural: "ion" is not in "Motion"."""
+    stem, title = name.casefold().removesuffix("s").removesuffix("y"), document.title.casefold()
+    return stem in title and bool(re.search(rf"(?<!\w){re.escape(stem)}(?:y|ys|ies|s|es|ses)?(?!\w)", title))
+
+
 def _merit(document: Document, concept: Concept) -> tuple[bool, float]:
     """Of two sure definitions, prefer the page that is about the concept."""
-    titled = concept.name.casefold() in document.title.casefold()
+    titled = in_title(concept.name, document)
     return concept.corrected, concept.score * (1 + TITLE_BONUS * titled + COUNT_BONUS * math.log1p(concept.count))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from ..schema import Edge
-from .index import Index
+from .index import Index, in_title
 
 LEAST_CHANCE = 0.2
 MOST_PAGES = 10
@@ -78,6 +78,11 @@ class Needs:
                 for need in self.of(page):
                     heapq.heappush(waiting, (doubt * need.chance, need.page))
         return scope - {goal}
+
+    def subjects(self, page: str) -> list[str]:
+        """The outcomes that the page's title names. Whoever knows them all has no need of it."""
+        document = self._index.documents[page]
+        return [name for name in document.named("outcome") if in_title(name, document)]
 
     def gaps(self, page: str) -> list[str]:
         """What the page leans on most, of all that it assumes and no page teaches."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ..schema import Concept
-from .index import Index
+from .index import Index, in_title
 from .wording import defines
 
 USUAL_WORDS, FEWEST_WORDS = 1500, 150
@@ -87,7 +87,7 @@ class Reading:
         return is_short and self.rank[teacher] - self.rank[page] <= OVERVIEW_REACH
 
     def _signs(self, page: str, use: Concept, teacher: str, share_ahead: float) -> Signs:
-        rank, documents, name = self.rank, self._index.documents, use.name.casefold()
+        rank, documents, name = self.rank, self._index.documents, use.name
         pages = self._index.occurrences[use.name]
         if use.name not in self._before_taught:
             early = [each for other, each in pages.items() if rank[other] < rank[teacher]]
@@ -98,14 +98,14 @@ class Reading:
             reliance=math.log(max(self._index.reliance(use), LEAST_CHANCE)),
             uses=math.log(max(use.count, 1)),
             phrase=" " in name,
-            in_title=name in documents[page].title.casefold(),
+            in_title=in_title(name, documents[page]),
             words=math.log(max(documents[page].words or USUAL_WORDS, FEWEST_WORDS) / USUAL_WORDS),
             share_ahead=math.log(share_ahead),
             early_uses=math.log(max(early_uses, 1)),
             early_score=math.log1p(early_score / LEAST_CHANCE),
             distance=math.log(math.ceil(rank[teacher] - rank[page]) / len(rank)),
             teacher_uses=math.log(max(pages[teacher].count, 1)),
-            in_teacher_title=name in documents[teacher].title.casefold(),
+            in_teacher_title=in_title(name, documents[teacher]),
             worded=defines(pages[teacher].evidence.text, use.name),
             edge=self._index.weights.get((teacher, page), 0.0),
             edge_back=self._index.weights.get((page, teacher), 0.0),

@@ -40,6 +40,14 @@ def test_what_is_known_goes_with_whatever_only_that_needed(learner):
     assert names(path("momentum", **learner).steps) == ["matter", "collisions"]
 
 
+@pytest.mark.parametrize(
+    ("title", "steps"), [("What Is an Ion?", ["b"]), ("Ions and Charges", ["a", "b"]), ("Motion", ["a", "b"])]
+)
+def test_knowing_all_that_a_title_names_spares_the_page(title, steps):
+    pages = page("a", taught("ion"), taught("charge"), title=title), page("b", used("ion"), used("charge"))
+    assert names(Guide(course(*pages)).path("b.md", known="ion").steps) == steps
+
+
 def test_a_known_goal_needs_no_reading():
     assert path("momentum", known="momentum").steps == ()
 
