@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..schema import BlockKind, Source
+from ..schema import BlockKind, InputError, Source
 from .appearance import BOLD, CODE, COLORED, ITALIC, Span
 from .builder import SourceBuilder
 from .office import (
@@ -31,9 +31,11 @@ def read(resource: Resource) -> Source:
     presentation, parts = package.main(f"{P}presentation")
     paragraphs: list[Paragraph] = []
     for number, listed in enumerate(presentation.iterfind(f"{P}sldIdLst/{P}sldId"), 1):
-        path = parts[listed.get(f"{RELATION}id", "")].target
+        path = parts.get(listed.get(f"{RELATION}id", ""), Relation("", "")).target
         slide = package.part(path)
-        if slide is None or slide.get("show") in ("0", "false"):
+        if slide is None:
+            raise InputError(f"{resource.id}: it is damaged; slide {number} is missing")
+        if slide.get("show") in ("0", "false"):
             continue
         relations = package.relations(path)
         reader = _Slide(package, relations, number)

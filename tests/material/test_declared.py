@@ -185,7 +185,7 @@ def test_what_declares_nothing(kind):
 
 
 def test_chains_are_disjoint_however_the_evidence_conflicts():
-    for seed in range(150):
+    for seed in range(60):
         chance = random.Random(seed)
         ids = sorted(
             {

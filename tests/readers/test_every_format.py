@@ -35,14 +35,16 @@ def test_gives_the_same_text_title_and_emphasis(lessons, extension):
 
 @pytest.mark.parametrize("extension", WRITERS)
 def test_gives_the_same_concepts(lessons, extension):
-    def concepts(path, listed):
-        [document] = spacy_prereq.analyze(path, concepts=listed).to_dict()["documents"]
-        return {(concept["name"], concept["role"] == "outcome", concept["count"]) for concept in document["concepts"]}
+    def concepts(extension, listed):
+        [document] = spacy_prereq.analyze(lessons / f"lesson.{extension}", concepts=listed).to_dict()["documents"]
+        return {concept["name"]: (concept["count"], concept["role"]) for concept in document["concepts"]}
 
-    path = lessons / f"lesson.{extension}"
-    assert concepts(path, [*TERMS, "density"]) == {(term, True, 2) for term in TERMS} | {("density", False, 2)}
+    listed = [*TERMS, "density"]
+    found = concepts(extension, listed)
+    assert {name: count for name, (count, _) in found.items()} == dict.fromkeys(listed, 2)
     if extension != "txt":  # which cannot carry the emphasis
-        assert concepts(path, None) == concepts(lessons / "lesson.html", None)
+        assert found == concepts("html", listed)
+        assert concepts(extension, None) == concepts("html", None)
 
 
 @pytest.mark.parametrize("extension", WRITERS)

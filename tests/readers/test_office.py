@@ -135,3 +135,12 @@ def test_slides_in_their_shown_order_with_tables_groups_and_notes():
     ]
     assert styled(source, Style.ITALIC) == ["Echo"]
     assert (source.line_unit, source.lines) == ("slide", [(0, 1), (source.text.index("Sound"), 2)])
+
+
+def test_a_deck_that_lacks_a_slide_says_so():
+    deck = Presentation()
+    deck.slides.add_slide(deck.slide_layouts[1])
+    deck.slides._sldIdLst[0].rId = "gone"
+    deck.part.package.save(data := io.BytesIO())
+    with pytest.raises(InputError, match="slide 1 is missing"):
+        pptx.read(Resource("deck.pptx", data.getvalue()))

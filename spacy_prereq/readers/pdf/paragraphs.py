@@ -42,9 +42,12 @@ def _groups(lines: list[Line], body_size: float) -> Iterator[list[Line]]:
     leading = _usual_leading(lines, body_size)
     group: list[Line] = []
     right = 0.0
+    is_cell = False  # whether the group stands beside the one before it
     for line in lines:
-        if group and _starts_anew(group, line, max(right, line.right), leading):
+        next_row = is_cell and line.left < group[0].left - 2 * line.size
+        if group and (next_row or _starts_anew(group, line, max(right, line.right), leading)):
             yield group
+            is_cell = line.page == group[0].page and abs(line.y - group[0].y) < 0.5 * line.size and len(group) < 4
             group, right = [], 0.0
         if group and (line.page != group[-1].page or line.y > group[-1].y):
             right = 0.0
