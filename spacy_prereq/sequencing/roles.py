@@ -2,6 +2,7 @@
 
 import posixpath
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Container
 from dataclasses import replace
 from functools import cache
@@ -12,9 +13,11 @@ import numpy as np
 
 from ..arrays import Groups
 from ..classifiers.protocol import EARLIER, LATER, OTHER, TAUGHT
+from ..concepts.names import choose_name
 from ..records import IN_HEADING, Record
 from ..schema import Concept, Document, Evidence, Role
-from .selection import names_of, standing, without_rivals
+from ..text.folding import key_of
+from .selection import spellings_of, standing, without_rivals
 from .signposts import is_signpost
 from .table import ConceptTable
 
@@ -66,18 +69,22 @@ def _discovered(table: ConceptTable, taught: np.ndarray, forced: np.ndarray) -> 
 
 
 def _names(table: ConceptTable, shown: list[np.ndarray]) -> dict[int, str]:
-    """Each concept is spelt as on the page that is likeliest to teach it."""
-    standing_rows = np.zeros(len(table.page), bool)
+    """Each concept is spelt as on the page that is likeliest to teach it, and the one that uses it most."""
+    counts = np.zeros(len(table.page), np.int32)
     for start, mentions in zip(table.starts, shown, strict=False):
-        standing_rows[start + mentions["concept"]] = True
+        np.add.at(counts, start + mentions["concept"], 1)
     naming = np.zeros(len(table.page), bool)
-    naming[Groups(table.concept).argmax(table.classes[:, TAUGHT] + standing_rows)] = True
-    names: dict[int, str] = {}
+    groups = Groups(table.concept)
+    naming[groups.argmax(table.classes[:, TAUGHT] + (counts > 0))] = naming[groups.argmax(counts)] = True
+    spellings: dict[int, list[tuple[str, bool]]] = {}
     for page, (record, mentions) in enumerate(zip(table.records, shown, strict=True)):
         rows = table.rows(page)
-        spelt = names_of(record.text.decode(), mentions[naming[rows][mentions["concept"]]])
-        names |= {int(table.concept[rows.start + concept]): name for concept, name in spelt.items()}
-    return names
+        for concept, seen in spellings_of(record.text.decode(), mentions[naming[rows][mentions["concept"]]]).items():
+            spellings.setdefault(int(table.concept[rows.start + concept]), []).extend(seen)
+    names = {concept: choose_name(seen) for concept, seen in spellings.items()}
+    # A word that was only ever shouted must not take the name of the acronym that it looks like.
+    times = Counter(names.values())
+    return {n: name.lower() if times[name] > 1 and key_of(name) != table.keys[n] else name for n, name in names.items()}
 
 
 def _document(

@@ -34,9 +34,13 @@ def standing(mentions: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return mentions[longest_matches(mentions["start"], mentions["end"])]
 
 
-def names_of(text: str, mentions: np.ndarray) -> dict[int, str]:
+def spellings_of(text: str, mentions: np.ndarray) -> dict[int, list[tuple[str, bool]]]:
     spellings: dict[int, list[tuple[str, bool]]] = {}
     for start, end, concept, _, place in mentions.tolist():
         if len(seen := spellings.setdefault(concept, [])) < NAMING_MENTIONS:
             seen.append((text[start:end], place != IN_SENTENCE))
-    return {concept: choose_name(seen) for concept, seen in spellings.items()}
+    return spellings
+
+
+def names_of(text: str, mentions: np.ndarray) -> dict[int, str]:
+    return {concept: choose_name(seen) for concept, seen in spellings_of(text, mentions).items()}

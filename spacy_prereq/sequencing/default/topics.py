@@ -1,6 +1,7 @@
 """Group pages into topics, and name them."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -12,6 +13,7 @@ from ...schema import Document, Topic
 RESOLUTION = 3.0
 BOOK_PAGES = 130
 MOST_ROUNDS = 60
+LEAST_NAMING_WEIGHT = 3.0
 
 
 def group(affinity: sparse.csr_array, consecutive: bool = False, resolution: float = RESOLUTION) -> np.ndarray:
@@ -27,7 +29,12 @@ def group(affinity: sparse.csr_array, consecutive: bool = False, resolution: flo
         ties, strength = affinity.tocoo(), affinity.sum(axis=1)
         row, column = ties.coords
         expected = strength[row] * strength[column] / total
-        wanted = (ties.data > resolution * expected) & (abs(row - column) == 1 if consecutive else row != column)
+        alone = np.bincount(topic) == 1  # One page is no topic, so it joins another on a weaker tie.
+        wanted = (
+            ties.data
+            > np.where(alone[row] | alone[column], min(resolution, 0.3 if consecutive else 1), resolution) * expected
+        )
+        wanted &= abs(row - column) == 1 if consecutive else row != column
         if not wanted.any():
             break
         row, column = row[wanted], column[wanted]
@@ -48,26 +55,34 @@ def name_topics(groups: Sequence[Sequence[Document]]) -> Iterator[Topic]:
     everywhere = Counter(concept.name for pages in groups for page in pages for concept in page.concepts)
     used: Counter[str] = Counter()
     for pages in groups:
-        name = pages[0].title if len(pages) == 1 else _name(pages, everywhere)
+        name = _name(pages, everywhere)
         used[name] += 1
         yield Topic(name if used[name] == 1 else f"{name} ({used[name]})", tuple(page.id for page in pages))
 
 
 def _name(pages: Sequence[Document], everywhere: Counter[str]) -> str:
+    """Where no concept runs through the topic, its first page's title names it."""
     here = Counter(concept.name for page in pages for concept in page.concepts)
-    taught = {name for page in pages for name in page.named("outcome")}
     weights: dict[str, float] = {}
     for page in pages:
         title = page.title.lower()
         for concept in page.concepts:
-            weight = math.log1p(concept.count) + 4 * (concept.name.lower() in title)
-            share = here[concept.name] / everywhere[concept.name]
-            weights[concept.name] = weights.get(concept.name, 0) + weight * share * (1 + (concept.name in taught))
+            weight = math.log(concept.count) + 3 * (concept.name.lower() in title) + (concept.role == "outcome")
+            weights[concept.name] = (
+                weights.get(concept.name, 0) + weight * here[concept.name] / everywhere[concept.name]
+            )
     chosen: list[str] = []
-    for name in sorted(weights, key=lambda name: (-weights[name], name)):
-        if len(chosen) == 2 or (chosen and weights[name] < weights[chosen[0]] / 3):
+    for name in sorted((name for name in weights if here[name] > 1), key=lambda name: (-weights[name], name)):
+        if len(chosen) == 2 or weights[name] < (weights[chosen[0]] / 2 if chosen else LEAST_NAMING_WEIGHT):
             break
         if not any(name.lower() in other.lower() or other.lower() in name.lower() for other in chosen):
             chosen.append(name)
-    name = " and ".join(chosen) or pages[0].title
-    return name[0].upper() + name[1:] if name.partition(" ")[0].isalpha() and name.partition(" ")[0].islower() else name
+    name = " and ".join(chosen)
+    opening = name.partition(" ")[0]
+    return (
+        name[0].upper() + name[1:] if opening.isalpha() and opening.islower() else name or _unnumbered(pages[0].title)
+    )
+
+
+def _unnumbered(title: str) -> str:
+    return re.sub(r"^[\d.]+ (?=\w)", "", title)

@@ -21,6 +21,29 @@ from .views import View
 Fitted = TypeVar("Fitted")
 FOLDS, ALL = 4, -1
 LEAST_REFERENCES = 12  # for a book's links to be scored
+ABLATIONS = {
+    "one seed, for comparison": (),
+    "without concepts": (
+        *("relied on", "foreshadowed", "concepts", "phrases", "teaching", "relying", "foreshadowing", "taught spread"),
+    ),
+    "without titles": (
+        *(
+            "whole title",
+            "title words",
+            "title in title",
+            "heading words",
+            "title rarity",
+            "title length",
+            "title spread",
+        ),
+    ),
+    "without word ownership": ("words", "contained", "word spread", "subject spread", "shared jargon"),
+    "without openings and closes": ("opening", "closing", "end to start"),
+    "without cue words": ("looking back", "looking ahead", "looks back", "looks ahead"),
+    "without code": ("identifiers", "code contained", "code", "code spread"),
+    "without general frequency": ("rarity", "subject rarity"),
+    "without the guess from wording": ("wording",),
+}
 
 
 def folds_of(views: Sequence[View]) -> list[int]:

@@ -1,0 +1,41 @@
+"""`python -m spacy_prereq.training STEP`, for project.yml."""
+
+import argparse
+import logging
+import sys
+from pathlib import Path
+
+from ..schema import InputError
+from . import shipped
+from .lexicon import build_lexicon
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog=f"python -m {__package__}", description=shipped.__doc__)
+    steps = parser.add_subparsers(required=True)
+    paths = {
+        "fetch": (shipped.fetch, "assets"),
+        "lexicon": (build_lexicon,),
+        "corpus": (shipped.make_corpus, "assets", "corpus"),
+        "ordering": (shipped.fit_ordering, "pipeline", "corpus", "weights", "metrics"),
+        "ship": (shipped.ship, "pipeline", "ordering"),
+    }
+    for name, (function, *arguments) in paths.items():
+        step = steps.add_parser(name)
+        step.set_defaults(function=function)
+        for argument in arguments:
+            step.add_argument(str(argument), type=Path)
+    steps.choices["fetch"].add_argument("--archives", type=lambda folder: Path(folder) if folder else None)
+    steps.choices["ordering"].add_argument("--ablate", action="store_true")
+    steps.choices["ordering"].add_argument("--steps", type=int, default=500)
+    return parser
+
+
+if __name__ == "__main__":
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
+    logging.getLogger("spacy_prereq").setLevel(logging.INFO)
+    arguments = vars(_parser().parse_args())
+    try:
+        arguments.pop("function")(**arguments)
+    except (InputError, OSError) as error:
+        sys.exit(f"spacy-prereq: {error}")

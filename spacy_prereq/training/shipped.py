@@ -1,0 +1,122 @@
+"""The steps from the listed material to the shipped model, which project.yml runs."""
+
+import json
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from statistics import fmean
+
+import numpy as np
+
+from .. import model
+from ..classifiers.default import DefaultClassifier
+from ..components.concepts import ConceptRuler
+from ..components.examples import Glossary, LabelledCorpus, LabelledPages, finder_of
+from ..components.roles import RoleClassifier
+from ..components.scoring import score_book, tabulate_book
+from ..concepts.finder import ConceptFinder
+from ..features.page import Page
+from ..pipeline import component, load
+from ..records import make_record
+from .assets import fetch_book, fetch_manual, read_listing
+from .books import by_chapter, by_passage, by_subsection, read_book
+from .corpus import read_corpus, write_corpus
+from .manuals import read_manual
+from .ordering.validation import ABLATIONS, CrossValidation
+from .ordering.views import View, make_views
+
+RECUTS = {"chapters": by_chapter, "subsections": by_subsection, "": lambda units: []}
+logger = logging.getLogger(__name__)
+
+
+def fetch(assets: Path, archives: Path | None) -> None:
+    for book in read_listing(assets / "books.tsv"):
+        logger.info("fetching %s", book["name"])
+        fetch_book(book, assets / "books", archives)
+    for manual in read_listing(assets / "manuals.tsv"):
+        logger.info("fetching %s", manual["name"])
+        fetch_manual(manual, assets / "manuals", archives)
+
+
+def make_corpus(assets: Path, corpus: Path) -> None:
+    """`train` has labelled terms, and `order` only an order. `dev` is one train book, for spaCy's log line."""
+    nlp = load()
+    for book in read_listing(assets / "books.tsv"):
+        units = read_book(assets / "books" / book["name"], book["family"])
+        if book["use"] == "train":
+            write_corpus(nlp, units, corpus / "dev" / "last.spacy")
+            units = [*units, *RECUTS[book["also_cut_into"]](units), *by_passage(units)]
+        write_corpus(nlp, units, corpus / book["use"] / f"{book['name']}.spacy")
+    (corpus / "order").mkdir(exist_ok=True)
+    for manual in read_listing(assets / "manuals.tsv"):
+        folder = corpus / ("train" if manual["terms"] == "yes" else "order")
+        write_corpus(nlp, read_manual(manual, assets / "manuals"), folder / f"{manual['name']}.spacy")
+
+
+def fit_ordering(pipeline: Path, corpus: Path, weights: Path, metrics: Path, ablate: bool, steps: int) -> None:
+    """The ordering must learn from roles as they come out on unseen books, so the classifier is refitted by fold."""
+    nlp = load(pipeline)
+    finder, trained = finder_of(nlp), component(nlp, RoleClassifier).classifier
+    assert isinstance(trained, DefaultClassifier)
+    labelled, ordered = (LabelledPages.from_docs(read_corpus(nlp, corpus / name), nlp) for name in ("train", "order"))
+    trained.fit(LabelledCorpus(labelled, finder, trained.templates))
+    logger.info("scoring the roles")
+    figures = {"roles": role_figures(labelled, finder, trained)}
+    logger.info("fitting the ordering")
+    views = list(_views(LabelledPages(labelled.pages + ordered.pages), finder, trained))
+    validation = CrossValidation(views, steps, seeds=3)
+    figures |= {"ordering": validation.figures(), "without topics": validation.figures(grouped=False)}
+    for name, dropped in ABLATIONS.items() if ablate else ():
+        logger.info("ablation: %s", name)
+        figures[name] = CrossValidation(views, steps, 1, dropped).figures()
+    weights.write_bytes(validation.fitted().to_bytes())
+    metrics.parent.mkdir(parents=True, exist_ok=True)
+    metrics.write_text(json.dumps(figures, indent=1), encoding="utf-8")
+
+
+def _unseen(trained: DefaultClassifier, book: str) -> DefaultClassifier:
+    classifier = DefaultClassifier(trained.threshold)
+    classifier.model = trained.held_out.get(book, trained.model)
+    return classifier
+
+
+def role_figures(pages: LabelledPages, finder: ConceptFinder, trained: DefaultClassifier) -> dict[str, float]:
+    """Means over books, each scored by a model that had not seen its family."""
+    rows = []
+    for book in pages.books():
+        if "@" in (name := book[0].labels.book):
+            continue
+        glossary, plain = Glossary(book, finder), [page.plain() for page in book]
+        settings = {
+            "listed": (plain, glossary.finder),
+            "half": (Random(0).sample(plain, (len(plain) + 1) // 2), glossary.finder),
+            "open_plain": (plain, finder),
+            "open": (book, finder),
+        }
+        scores = {
+            setting: score_book(chosen, glossary, tabulate_book(chosen, finding, _unseen(trained, name)))
+            for setting, (chosen, finding) in settings.items()
+        }
+        rows.append(
+            {"listed_auc": scores["listed"].get("auc", 0.5)} | {f"{key}_f1": scores[key]["f"] for key in scores}
+        )
+    return {figure: fmean(row[figure] for row in rows) for figure in rows[0]}
+
+
+def _views(pages: LabelledPages, finder: ConceptFinder, trained: DefaultClassifier) -> Iterator[View]:
+    random = np.random.default_rng(0)
+    for book in pages.books():
+        if not (name := book[0].labels.book).endswith("@passages"):
+            classifier, records = _unseen(trained, name), []
+            for source, tokens, labels in book:
+                if len(page := Page.featurize(tokens, finder(tokens), classifier.templates)):
+                    records.append((make_record(source, page, classifier.predict(page)), labels))
+            yield from make_views(records, classifier, random)
+
+
+def ship(pipeline: Path, ordering: Path) -> None:
+    nlp = load(pipeline)
+    (model.FOLDER / "termhood.npz").write_bytes(component(nlp, ConceptRuler).weights_bytes())
+    (model.FOLDER / "classifier-default.npz").write_bytes(component(nlp, RoleClassifier).classifier.to_bytes())
+    (model.FOLDER / "ordering.npz").write_bytes(ordering.read_bytes())
