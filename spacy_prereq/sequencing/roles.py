@@ -76,6 +76,10 @@ def _names(table: ConceptTable, shown: list[np.ndarray]) -> dict[int, str]:
     naming = np.zeros(len(table.page), bool)
     groups = Groups(table.concept)
     naming[groups.argmax(table.classes[:, TAUGHT] + (counts > 0))] = naming[groups.argmax(counts)] = True
+    for start, record in zip(table.starts, table.records, strict=False):
+        if record.abbreviations:  # Other pages may have only the short form.
+            long_forms = np.array([key for _, key in record.abbreviations], np.uint64)
+            naming[start + np.flatnonzero(np.isin(record.keys, long_forms))] = True
     spellings: dict[int, list[tuple[str, bool]]] = {}
     for page, (record, mentions) in enumerate(zip(table.records, shown, strict=True)):
         rows = table.rows(page)

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 import numpy as np
 from scipy import sparse
@@ -61,13 +62,16 @@ def name_topics(groups: Sequence[Sequence[Document]]) -> Iterator[Topic]:
 
 
 def _name(pages: Sequence[Document], everywhere: Counter[str]) -> str:
-    """Where no concept runs through the topic, its first page's title names it."""
+    """A short first page is an overview, and its title names the topic, as it does where no concept runs through."""
+    title = _unnumbered(pages[0].title)
+    if pages[0].words < fmean(page.words for page in pages) / 4 and title.lower() not in ("introduction", "overview"):
+        return title
     here = Counter(concept.name for page in pages for concept in page.concepts)
     weights: dict[str, float] = {}
     for page in pages:
-        title = page.title.lower()
+        heading = page.title.lower()
         for concept in page.concepts:
-            weight = math.log(concept.count) + 3 * (concept.name.lower() in title) + (concept.role == "outcome")
+            weight = math.log(concept.count) + 3 * (concept.name.lower() in heading) + (concept.role == "outcome")
             weights[concept.name] = (
                 weights.get(concept.name, 0) + weight * here[concept.name] / everywhere[concept.name]
             )
@@ -79,9 +83,7 @@ def _name(pages: Sequence[Document], everywhere: Counter[str]) -> str:
             chosen.append(name)
     name = " and ".join(chosen)
     opening = name.partition(" ")[0]
-    return (
-        name[0].upper() + name[1:] if opening.isalpha() and opening.islower() else name or _unnumbered(pages[0].title)
-    )
+    return name[0].upper() + name[1:] if opening.isalpha() and opening.islower() else name or title
 
 
 def _unnumbered(title: str) -> str:
