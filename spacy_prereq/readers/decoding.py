@@ -12,7 +12,7 @@ _COLOR_CODE = re.compile(r"\x1b\[[\d;]*+m")
 def decode_markup(data: bytes, id: str, content_type: str | None = None) -> str:
     """An HTML or XML page, which may declare its encoding. Every line ends in a line feed."""
     if data[-5:].lower() == b"<meta":  # w3lib 2.6 panics on a page that is cut off just there
-        data = data[:-5]
+        data += b" "
     return _checked(html_to_unicode(content_type, data)[1], id)
 
 

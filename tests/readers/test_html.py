@@ -109,6 +109,7 @@ def test_what_does_not_show_is_left_out(unshown):
         "<body style='display:none'><p>Mass is conserved.",
         "<div role=tabpanel hidden>Mass is conserved.</div>",
         "<p>Mass is conserved.</p><META",
+        "<p>Mass is conserved.</p><meta<meta",
         "<p>Mass is conserved.<svg><a xlink:href='x'></a></svg>",
         "<details>Mass is conserved.</details>",
         "<div style='visibility:hidden'>no <span style='visibility:visible'>Mass is conserved.</span></div>",

@@ -124,6 +124,11 @@ def test_a_short_sentence_beside_a_pager_is_kept():
     assert blocks(read(f"{LESSON}<div><p>It ebbs.</p><a href=b.html>Next</a></div>")) == [*TEXT, "It ebbs."]
 
 
+def test_a_page_with_thousands_of_pagers():
+    source = read(f"<div>{LESSON}{'<a href=b.html>Next</a> ' * 3000}</div>")
+    assert (source.navigation.next, blocks(source)) == ("b.html", TEXT)
+
+
 def test_menus_are_gathered_from_chrome_and_content():
     source = read(
         f"<nav><p>Basics</p><ul>{items('a', '#', '#part')}<li><ul>{items('b')}</ul></ul>"

@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..builder import one_line
 from .names import ADVERTS, CONSENT, FOOTERS, SIGNPOSTS, SURROUNDINGS, suspicions
-from .nodes import ancestors, link_share, prose_length, text_length
+from .nodes import ancestors, is_small, link_share, prose_length, text_length
 
 _CHROME_ROLES = {"navigation", "search", "dialog", "alertdialog", "menu", "menubar", "tablist", "doc-toc", "tooltip"}
 _PROSE_TAGS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "blockquote"}
@@ -71,7 +71,12 @@ class Layout:
         """Those that have no telling name, found from their buttons."""
         for button in self.root.css("button"):
             for node in islice(ancestors(button), 3) if _ACCEPTS.search(button.text()) else ():
-                if node.tag in ("body", "main") or node.css_first("h1") or text_length(node) > 2 * _MUCH_PROSE:
+                if (
+                    node.tag in ("body", "main")
+                    or not is_small(node)
+                    or node.css_first("h1")
+                    or text_length(node) > 2 * _MUCH_PROSE
+                ):
                     break
                 if _USES_COOKIES.search(node.text().lower()):
                     yield node

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...schema import Navigation
 from .names import suspicions
-from .nodes import ancestors, text_length
+from .nodes import ancestors, is_small, text_length
 
 _UNIT = r"(?: (?i:page|chapter|section|lesson|topic|part|unit|module|step|tutorial|lecture|episode))?"
 _LABEL = re.compile(rf"\W*+(Next|NEXT|Prev(?:ious)?|PREV(?:IOUS)?){_UNIT} ?(?:[^\w\s]*+$|[:»›→>–—|(]|- )")
@@ -101,7 +101,7 @@ def _pager(link: LexborNode) -> LexborNode | None:
     """The widest element around the link that is no more than a pager; None if the link is part of a sentence."""
     pager = link
     for node in islice(ancestors(link), 4):
-        text = node.text(strip=True) if node.tag not in ("body", "main") else None
+        text = node.text(strip=True) if node.tag not in ("body", "main") and is_small(node) else None
         if text is None or len(text) > _LONGEST_PAGER or node.css_first("h1, h2, h3, pre"):
             break
         for inner in node.css("a"):

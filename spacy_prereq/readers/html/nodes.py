@@ -1,8 +1,11 @@
 """Measures of an element."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
+
+_FEW_ELEMENTS = 100
 
 
 def ancestors(node: LexborNode) -> Iterator[LexborNode]:
@@ -10,6 +13,11 @@ def ancestors(node: LexborNode) -> Iterator[LexborNode]:
     while parent is not None and parent.is_element_node:
         yield parent
         parent = parent.parent
+
+
+def is_small(node: LexborNode) -> bool:
+    """Unlike the other measures, this one is quick however large the element is."""
+    return next(islice(node.traverse(), _FEW_ELEMENTS, None), None) is None
 
 
 def text_length(node: LexborNode) -> int:
