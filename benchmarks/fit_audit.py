@@ -1,4 +1,4 @@
-"""Fit the weights in spacy_prereq/guidance/reliance.py, and print them.
+"""Fit the audit's weights, and write them to spacy_prereq/guidance/weights.json.
 
 usage: python benchmarks/fit_audit.py FOLDER
 
@@ -7,6 +7,7 @@ seen it. The weights are those that best tell a page which was moved from the pa
 """
 
 import argparse
+import json
 import random
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,11 +19,12 @@ from scipy.special import expit
 
 from spacy_prereq import Course, load_course
 from spacy_prereq.guidance.index import Index
-from spacy_prereq.guidance.reliance import Reading, Signs
+from spacy_prereq.guidance.reliance import WEIGHTS_FILE, Reading, Signs
 
 MOVES = 150
 FULL_WEIGHT = 25  # pages; a shorter course counts for less
 SMALL_COURSE, EXCERPT_WEIGHT = 12, 0.1
+LATE_WEIGHT = 0.3  # of a page that is moved past one that needs it
 SHARPNESS = 2
 COST_OF_NOISE = 1.2
 DECAY = 3e-4
@@ -38,6 +40,13 @@ def pages(course: Course, weight: float, generator: random.Random) -> Iterator[t
         start = generator.randrange(1, len(course.order))
         moved = Reading(index, {**index.rank, course.order[start]: generator.randrange(start) - 0.5})
         yield [use.signs for use in moved.early_uses(course.order[start])], weight / MOVES
+    forward = [edge for edge in course.edges if index.rank[edge.source] < index.rank[edge.target]]
+    for edge in generator.choices(forward, [edge.weight for edge in forward], k=MOVES) if forward else ():
+        moved = Reading(
+            index, {**index.rank, edge.source: generator.randrange(index.rank[edge.target], len(index.rank)) + 0.5}
+        )
+        uses = [use.signs for use in moved.early_uses(edge.target) if use.teacher == edge.source]
+        yield uses, LATE_WEIGHT * weight / MOVES
 
 
 def main() -> None:
@@ -48,7 +57,9 @@ def main() -> None:
     for file in sorted(arguments.folder.glob("*.json")):
         course = load_course(file)
         start = generator.randrange(max(1, len(course.order) - SMALL_COURSE))
-        excerpt = replace(course, order=course.order[start : start + SMALL_COURSE])
+        kept = course.order[start : start + SMALL_COURSE]
+        edges = [edge for edge in course.edges if edge.source in kept and edge.target in kept]
+        excerpt = replace(course, order=kept, edges=edges)
         weight = min(1, len(course.order) / FULL_WEIGHT)
         found += [(*each, True) for each in pages(course, weight, generator)]
         found += [(*each, False) for each in pages(excerpt, EXCERPT_WEIGHT * weight, generator)]
@@ -70,7 +81,9 @@ def main() -> None:
     totals = np.log(np.bincount(page, np.exp(signs @ weights)))[untouched]
     loudest = np.argsort(-totals)
     weights[0] -= totals[loudest][np.searchsorted(np.cumsum(-worths[untouched][loudest]), arguments.flagged)]
-    print(f"WEIGHTS = Signs({', '.join(f'{weight:.2f}' for weight in weights)})")
+    fitted = json.dumps(dict(zip(Signs._fields, weights.round(2).tolist(), strict=True)), indent=1)
+    WEIGHTS_FILE.write_text(f"{fitted}\n", encoding="utf-8")
+    print(fitted)
 
 
 if __name__ == "__main__":

@@ -10,12 +10,13 @@ from .findings import Finding, Move, Place, quoted
 from .ignores import Ignores
 from .index import Index
 from .ordering import OrderCheck
+from .reliance import SURE_RELIANCE
 from .settings import AuditSettings
 from .wording import defines, points_elsewhere
 
 SURE_DEFINITION = 0.9
 WORDS_PER_USE = 1000  # A definition of a term that its page uses more rarely than this is a passing gloss.
-POSSIBLE_DEFINITION, SURE_RELIANCE = 0.15, 0.65
+POSSIBLE_DEFINITION = 0.15
 FEWEST_USES, ENOUGH_USES, COURSE_WORDS_PER_USE = 3, 20, 10_000
 NEW_TERMS_FLOOR, NEW_TERMS_RATIO = 25, 4
 

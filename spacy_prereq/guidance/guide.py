@@ -192,9 +192,10 @@ class Guide:
         asked = dict.fromkeys(goal.concept for goal in goals if goal.concept)
         reasons = [f"teaches your goal, {listed(asked)}"] if asked else ["is your goal"] if goals else []
         if users:
+            verb = "teaches" if all(self._index.teaches(page, name) for name in needed) else "covers"
             titles = listed([f"“{self._title(user)}”" for user in users], most=2)
             reasons.append(
-                f"teaches {listed(needed, NAMED_OUTCOMES)}, needed for {titles}"
+                f"{verb} {listed(needed, NAMED_OUTCOMES)}, needed for {titles}"
                 if needed
                 else f"is background for {titles}"
             )

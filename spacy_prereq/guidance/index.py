@@ -51,6 +51,15 @@ class Index:
         return {(edge.source, edge.target): edge.weight for edge in self.course.edges}
 
     @cached_property
+    def ties(self) -> dict[str, list[tuple[str, float]]]:
+        """Each page's edges, whichever way they point."""
+        found: dict[str, list[tuple[str, float]]] = {}
+        for (source, target), weight in self.weights.items():
+            found.setdefault(source, []).append((target, weight))
+            found.setdefault(target, []).append((source, weight))
+        return found
+
+    @cached_property
     def corrected(self) -> set[str]:
         """The concepts whose role on some page was set by a correction."""
         return {concept.name for each in self.course.documents for concept in each.concepts if concept.corrected}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..schema import Edge
 from .index import Index, in_title
 
-LEAST_CHANCE = 0.2
+LEAST_CHANCE = 0.1
 MOST_PAGES = 10
 CONCEPTS_PER_NEED = 3
 GAPS_PER_PAGE = 3
