@@ -12,6 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from . import annotations, registry
+from .classifiers.protocol import Spread
 from .components.roles import RoleClassifier
 from .components.views import record_of, to_doc
 from .corrections import Corrections, read_corrections
@@ -21,7 +22,8 @@ from .material import Material, declared_chains, find, read_entry, read_order, r
 from .pipeline import Recipe, component
 from .preparation import prepare
 from .records import Record
-from .running import Progress, annotate
+from .running import Progress, annotate, cluster
+from .running.shelf import Shelf
 from .running.tuning import tuned
 from .schema import Chain, InputError, Notice, Term
 from .sequencing.sequencer import build_course, without_copies
@@ -68,21 +70,27 @@ def analyze(
         matching=matching,
         spans=False,
     )
-    records, skipped = [], list(material.skipped)
+    records: list[Record] = []
+    skipped = list(material.skipped)
     _refuse(skipped if strict else [])
     recipe = prepare(recipe, partial(_docs, material), discover, self_fit)
     nlp = recipe.build()
-    files = annotate(
-        material, recipe, nlp, jobs=jobs, cache=cache, client=client, records_to=records_to, progress=progress
-    )
-    with closing(files):
-        for annotated in files:
-            _refuse(annotated.skipped if strict else [])
-            records += annotated.records
-            skipped += annotated.skipped
-    if not records:
-        _refuse(skipped or [Notice(material.root, "there is nothing here but earlier outputs")])
-    course = _sequence(records, component(nlp, RoleClassifier), material, method, content_only, order, fixes)
+    with cluster.connected(client) as client:
+        files = annotate(
+            material, recipe, nlp, jobs=jobs, cache=cache, client=client, records_to=records_to, progress=progress
+        )
+        with closing(files):
+            shelf = Shelf()
+            for annotated in files:
+                _refuse(annotated.skipped if strict else [])
+                records += map(shelf.keep, annotated.records)
+                skipped += annotated.skipped
+        if not records:
+            _refuse(skipped or [Notice(material.root, "there is nothing here but earlier outputs")])
+        spread: Spread = map if client is None else partial(cluster.spread, client)
+        course = _sequence(
+            records, component(nlp, RoleClassifier), material, method, content_only, order, fixes, spread
+        )
     return replace(course, skipped=sorted(skipped + course.skipped), root=material.root, folders=material.folders)
 
 
@@ -135,6 +143,7 @@ def _sequence(
     content_only: bool,
     order: Path | Iterable[str] | None,
     corrections: Corrections | None,
+    spread: Spread = map,
 ) -> Course:
     known = None if order is None else read_order(order, [record.id for record in records])
     records, copies = without_copies(records)
@@ -150,6 +159,7 @@ def _sequence(
         content_only=content_only,
         positions=positions,
         corrections=corrections,
+        spread=spread,
     )
     return replace(course, skipped=sorted(copies))
 

@@ -11,6 +11,7 @@ import numpy as np
 from .schema import InputError
 
 MODEL_FORMAT = 1
+FEW_ROWS = 200
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
@@ -40,14 +41,34 @@ def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
 
 
+def stable_order(labels: np.ndarray) -> np.ndarray:
+    """A stable argsort of labels from 0 to 2**32. NumPy sorts 16 bits by radix, which is several times as fast."""
+    if len(labels) < FEW_ROWS:
+        return labels.argsort(kind="stable")
+    order = labels.astype(np.uint16).argsort(kind="stable")
+    if labels.max() < 2**16:
+        return order
+    return order.take((labels >> 16).astype(np.uint16).take(order).argsort(kind="stable"))
+
+
+def numbered(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct keys, sorted, and each key's index among them, in half the memory of `np.unique`."""
+    order = stable_order(keys) if keys.dtype == np.uint32 else keys.argsort()
+    ranked, new = keys[order], np.ones(len(keys), bool)
+    new[1:] = ranked[1:] != ranked[:-1]
+    ranked, numbers = ranked[new], np.empty(len(keys), np.int32)
+    numbers[order] = new.cumsum(dtype=np.int32) - 1
+    return ranked, numbers
+
+
 class Groups:
     """Reductions over rows that share a label. Labels run from 0, and each has at least one row."""
 
     def __init__(self, labels: np.ndarray) -> None:
         self.labels = labels
-        self.order = np.argsort(labels, kind="stable")
+        self.order = stable_order(labels)
         self.sizes = np.bincount(labels)
-        self.starts = np.cumsum(self.sizes) - self.sizes
+        self.starts = self.sizes.cumsum() - self.sizes
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -64,13 +85,13 @@ class Groups:
         return self.order[self.starts[label] : self.starts[label] + self.sizes[label]]
 
     def sum(self, values: np.ndarray) -> np.ndarray:
-        return np.add.reduceat(values[self.order], self.starts)
+        return np.add.reduceat(values.take(self.order, axis=0), self.starts)
 
     def mean(self, values: np.ndarray) -> np.ndarray:
         return (self.sum(values).T / self.sizes).T
 
     def max(self, values: np.ndarray) -> np.ndarray:
-        return np.maximum.reduceat(values[self.order], self.starts)
+        return np.maximum.reduceat(values.take(self.order, axis=0), self.starts)
 
     def argmax(self, values: np.ndarray) -> np.ndarray:
         """The first row of each group that holds its greatest value."""
@@ -89,9 +110,14 @@ class Groups:
 
 def rank_within(labels: np.ndarray, values: np.ndarray) -> np.ndarray:
     """How many rows with the same label come first, by falling value and then by position."""
-    order = np.lexsort((-values, labels))
-    ranks = np.empty(len(order), np.intp)
-    ranks[order] = np.arange(len(order)) - np.searchsorted(labels[order], labels[order])
+    if values.dtype == np.float32 and len(values) >= FEW_ROWS:
+        bits = (values + np.float32(0)).view(np.uint32)  # As integers, negative floats already fall.
+        falling = stable_order(np.where(bits >> 31, bits, bits ^ np.uint32(2**31 - 1)))
+        order = falling[stable_order(labels[falling])]
+    else:
+        order = np.lexsort((-values, labels))
+    ranks, sizes = np.empty(len(order), np.intp), np.bincount(labels)
+    ranks[order] = np.arange(len(order)) - np.repeat(sizes.cumsum() - sizes, sizes)
     return ranks
 
 

@@ -125,11 +125,11 @@ def is_address(root: str) -> bool:
 
 def load_course(path: str | os.PathLike[str]) -> Course:
     """Read a saved course. One that is damaged, or from a newer version, raises InputError with the cause."""
-    path = Path(path)
+    path = os.fspath(path).removeprefix("file://")
     collecting = gc.isenabled()
     gc.disable()  # Searching so many new records for cycles would take longer than reading them.
     try:
-        course = _from_dict(json.loads(path.read_bytes(), parse_constant=_refuse_constant))
+        course = _from_dict(json.loads(_read(path), parse_constant=_refuse_constant))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except InputError as error:
@@ -140,8 +140,24 @@ def load_course(path: str | os.PathLike[str]) -> Course:
         if collecting:
             gc.enable()
     if course.root is not None and not is_address(course.root):
-        course.root = os.path.normpath(path.resolve().parent / course.root)
+        course.root = os.path.normpath(Path(path).resolve().parent / course.root)
     return course
+
+
+def _read(path: str) -> bytes:
+    if not is_address(path):
+        return Path(path).read_bytes()
+    from .material.storage import file_system
+
+    if path.lower().startswith("http"):
+        raise InputError("a course on the web must be downloaded first")
+    try:
+        files, name = file_system(path)
+        return files.cat_file(name)
+    except FileNotFoundError as error:
+        raise InputError("no such file") from error
+    except Exception as error:
+        raise InputError(f"it could not be read ({' '.join(str(error).removeprefix(path + ': ').split())})") from error
 
 
 def _refuse_constant(name: str) -> None:

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -46,6 +47,10 @@ class Record:
     names: tuple[str, ...] | None
     scores: np.ndarray
     signals: np.ndarray | None
+
+    def changed(self, **changes: Any) -> "Record":
+        """A copy, which for a record that waits on disk does so too."""
+        return replace(self, **changes)
 
 
 def mention_table(page: Page, evidence: np.ndarray | None) -> np.ndarray:

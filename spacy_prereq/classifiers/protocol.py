@@ -1,6 +1,6 @@
 """What a classifier is given, and what it must do."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
@@ -59,6 +59,9 @@ def least_outcome(scores: np.ndarray, threshold: float | None) -> float:
     return max(float(expected.max(initial=0)), LEAST_CALIBRATED)
 
 
+Spread = Callable[[Callable, Iterable], Iterable]  # `map`, or its like on a cluster
+
+
 class ConceptRows(NamedTuple):
     """A whole corpus, with one row for each concept of each page."""
 
@@ -69,6 +72,7 @@ class ConceptRows(NamedTuple):
     words: np.ndarray  # for each page
     listed: bool
     positions: np.ndarray | None = None  # for each page, where a known order puts it
+    spread: Spread = map  # for work that can be cut into parts
 
 
 # The columns that `refine` gives: not a term, taught here, taught before this page, taught after it.

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from ..course import Course, is_address
 from . import GENERATED
 from .naming import relative_root
@@ -19,9 +21,15 @@ def render(course: Course, target: Path) -> Iterator[str]:
     return json_lines(members)
 
 
+def encode(value: Any) -> str:
+    try:
+        return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+    except UnicodeEncodeError:  # A file name that is not valid Unicode.
+        return json.dumps(value, ensure_ascii=False)
+
+
 def json_lines(members: dict[str, Any]) -> Iterator[str]:
     """A JSON object, in which each iterator becomes an array with one item a line."""
-    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
     for number, (name, value) in enumerate(members.items()):
         yield f"{',' if number else '{'}\n  {encode(name)}: "
         if isinstance(value, Iterator):

@@ -30,7 +30,7 @@ def annotate(
 ) -> Generator["Annotated", None, None]:
     """What became of each entry, in order. `nlp` is what `recipe` builds.
 
-    `jobs=None` uses as many cores as the work is worth. `client` is a `distributed.Client` or a scheduler's address.
+    `jobs=None` uses as many cores as the work is worth. `client` is a `distributed.Client`.
     """
     from . import cluster, pool
     from .shards import ShardWriter

@@ -1,74 +1,82 @@
-"""Run a job on a Dask cluster, whose scheduler gives a lost worker's batches to the others."""
+"""Run on a Dask cluster, whose scheduler gives a lost worker's tasks to the others."""
 
+import os
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from ..material import Entry
 from ..schema import InputError
-from .worker import Annotated, Annotator, Job, batches, work
+from .tuning import tuned
+from .worker import Annotated, Annotator, batches, work
 
-AHEAD_PER_THREAD, LEAST_AHEAD = 4, 64  # batches sent and not yet collected, which bounds the workers' memory
-
-
-def run(annotator: Annotator, entries: Sequence[Entry], client: Any) -> Generator[list[Annotated], None, None]:
-    try:
-        from distributed import KilledWorker
-    except ImportError as error:
-        raise InputError("a cluster needs Dask: pip install 'spacy-prereq[cluster]'") from error
-
-    with _connected(client) as client:
-        threads = max(sum(client.nthreads().values()), 1)
-        # A task, which can be run again. Scattered data would be lost with the worker that held it.
-        job = client.submit(_same, annotator.job, key=f"job-{annotator.job.name}")
-        waiting: deque[tuple[Any, str]] = deque()
-        try:
-            for number, batch in enumerate(batches(entries, threads)):
-                key = f"annotate-{annotator.job.name}-{number}"
-                waiting.append((client.submit(_work, job, annotator.code, _Batch(batch), key=key), batch[0].id))
-                if len(waiting) > max(LEAST_AHEAD, AHEAD_PER_THREAD * threads):
-                    yield waiting[0][0].result()
-                    waiting.popleft()
-            while waiting:
-                yield waiting[0][0].result()
-                waiting.popleft()
-        except KilledWorker as error:
-            raise ChildProcessError(f"{waiting[0][1]}: workers keep dying on the batch that starts here") from error
-        except CancelledError as error:
-            raise ConnectionError(f"the cluster dropped the job ({' '.join(str(error).split())})") from error
-        finally:
-            for future, _ in waiting:
-                future.release()
-
-
-class _Batch:
-    """Opaque to Dask, which would otherwise take each entry apart in search of futures."""
-
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        self.entries = entries
-
-
-def _same(job: Job) -> Job:
-    return job
-
-
-def _work(job: Job, code: bytes | None, batch: _Batch) -> list[Annotated]:
-    return work(job, code, batch.entries)
+AHEAD_PER_THREAD, LEAST_AHEAD = 4, 32  # tasks sent and not yet collected, which bounds the cluster's memory
 
 
 @contextmanager
-def _connected(client: Any) -> Iterator[Any]:
-    """The caller's own client stays open."""
+def connected(client: Any) -> Iterator[Any]:
+    """A client for a scheduler's address. The caller's own client, or None, is passed on as it is."""
     if not isinstance(client, str):
         yield client
         return
-    from distributed import Client
-
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise InputError("a cluster needs Dask: pip install 'spacy-prereq[cluster]'") from error
     try:
         own = Client(client, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"{client}: no Dask scheduler answers at this address") from error
     with own:
         yield own
+
+
+def run(annotator: Annotator, entries: Sequence[Entry], client: Any) -> Generator[list[Annotated], None, None]:
+    return spread(client, partial(work, annotator.job, annotator.code), batches(entries, _threads(client)), "annotate")
+
+
+def spread(client: Any, function: Callable, items: Iterable, name: str = "compare") -> Generator[Any, None, None]:
+    """`map`, on the workers."""
+    from distributed import KilledWorker
+
+    name, ahead = f"{name}-{os.urandom(8).hex()}", max(LEAST_AHEAD, AHEAD_PER_THREAD * _threads(client))
+    # Sent once, as a task that can be run again. Scattered data would be lost with the worker that held it.
+    shared = client.submit(_open, _Sealed(function), key=f"function-{name}")
+    waiting: deque[Any] = deque()
+    try:
+        for number, item in enumerate(items):
+            waiting.append(client.submit(_call, shared, _Sealed(item), key=f"{name}-{number}"))
+            if len(waiting) > ahead:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    except KilledWorker as error:
+        raise ChildProcessError("several workers died on the same task; they may need more memory") from error
+    except CancelledError as error:
+        raise ConnectionError(f"the cluster dropped the job ({' '.join(str(error).split())})") from error
+    finally:
+        for future in (shared, *waiting):
+            future.release()
+
+
+def _threads(client: Any) -> int:
+    return max(sum(client.nthreads().values()), 1)
+
+
+class _Sealed:
+    """Opaque to Dask, which would otherwise take the value apart in search of futures."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+def _open(sealed: _Sealed) -> Any:
+    return sealed.value
+
+
+@tuned()
+def _call(function: Callable, item: _Sealed) -> Any:
+    return function(item.value)

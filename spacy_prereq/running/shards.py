@@ -74,7 +74,7 @@ def _lists(arrays: list[np.ndarray | None]) -> Any:
     import pyarrow as pa
 
     given = [array for array in arrays if array is not None]
-    flat = np.concatenate(given) if given else np.zeros((0, 1), np.float16)
+    flat: np.ndarray = np.concatenate(given) if given else np.zeros((0, 1), np.float16)
     if flat.dtype.names:
         items = pa.StructArray.from_arrays([flat[name].copy() for name in flat.dtype.names], flat.dtype.names)
     elif flat.ndim == 2:

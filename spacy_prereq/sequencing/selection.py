@@ -30,8 +30,8 @@ def without_rivals(mentions: np.ndarray, scores: np.ndarray, taught: np.ndarray)
 
 def standing(mentions: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """The mentions of the wanted concepts, where the longest wins."""
-    mentions = mentions[wanted[mentions["concept"]]]
-    return mentions[longest_matches(mentions["start"], mentions["end"])]
+    mentions = mentions.compress(wanted[mentions["concept"]])
+    return mentions.take(longest_matches(mentions["start"], mentions["end"]))
 
 
 def spellings_of(text: str, mentions: np.ndarray) -> dict[int, list[tuple[str, bool]]]:

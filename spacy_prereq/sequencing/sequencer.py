@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from .. import registry
-from ..classifiers.protocol import Classifier
+from ..classifiers.protocol import Classifier, Spread
 from ..corrections import Corrections
 from ..course import Course
 from ..records import Record
@@ -37,8 +37,9 @@ def build_course(
     content_only: bool = False,
     positions: np.ndarray | None = None,
     corrections: Corrections | None = None,
+    spread: Spread = map,
 ) -> Course:
-    table = build_table(records, classifier, positions)
+    table = build_table(records, classifier, positions, spread)
     added = {key_of(term.name): term.name for term in corrections.terms} if corrections else {}
     documents, names, aliases = assign_roles(table, added)
     warnings = [Notice(record.id, warning) for record in records for warning in record.warnings]

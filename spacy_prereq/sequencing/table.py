@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Groups, look_up
-from ..classifiers.protocol import EARLIER, OTHER, TAUGHT, Classifier, ConceptRows, Refiner, least_outcome
+from ..arrays import Groups, look_up, numbered
+from ..classifiers.protocol import EARLIER, OTHER, TAUGHT, Classifier, ConceptRows, Refiner, Spread, least_outcome
 from ..records import Record
 from ..text.folding import key_of
 
@@ -34,7 +34,9 @@ class ConceptTable:
         return slice(self.starts[page], self.starts[page + 1])
 
 
-def build_table(records: Sequence[Record], classifier: Classifier, positions: np.ndarray | None = None) -> ConceptTable:
+def build_table(
+    records: Sequence[Record], classifier: Classifier, positions: np.ndarray | None = None, spread: Spread = map
+) -> ConceptTable:
     long_forms = _long_forms(records)
     by_key = {key_of(short): long for short, long in long_forms.items()}
     shorts = np.array(sorted(by_key), np.uint64)
@@ -48,11 +50,11 @@ def build_table(records: Sequence[Record], classifier: Classifier, positions: np
     sizes = [len(record.keys) for record in records]
     starts = np.append(0, np.cumsum(sizes))
     page = np.repeat(np.arange(len(records), dtype=np.int32), sizes)
-    keys, concept = np.unique(np.concatenate([record.keys for record in records]), return_inverse=True)
-    classes = np.zeros((len(page), 4), np.float32)
+    keys, concept = numbered(np.concatenate([record.keys for record in records]))
     if isinstance(classifier, Refiner) and len(page):
-        classes = classifier.refine(_concept_rows(records, starts, page, concept, positions))
+        classes = classifier.refine(_concept_rows(records, starts, page, concept, positions)._replace(spread=spread))
     else:
+        classes = np.zeros((len(page), 4), np.float32)
         classes[:, TAUGHT] = np.concatenate([record.scores for record in records])
         classes[:, EARLIER] = 1 - classes[:, TAUGHT]
     short_forms = {long: short for short, long in long_forms.items()}
@@ -73,8 +75,12 @@ def build_table(records: Sequence[Record], classifier: Classifier, positions: np
 def _concept_rows(
     records: Sequence[Record], starts: np.ndarray, page: np.ndarray, concept: np.ndarray, positions: np.ndarray | None
 ) -> ConceptRows:
-    given = [record.signals for record in records if record.signals is not None]
-    signals = np.vstack(given) if given else np.zeros((len(page), 0))
+    signals = np.zeros((len(page), 0))
+    for start, record in zip(starts.tolist(), records, strict=False):  # One by one, as they may come from disk.
+        if (given := record.signals) is not None:
+            if not signals.size:
+                signals = np.empty((len(page), given.shape[1]), given.dtype)
+            signals[start : start + len(given)] = given
     marked_page = np.repeat(np.arange(len(records)), [len(record.marks) for record in records])
     signature, marked = np.vstack([record.marks for record in records]).T
     marks = np.column_stack([marked_page, signature, np.where(marked < 0, -1, marked + starts[marked_page])])
@@ -97,15 +103,14 @@ def _normalised(record: Record, shorts: np.ndarray, longs: np.ndarray, listed: d
     keys = record.keys.copy()
     keys[entry >= 0] = longs[entry[entry >= 0]]
     wanted = np.flatnonzero([key in listed for key in keys.tolist()] if record.names else np.ones(len(keys)))
-    distinct, merged = np.unique(keys[wanted], return_inverse=True)
+    distinct, merged = numbered(keys[wanted])
     kept = wanted[Groups(merged).argmax(record.scores[wanted])]
     renumbered = np.full(len(keys) + 1, -1)
     renumbered[wanted] = merged
     mentions, marks = record.mentions.copy(), record.marks.copy()
     mentions["concept"], marks[:, 1] = renumbered[mentions["concept"]], renumbered[marks[:, 1]]
-    return replace(
-        record,
-        mentions=mentions[mentions["concept"] >= 0],
+    return record.changed(
+        mentions=mentions.compress(mentions["concept"] >= 0),
         marks=marks,
         keys=distinct,
         names=None if record.names is None else tuple(listed[key] for key in distinct.tolist()),

@@ -39,11 +39,10 @@ def test_a_bucket_gives_the_same_course_as_a_folder(s3, example_course, jobs):
     assert text(analyze("s3://school/lessons", jobs=jobs)) == text(example_course)
 
 
-def test_the_command_reads_and_writes_a_bucket(s3, example_course, tmp_path):
+def test_the_command_reads_and_writes_a_bucket(s3, example_course):
     outputs = ["-o", "s3://school/out/course.json", "-o", "s3://school/out/report.html"]
     assert main(["analyze", "s3://school/lessons", "-q", "--records", "s3://school/records", *outputs]) == 0
-    s3.get_file("school/out/course.json", str(tmp_path / "course.json"))
-    saved = load_course(tmp_path / "course.json")
+    saved = load_course("s3://school/out/course.json")
     assert (saved, saved.root) == (example_course, "s3://school/lessons")
     assert sorted(s3.ls("school/out")) == ["school/out/course.json", "school/out/report.html"]
     assert pq.read_table("school/records", filesystem=s3)["id"].to_pylist() == sorted(example_course.order)

@@ -1,15 +1,35 @@
 """How each page compares with the others that use a concept, and which of a corpus's styles mark terms."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 
-from ...arrays import Groups, logit, rank_within, sigmoid
+from ...arrays import Groups, logit, numbered, rank_within, sigmoid, stable_order
 from ...concepts.marks import CODE, EMPHASIS, LEADING
 from ...schema import Style
 from ..protocol import ConceptRows
 from .signals import SIGNAL
 
 LEAST_TAUGHT, LEAST_TERM = -4.0, -0.5
-STYLE_FEATURES = 13
+MARK_FEATURES = 11
+PART_ROWS = 16_000
+
+
+class Part(NamedTuple):
+    """All the rows of some concepts, with what it takes to compare their pages."""
+
+    signals: np.ndarray
+    concept: np.ndarray
+    words: np.ndarray  # of the row's page
+    style: np.ndarray
+    pages: int  # in the corpus
+
+
+class _Styles(NamedTuple):
+    mark: np.ndarray  # for each row: its most trusted mark, or -1
+    by_mark: np.ndarray  # with a last row of zeros
+    by_page: np.ndarray
 
 
 def live_rows(rows: ConceptRows) -> np.ndarray:
@@ -26,25 +46,44 @@ def live_rows(rows: ConceptRows) -> np.ndarray:
     return np.flatnonzero(live[rows.concept])
 
 
+def split_by_concept(rows: ConceptRows, live: np.ndarray) -> list[np.ndarray]:
+    """A concept's features depend on its own rows alone, so a large corpus can be taken a part at a time."""
+    if len(live) <= PART_ROWS:
+        return [live]
+    live = live[stable_order(rows.concept[live])]
+    concept = rows.concept[live]
+    return np.split(live, np.setdiff1d(np.searchsorted(concept, concept[PART_ROWS::PART_ROWS]), [0]))
+
+
+def parts(rows: ConceptRows, selections: list[np.ndarray]) -> Iterator[Part]:
+    styles = _styles(rows)
+    for chosen in selections:
+        page = rows.page[chosen]
+        style = np.hstack([styles.by_mark.take(styles.mark[chosen], axis=0), styles.by_page.take(page, axis=0)])
+        yield Part(rows.signals.take(chosen, axis=0), rows.concept[chosen], rows.words[page], style, len(rows.words))
+
+
 def corpus_features(rows: ConceptRows, live: np.ndarray) -> np.ndarray:
-    signals = rows.signals[live].astype(np.float32)
+    return part_features(next(parts(rows, [live])))
+
+
+def part_features(part: Part) -> np.ndarray:
+    signals, style = part.signals.astype(np.float32), part.style
     own = dict(zip(SIGNAL, signals.T, strict=True))
-    page = rows.page[live]
-    groups = Groups(np.unique(rows.concept[live], return_inverse=True)[1])
+    groups = Groups(numbered(part.concept)[1].astype(np.intp))
     concept, odds, count = groups.labels, own["taught_odds"], np.exp(own["count"])
-    style = _style_features(rows)[live]
     marked = style[:, 0] * sigmoid(style[:, 1] + 1)
-    weight, density = np.exp(odds), own["count"] - np.log1p(rows.words[page])
+    weight, density = np.exp(odds), own["count"] - np.log1p(part.words)
     totals = groups.sum(np.column_stack([count, weight, np.exp(own["alone"]) - 1, sigmoid(odds)]))[concept].T
     means = groups.mean(
         signals[:, [SIGNAL[name] for name in ("term_odds", "term", "proper", "code", "bare", "cohesion")]]
     )[concept].T
     pages = groups.sizes[concept]
     columns = [
-        np.full(len(live), np.log(len(rows.words))),
-        np.log1p(rows.words[page]),
+        np.full(len(concept), np.log(part.pages)),
+        np.log1p(part.words),
         np.log(pages),
-        pages / len(rows.words),
+        pages / part.pages,
         np.log(totals[0]),
         count / totals[0],
         weight / totals[1],
@@ -65,11 +104,13 @@ def corpus_features(rows: ConceptRows, live: np.ndarray) -> np.ndarray:
     return np.hstack([signals, style, np.array(columns, np.float32).T])
 
 
-def _style_features(rows: ConceptRows) -> np.ndarray:
+def _styles(rows: ConceptRows) -> _Styles:
     """A style marks terms if the text defines what it marks (agreement) and it marks what the text defines (cover)."""
-    features = np.zeros((len(rows.page) + 1, STYLE_FEATURES), np.float32)
+    mark = np.full(len(rows.page) + 1, -1, np.int32)
+    by_mark = np.zeros((len(rows.marks) + 1, MARK_FEATURES), np.float32)
+    by_page = np.zeros((len(rows.words), 2), np.float32)
     if not len(rows.marks):
-        return features[:-1]
+        return _Styles(mark, by_mark, by_page)
     page, signature, row = rows.marks.T
     taught = np.append(sigmoid(rows.signals[:, SIGNAL["taught_odds"]].astype(np.float32)), 0)
     # A square root, since a defined term that the text model is unsure of still tells a style from mere shouting.
@@ -88,10 +129,10 @@ def _style_features(rows: ConceptRows) -> np.ndarray:
 
     overall, on_page = measures(style, expected.sum()), measures(local, expected[page])
     kinds = [signature & bits > 0 for bits in (int(Style.TERM), EMPHASIS, CODE)]
-    by_mark = np.column_stack([np.ones(len(row)), *overall, *on_page, *kinds, signature & LEADING > 0])
+    by_mark[:-1] = np.column_stack([np.ones(len(row)), *overall, *on_page, *kinds, signature & LEADING > 0])
     order = np.argsort(overall[0] + on_page[0], kind="stable")
-    features[row[order], :-2] = by_mark[order]  # a concept keeps its most trusted mark
+    mark[row[order]] = order
     trust = sigmoid(2 * overall[0] + 2)
-    features[:, -2] = (covered * trust).sum() / (expected.sum() + 0.3)
-    features[:-1, -1] = (np.bincount(page, covered * trust, len(rows.words)) / (expected + 0.3))[rows.page]
-    return features[:-1]
+    by_page[:, 0] = (covered * trust).sum() / (expected.sum() + 0.3)
+    by_page[:, 1] = np.bincount(page, covered * trust, len(rows.words)) / (expected + 0.3)
+    return _Styles(mark, by_mark, by_page)

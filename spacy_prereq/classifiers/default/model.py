@@ -1,6 +1,7 @@
 """The default classifier's weights."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from ...arrays import pack, prefixed, section, softmax, unpack
 from ...features.page import Page
 from ...network import Network
 from ..protocol import OTHER, ConceptRows
-from .comparison import corpus_features, live_rows
+from .comparison import Part, live_rows, part_features, parts, split_by_concept
 from .signals import page_features, to_signals
 
 MODES = {False: "discovered", True: "listed"}
@@ -29,7 +30,10 @@ class Model:
         classes = np.zeros((len(rows.page), 4), np.float32)
         classes[:, OTHER] = 1
         if len(live := live_rows(rows)):
-            classes[live] = softmax(self.corpus[rows.listed](corpus_features(rows, live)))
+            selections = split_by_concept(rows, live)
+            results = rows.spread(partial(_classify, self.corpus[rows.listed]), parts(rows, selections))
+            for chosen, result in zip(selections, results, strict=True):
+                classes[chosen] = result
         return classes
 
     def to_bytes(self) -> bytes:
@@ -47,6 +51,10 @@ class Model:
             for step in ("page", "corpus")
         )
         return cls(arrays["heads"] * np.float32(WEIGHT_STEP), page, corpus)
+
+
+def _classify(network: Network, part: Part) -> np.ndarray:
+    return softmax(network(part_features(part)))
 
 
 def page_rows(page: Page, signals: np.ndarray) -> ConceptRows:

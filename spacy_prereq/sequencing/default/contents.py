@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Groups, look_up
+from ...arrays import Groups, look_up, numbered
 from ...classifiers.protocol import EARLIER, LATER, OTHER, TAUGHT
-from ...records import IDENTIFIER, Record, word_key
+from ...records import IDENTIFIER, WORD, Record, word_key
 from ...text.folding import key_of, pieces
 from ..table import ConceptTable
 
@@ -24,7 +24,7 @@ class Contents:
     @classmethod
     def of_pages(cls, table: ConceptTable) -> "Contents":
         records = table.records
-        words = np.concatenate([record.words for record in records])
+        words = np.frombuffer(bytearray().join([record.words.data for record in records]), WORD)
         page = np.repeat(np.arange(len(records), dtype=np.int32), [len(record.words) for record in records])
         titles = [sorted({word_key(piece) for piece in pieces(record.title)}) for record in records]
         title_words = np.array([index << 32 | key for index, keys in enumerate(titles) for key in keys], np.int64)
@@ -46,14 +46,14 @@ class Contents:
         topic = topic.astype(np.int64)
         in_code = (self.words["flags"] & IDENTIFIER > 0).astype(np.int64)
         same = _same(topic[self.word_unit] << 33 | in_code << 32 | self.words["key"])
-        words = self.words[same.first]
+        words = self.words.take(same.first)
         words["count"] = same.sum(self.words["count"].astype(np.int64)).clip(max=2**16 - 1)
         words["flags"] = np.bitwise_or.reduceat(self.words["flags"][same.order], same.starts)
         words["first"], words["last"] = 128, 128
         word_unit = topic[self.word_unit[same.first]].astype(np.int32)
 
         same = _same(topic[self.concepts["unit"]] << 32 | self.concepts["number"])
-        concepts = self.concepts[same.first]
+        concepts = self.concepts.take(same.first)
         concepts["unit"], concepts["count"] = topic[concepts["unit"]], same.sum(self.concepts["count"])
         concepts["is_title"] = same.max(self.concepts["is_title"])
         classes = same.mean(self.concepts["classes"])
@@ -65,7 +65,7 @@ class Contents:
 
 
 def _same(codes: np.ndarray) -> Groups:
-    return Groups(np.unique(codes, return_inverse=True)[1])
+    return Groups(numbered(codes)[1])
 
 
 def _title_key(record: Record) -> int:

@@ -23,17 +23,23 @@ class Entries:
     @cached_property
     def frequency(self) -> np.ndarray:
         """For each entry, the number of pages that hold its item."""
-        return np.bincount(self.item, minlength=self.items)[self.item].astype(np.float32)
+        return np.bincount(self.item, minlength=self.items).astype(np.float32)[self.item]
 
     @cached_property
     def specificity(self) -> np.ndarray:
         return np.log((self.pages + 1) / self.frequency)
 
+    @cached_property
+    def _starts(self) -> np.ndarray:
+        return np.searchsorted(self.page, np.arange(self.pages + 1, dtype=self.page.dtype))
+
     def by_item(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.item, values, self.items)[self.item].astype(np.float32)
+        return np.bincount(self.item, values, self.items).astype(np.float32)[self.item]
 
     def by_page(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.page, values, self.pages).astype(np.float32)
+        sums, filled = np.zeros(self.pages, np.float32), self._starts[:-1] < self._starts[1:]
+        sums[filled] = np.add.reduceat(values, self._starts[:-1][filled], dtype=np.float64)
+        return sums
 
     def unit(self, values: np.ndarray) -> np.ndarray:
         return values / np.sqrt(self.by_page(values**2) + 1e-3)[self.page]
@@ -43,13 +49,13 @@ class Entries:
         return self._matrix(np.flatnonzero((values > 0) & (self.frequency > 1)), values)
 
     def providers(self, values: np.ndarray) -> sparse.csr_array:
-        """Item by page, with only each item's strongest pages."""
+        """Page by item, with only each item's strongest pages."""
         kept = (values > 1e-3) & (self.frequency > 1)
-        crowded = np.flatnonzero(kept & (self.by_item(kept) > PROVIDERS))
+        crowded = np.flatnonzero(kept & (np.bincount(self.item[kept], minlength=self.items) > PROVIDERS)[self.item])
         kept[crowded] = rank_within(self.item[crowded], values[crowded]) < PROVIDERS
-        return self._matrix(np.flatnonzero(kept), values).T.tocsr()
+        return self._matrix(np.flatnonzero(kept), values)
 
     def _matrix(self, rows: np.ndarray, values: np.ndarray) -> sparse.csr_array:
-        starts = np.searchsorted(self.page[rows], np.arange(self.pages + 1)).astype(np.int32)
-        data = values[rows].astype(np.float32), self.item[rows].astype(np.int32), starts
+        starts = np.searchsorted(rows, self._starts).astype(np.int32)
+        data = values[rows].astype(np.float32, copy=False), self.item[rows].astype(np.int32, copy=False), starts
         return sparse.csr_array(data, shape=(self.pages, self.items))

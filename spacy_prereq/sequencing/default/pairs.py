@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from ...arrays import rank_within
+from ...arrays import numbered, rank_within, stable_order
 from ...network import ROWS_AT_ONCE, Network
 from .profiles import Channel, Profiles
 
 NEIGHBOURS = {"similar": 8, "relied on": 6, "phrases": 3, "whole title": 4, "title words": 2, "identifiers": 2}
 PAGES_AT_ONCE = 1024
+TABLE_CELLS = 2**18
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,9 @@ class Pairs:
 
 
 def _products(channel: Channel) -> Iterator[tuple[int, sparse.csr_array]]:
-    for start in range(0, channel.users.shape[0], PAGES_AT_ONCE):
-        yield start, channel.users[start : start + PAGES_AT_ONCE] @ channel.providers
+    users, providers = channel.users(), channel.providers.T.tocsr()
+    for start in range(0, users.shape[0], PAGES_AT_ONCE):
+        yield start, users[start : start + PAGES_AT_ONCE] @ providers
 
 
 def _candidates(channels: Mapping[str, Channel], size: int) -> np.ndarray:
@@ -57,22 +59,38 @@ def _candidates(channels: Mapping[str, Channel], size: int) -> np.ndarray:
     for name, most in NEIGHBOURS.items():
         for start, product in _products(channels[name]):
             counts = np.diff(product.indptr)
-            target = np.repeat(np.arange(len(counts)), counts)
             # Far below its row's mean, an entry of a long row cannot be among the strongest.
             floor = np.where(counts > 8 * most, product.sum(axis=1) / np.maximum(counts, 1), 0)
-            kept = np.flatnonzero((product.indices != target + start) & (product.data > floor[target]))
-            kept = kept[rank_within(target[kept], product.data[kept]) < most]
-            target, source = target[kept] + start, product.indices[kept].astype(np.int64)
+            kept = np.flatnonzero(product.data > floor.repeat(counts))
+            target = np.arange(len(counts)).repeat(np.diff(np.searchsorted(kept, product.indptr)))
+            others = product.indices[kept] != target + start
+            kept, target = kept[others], target[others]
+            strongest = rank_within(target, product.data[kept]) < most
+            target, source = target[strongest] + start, product.indices[kept[strongest]].astype(np.int64)
             found += [target * size + source, source * size + target]
-    return np.unique(np.concatenate(found))
+    return numbered(np.concatenate(found))[0]
 
 
 def sampled(channel: Channel, source: np.ndarray, target: np.ndarray) -> np.ndarray:
-    values = np.zeros(len(source), np.float32)
-    for start, product in _products(channel):
-        low, high = np.searchsorted(target, [start, start + PAGES_AT_ONCE])
-        if high > low:
-            values[low:high] = product[target[low:high] - start, source[low:high].copy()]
+    """The channel's flow for these pairs alone. A few targets at a time are spread in a table, for sources to read."""
+    values, users = np.zeros(len(source), np.float32), channel.users()
+    pages, items = users.shape
+    step = max(int((TABLE_CELLS * pages / (users.nnz + pages)) ** 0.5), 1)
+    column, table = np.zeros(items, np.intp), np.zeros(0, np.float32)  # Column 0 is for items that no target uses.
+    for start in range(0, pages, step):
+        low, high = np.searchsorted(target, [start, start + step])
+        bounds = users.indptr[start : start + step + 1]
+        used, weights = users.indices[bounds[0] : bounds[-1]], users.data[bounds[0] : bounds[-1]]
+        width, height = len(used) + 1, len(bounds) - 1
+        if len(table) < width * height:
+            table = np.zeros(2 * width * height, np.float32)
+        column[used] = np.arange(1, width)
+        cells = column[used] + (np.arange(height) * width).repeat(np.diff(bounds))
+        table[cells] = weights
+        offered = channel.providers[source[low:high]]
+        read = column.take(offered.indices) + ((target[low:high] - start) * width).repeat(np.diff(offered.indptr))
+        values[low:high] = sparse.csr_array((offered.data, read, offered.indptr), (high - low, len(table))) @ table
+        table[cells], column[used] = 0, 0
     return values
 
 
@@ -85,7 +103,7 @@ def pair_pages(profiles: Profiles) -> Pairs:
     channels, size = profiles.channels(), profiles.size
     codes = _candidates(channels, size)
     target, source = np.divmod(codes, size)
-    opposite = np.searchsorted(codes, source * size + target)
+    opposite = stable_order(source)
     flows = np.empty((len(codes), len(channels)), np.float32)
     traits = profiles.traits()
     for column, (name, channel) in enumerate(channels.items()):

@@ -1,11 +1,13 @@
 """What each page offers and what it draws on, through several channels, and what it is like by itself."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from ...arrays import numbered
 from ...classifiers.protocol import EARLIER, LATER, TAUGHT
 from ...records import CONTENT, HEADED, IDENTIFIER, INLINE_CODE
 from ...text.cues import AHEAD, BACK
@@ -19,10 +21,10 @@ EDGE_WORDS = 120  # how long a page's opening and its close are
 
 
 class Channel(NamedTuple):
-    """`users @ providers` says how much each page (row) draws on each other (column)."""
+    """`users() @ providers.T` says how much each page (row) draws on each other (column)."""
 
     providers: sparse.csr_array
-    users: sparse.csr_array
+    users: Callable[[], sparse.csr_array]  # made when needed, since each is as large as the corpus
 
 
 class Profiles:
@@ -40,9 +42,9 @@ class Profiles:
         self.in_title = self.word["flags"] & IN_TITLE > 0
 
     def _entries(self, wanted: np.ndarray) -> tuple[Entries, np.ndarray]:
-        words = self.contents.words[wanted]
-        keys, item = np.unique(words["key"], return_inverse=True)
-        return Entries(self.contents.word_unit[wanted], item.astype(np.int32), self.size, len(keys)), words
+        words = self.contents.words.compress(wanted)
+        keys, item = numbered(words["key"])
+        return Entries(self.contents.word_unit[wanted], item, self.size, len(keys)), words
 
     @cached_property
     def tf_idf(self) -> np.ndarray:
@@ -61,14 +63,14 @@ class Profiles:
         owners = concepts.providers(taught / np.maximum(concepts.by_item(taught), 1))
         is_title = self.concept["is_title"]
         density = self.concept["count"] ** 2 / self.lengths[concepts.page] * (0.02 + np.sqrt(taught))
-        specific = concepts.users(concepts.unit(weight * concepts.specificity) * (1 - taught))
+        specific = lambda: concepts.users(concepts.unit(weight * concepts.specificity) * (1 - taught))  # noqa: E731
         return {
-            "relied on": Channel(owners, concepts.users(weight * classes[:, EARLIER])),
-            "foreshadowed": Channel(owners, concepts.users(classes[:, LATER])),
+            "relied on": Channel(owners, lambda: concepts.users(weight * classes[:, EARLIER])),
+            "foreshadowed": Channel(owners, lambda: concepts.users(classes[:, LATER])),
             "concepts": Channel(owners, specific),
             "phrases": Channel(concepts.providers((density / concepts.by_item(density)) ** 2), specific),
             "whole title": Channel(
-                concepts.providers(is_title / concepts.frequency**0.25), concepts.users(weight * ~is_title)
+                concepts.providers(is_title / concepts.frequency**0.25), lambda: concepts.users(weight * ~is_title)
             ),
         }
 
@@ -81,20 +83,26 @@ class Profiles:
         about, present = words.providers(tf_idf), words.unit(words.specificity)
         title = words.specificity * self.in_title
         title = words.providers(title / (words.by_page(title) + 1e-3)[words.page])
-        used = words.users(np.log1p(count) * ~self.in_title)
-        opens = words.users(words.unit(words.specificity * opening))
+        used = lambda: words.users(np.log1p(count) * ~self.in_title)  # noqa: E731
+        opens = lambda: words.users(words.unit(words.specificity * opening))  # noqa: E731
         return {
-            "similar": Channel(about, words.users(tf_idf)),
-            "words": Channel(words.providers(density / words.by_item(density) * (count > 2)), words.users(present)),
-            "contained": Channel(words.providers(tf_idf**2), words.users(np.ones(len(count)))),
+            "similar": Channel(about, lambda: words.users(tf_idf)),
+            "words": Channel(
+                words.providers(density / words.by_item(density) * (count > 2)), lambda: words.users(present)
+            ),
+            "contained": Channel(words.providers(tf_idf**2), lambda: words.users(np.ones(len(count)))),
             "title words": Channel(title, used),
-            "title in title": Channel(title, words.users(self.in_title * 1.0)),
+            "title in title": Channel(title, lambda: words.users(self.in_title * 1.0)),
             "heading words": Channel(words.providers(words.unit(words.specificity**2 * (flags & HEADED > 0))), used),
             "opening": Channel(about, opens),
-            "closing": Channel(about, words.users(words.unit(words.specificity * closing * ~opening / count))),
+            "closing": Channel(about, lambda: words.users(words.unit(words.specificity * closing * ~opening / count))),
             "end to start": Channel(words.providers(words.unit(words.specificity * closing)), opens),
-            "looking back": Channel(about, words.users(words.specificity * (flags & BACK > 0) / np.sqrt(count))),
-            "looking ahead": Channel(about, words.users(words.specificity * (flags & AHEAD > 0) / np.sqrt(count))),
+            "looking back": Channel(
+                about, lambda: words.users(words.specificity * (flags & BACK > 0) / np.sqrt(count))
+            ),
+            "looking ahead": Channel(
+                about, lambda: words.users(words.specificity * (flags & AHEAD > 0) / np.sqrt(count))
+            ),
         }
 
     def _code_channels(self) -> dict[str, Channel]:
@@ -103,11 +111,11 @@ class Profiles:
         weight = identifier["count"] * np.where(
             identifier["flags"] & INLINE_CODE, 1 + 2 * (identifier["flags"] & HEADED > 0), 0.2
         )
-        shown = code.users(code.unit(code.specificity * (identifier["flags"] & IDENTIFIER > 0)))
+        shown = lambda: code.users(code.unit(code.specificity * (identifier["flags"] & IDENTIFIER > 0)))  # noqa: E731
         typical = code.unit(np.log1p(identifier["count"]) * code.specificity)
         return {
             "identifiers": Channel(code.providers(weight**2 / code.by_item(weight**2)), shown),
-            "code contained": Channel(code.providers(typical**2), code.users(np.ones(len(weight)))),
+            "code contained": Channel(code.providers(typical**2), lambda: code.users(np.ones(len(weight)))),
         }
 
     def wording(self) -> sparse.csr_array:

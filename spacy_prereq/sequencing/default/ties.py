@@ -22,7 +22,8 @@ def topic_context(pairs: Pairs) -> np.ndarray:
     similarity = (similarity + similarity[pairs.opposite]) / 2
     neighbours = Entries(pairs.target, pairs.source, pairs.size, pairs.size)
     weights = neighbours.unit(similarity)
-    in_common = sampled(Channel(neighbours.providers(weights), neighbours.users(weights)), pairs.source, pairs.target)
+    channel = Channel(neighbours.providers(weights), lambda: neighbours.users(weights))
+    in_common = sampled(channel, pairs.source, pairs.target)
     return np.array([*_standing(pairs, similarity), weights + weights[pairs.opposite], in_common], np.float32).T
 
 
