@@ -9,22 +9,22 @@ from ...classifiers.protocol import Classifier
 from ...components.examples import Glossary, LabelledPage
 from ...components.scoring import tabulate_book
 from ...schema import Document
-from ...sequencing.papers import SCORINGS, Scoring, rank
+from ...sequencing.papers import SCORINGS, Scoring
 from ...sequencing.papers.flows import kendall_distance
 from ...sequencing.papers.pairwise import Preference
+from ...sequencing.papers.relation import Relation
 from ...sequencing.sequencer import build_course
 from .material import Library, documents_of, topics_of
 from .report import Report, Table
 
 SMALLEST_TOPIC = 3
-SHUFFLES = 20
 
 
 def distance(ideal: Sequence[Document], scoring: Scoring) -> float:
-    """The mean over shuffles, so that ties are never broken by the authors' own order."""
-    ids, random = [document.id for document in ideal], np.random.default_rng(0)
-    orders = (rank([ideal[n] for n in random.permutation(len(ideal))], scoring) for _ in range(SHUFFLES))
-    return float(np.mean([kendall_distance(order, ids) for order in orders]))
+    """Kendall's, with a tie as half a wrong pair: the mean over every way to break the ties."""
+    scores = scoring(Relation(ideal)).round(9)
+    earlier, later = np.triu_indices(len(scores), 1)
+    return float(np.sign(scores[later] - scores[earlier]).mean() + 1) / 2
 
 
 def _pairwise(topics: list[list[Document]]) -> list[float]:
