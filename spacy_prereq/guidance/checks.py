@@ -8,15 +8,14 @@ from ..course import Course
 from ..schema import Concept
 from .findings import Finding, Move, Place, quoted
 from .ignores import Ignores
-from .index import Index
+from .index import POSSIBLE_DEFINITION, Index
 from .ordering import OrderCheck
 from .reliance import SURE_RELIANCE
 from .settings import AuditSettings
 from .wording import defines, points_elsewhere
 
-SURE_DEFINITION = 0.9
+SURE_DEFINITION = 0.6
 WORDS_PER_USE = 1000  # A definition of a term that its page uses more rarely than this is a passing gloss.
-POSSIBLE_DEFINITION = 0.15
 FEWEST_USES, ENOUGH_USES, COURSE_WORDS_PER_USE = 3, 20, 10_000
 NEW_TERMS_FLOOR, NEW_TERMS_RATIO = 25, 4
 

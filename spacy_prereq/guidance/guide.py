@@ -87,7 +87,11 @@ class Guide:
     def users(self) -> dict[str, list[str]]:
         """The pages that rely on each concept, in reading order."""
         return {
-            name: [page for page, concept in pages.items() if concept.role == "prerequisite"]
+            name: [
+                page
+                for page, concept in pages.items()
+                if concept.role == "prerequisite" and not self._index.teaches(page, name)
+            ]
             for name, pages in self._index.occurrences.items()
         }
 
@@ -105,9 +109,7 @@ class Guide:
                         wanted.setdefault(need.page, {})[page] = need
                         waiting += [] if need.page in waiting else [need.page]
         pages = sorted(wanted, key=self._index.rank.__getitem__)
-        steps = [
-            self._step(page, [goal for goal in unmet if goal.page == page], wanted[page], learner) for page in pages
-        ]
+        steps = [self._step(page, [goal for goal in unmet if goal.page == page], wanted, learner) for page in pages]
         gaps: dict[str, tuple[str, ...]] = {}
         for page in pages:
             gaps |= {name: (*gaps.get(name, ()), page) for name in self._needs.gaps(page) if name not in learner.known}
@@ -186,7 +188,8 @@ class Guide:
     def _lacks(self, learner: _Learner, need: Need) -> bool:
         return not (learner.knows_all(need.concepts) or self._is_done(learner, need.page))
 
-    def _step(self, page: str, goals: list[Goal], needs: dict[str, Need], learner: _Learner) -> Step:
+    def _step(self, page: str, goals: list[Goal], wanted: dict[str, dict[str, Need]], learner: _Learner) -> Step:
+        needs = wanted[page]
         users = sorted(needs, key=self._index.rank.__getitem__)
         needed = dict.fromkeys(name for user in users for name in needs[user].concepts if name not in learner.known)
         asked = dict.fromkeys(goal.concept for goal in goals if goal.concept)
@@ -200,7 +203,7 @@ class Guide:
                 else f"is background for {titles}"
             )
         concepts = tuple(asked | needed)
-        others = {name: tuple(each for each in self.teachers.get(name, ()) if each != page) for name in concepts}
+        others = {name: tuple(each for each in self.teachers.get(name, ()) if each not in wanted) for name in concepts}
         alternatives = {name: pages for name, pages in others.items() if pages}
         return Step(
             page, self._title(page), self.minutes(page), "; ".join(reasons), concepts, tuple(users), alternatives

@@ -1,6 +1,5 @@
 """A course, turned round so that it can be asked about a concept."""
 
-import math
 import re
 from collections import defaultdict
 from functools import cached_property
@@ -9,8 +8,8 @@ from ..course import Course
 from ..schema import Concept, Document
 from .names import Concepts, Pages
 
-TITLE_BONUS = 0.3
-COUNT_BONUS = 0.1
+POSSIBLE_DEFINITION, DWELLING = 0.15, 10
+SUBJECT_SCORE, TITLE_BONUS, COUNT_POWER = 0.6, 1.2, 0.2
 USUAL_RELIANCE = 0.7
 
 
@@ -22,7 +21,7 @@ class Index:
         taught = defaultdict(list)
         for page, document in self.documents.items():
             for concept in document.concepts:
-                if concept.role == "outcome":
+                if concept.role == "outcome" or _is_subject(document, concept):
                     taught[concept.name].append((_merit(document, concept), page))
         self.teachers = {
             name: [page for _, page in sorted(found, key=lambda each: each[0], reverse=True)]
@@ -82,7 +81,13 @@ def in_title(name: str, document: Document) -> bool:
     return stem in title and bool(re.search(rf"(?<!\w){re.escape(stem)}(?:y|ys|ies|s|es|ses)?(?!\w)", title))
 
 
+def _is_subject(document: Document, concept: Concept) -> bool:
+    """A page that is named for a concept, dwells on it and may define it teaches it, though it marks no term."""
+    plausible = concept.score >= POSSIBLE_DEFINITION and concept.count >= DWELLING and not concept.corrected
+    return plausible and in_title(concept.name, document)
+
+
 def _merit(document: Document, concept: Concept) -> tuple[bool, float]:
-    """Of two sure definitions, prefer the page that is about the concept."""
-    titled = in_title(concept.name, document)
-    return concept.corrected, concept.score * (1 + TITLE_BONUS * titled + COUNT_BONUS * math.log1p(concept.count))
+    """A page that is about the concept can beat a surer definition that is given in passing."""
+    score = max(concept.score, SUBJECT_SCORE) * TITLE_BONUS if in_title(concept.name, document) else concept.score
+    return concept.corrected, score * max(concept.count, 1) ** COUNT_POWER

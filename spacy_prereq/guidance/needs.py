@@ -1,13 +1,16 @@
 """Which earlier pages a page needs, and how far back they are worth following."""
 
 import heapq
+import math
 from collections import defaultdict
 from typing import NamedTuple
 
 from ..schema import Edge
 from .index import Index, in_title
 
-LEAST_CHANCE = 0.1
+LEAST_STRENGTH = 0.5
+SHARED_NEED, SOLE_NEED = 0.65, 0.95
+WEAK_EDGE, HEAVY_USE = 0.15, 2
 MOST_PAGES = 10
 CONCEPTS_PER_NEED = 3
 GAPS_PER_PAGE = 3
@@ -16,7 +19,21 @@ GAPS_PER_PAGE = 3
 class Need(NamedTuple):
     page: str
     concepts: tuple[str, ...]
-    chance: float
+    strength: float
+
+
+def _strengths(edges: list[Edge]) -> list[Need]:
+    """Each edge against the strongest into its page, since short pages get low weights all round.
+
+    The strongest is the surer, the less the others compete with it. A pin is certain.
+    """
+    weights = [edge.weight for edge in edges if edge.weight < 1]
+    top = max([WEAK_EDGE, *weights])
+    best = SHARED_NEED + (SOLE_NEED - SHARED_NEED) * top / max(top, sum(weights))
+    return [
+        Need(edge.source, edge.concepts, best * math.sqrt(max(edge.weight, 0) / top) if edge.weight < 1 else 1.0)
+        for edge in edges
+    ]
 
 
 class Needs:
@@ -36,31 +53,47 @@ class Needs:
             chosen: list[Need] = []
             for need in sorted(self._candidates(page), key=self._preference):
                 left = [name for name in need.concepts if not any(self._index.teaches(c.page, name) for c in chosen)]
-                if need.chance >= 1 or (need.chance >= LEAST_CHANCE and (left or not need.concepts)):
+                if need.strength >= 1 or (need.strength >= LEAST_STRENGTH and (left or not need.concepts)):
                     chosen.append(need._replace(concepts=tuple(left[:CONCEPTS_PER_NEED])))
             self._found[page] = chosen
         return self._found[page]
 
     def _preference(self, need: Need) -> tuple[float, bool, str]:
         is_best = any(self._index.teachers.get(name, [""])[0] == need.page for name in need.concepts)
-        return -need.chance, not is_best, need.page
+        return -need.strength, not is_best, need.page
 
     def _candidates(self, page: str) -> list[Need]:
         """The edges into the page, and the needs that follow from a correction at either end."""
         index = self._index
-        needs = {edge.source: Need(edge.source, edge.concepts, edge.weight) for edge in self._incoming[page]}
+        edges = self._incoming[page]
+        modelled = _strengths(edges if any(edge.weight >= WEAK_EDGE for edge in edges) else self._with_roles(page))
+        needs = {need.page: need for need in modelled}
         for concept in index.documents[page].concepts:
             if concept.role != "prerequisite" or concept.name not in index.corrected:
                 continue
-            earlier = (each for each in index.teachers.get(concept.name, ()) if index.rank[each] < index.rank[page])
-            teacher = next(earlier, None)
+            teacher = self._earlier_teacher(page, concept.name)
             if teacher and (concept.corrected or index.occurrences[concept.name][teacher].corrected):
-                rivals = [edge.weight for edge in self._incoming[page] if concept.name in edge.concepts]
-                chance = 1.0 if concept.corrected else max(rivals, default=LEAST_CHANCE)
+                rivals = [need.strength for need in modelled if concept.name in need.concepts]
+                strength = 1.0 if concept.corrected else max(rivals, default=LEAST_STRENGTH)
                 old = needs.get(teacher, Need(teacher, (), 0.0))
                 names = tuple(dict.fromkeys((concept.name, *old.concepts)))
-                needs[teacher] = Need(teacher, names, max(chance, old.chance))
+                needs[teacher] = Need(teacher, names, max(strength, old.strength))
         return list(needs.values())
+
+    def _earlier_teacher(self, page: str, name: str) -> str | None:
+        rank = self._index.rank
+        return next((each for each in self._index.teachers.get(name, ()) if rank[each] < rank[page]), None)
+
+    def _with_roles(self, page: str) -> list[Edge]:
+        """Where the edges say little, what the page plainly assumes stands in as weak edges."""
+        edges = {edge.source: edge for edge in self._incoming[page]}
+        for concept in self._index.documents[page].concepts:
+            if concept.role == "prerequisite" and (teacher := self._earlier_teacher(page, concept.name)):
+                weight = WEAK_EDGE * self._index.reliance(concept) * min(concept.count / HEAVY_USE, 1)
+                old = edges.get(teacher, Edge(teacher, page, 0.0, ()))
+                names = tuple(dict.fromkeys((*old.concepts, concept.name)))
+                edges[teacher] = Edge(teacher, page, max(weight, old.weight), names)
+        return list(edges.values())
 
     def scope(self, goal: str) -> set[str]:
         """The pages worth reading for `goal`.
@@ -71,12 +104,12 @@ class Needs:
         waiting = [(-1.0, goal)]
         while waiting:
             doubt, page = heapq.heappop(waiting)
-            if -doubt < LEAST_CHANCE or (len(scope) >= MOST_PAGES and -doubt < 1):
+            if -doubt < LEAST_STRENGTH or (len(scope) >= MOST_PAGES and -doubt < 1):
                 break
             if page not in scope:
                 scope.add(page)
                 for need in self.of(page):
-                    heapq.heappush(waiting, (doubt * need.chance, need.page))
+                    heapq.heappush(waiting, (doubt * need.strength, need.page))
         return scope - {goal}
 
     def subjects(self, page: str) -> list[str]:

@@ -74,7 +74,7 @@ class Reading:
             if use.role != "prerequisite" or not (teachers := self._index.teachers.get(use.name)):
                 continue
             first = min(teachers, key=self.rank.__getitem__)
-            if self.rank[first] < self.rank[page] or use.signposted or not set(use.links).isdisjoint(teachers):
+            if self.rank[first] <= self.rank[page] or use.signposted or not set(use.links).isdisjoint(teachers):
                 continue
             if use.corrected or (not self._is_overview(page, first) and self._could_stop(page, use, first)):
                 yield EarlyUse(use, first, self._signs(page, use, first))

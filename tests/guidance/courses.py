@@ -37,7 +37,7 @@ def physics():
         page("matter", taught("mass")),
         page("colour", taught("wavelength")),
         page("collisions", taught("momentum"), used("velocity"), used("mass"), title="Crashing and Bouncing"),
-        page("recap", taught("velocity", score=0.6, count=2)),
+        page("recap", taught("velocity", score=0.5, count=2)),
         aliases={"momentum": ("quantity of motion",)},
         topics=[
             Topic("motion", ("place.md", "speed.md")),

@@ -41,7 +41,7 @@ def test_a_link_to_some_other_page_is_no_excuse():
 
 
 def test_an_earlier_definition_is_enough():
-    assert audit(course(page("a", taught("mass", score=0.6)), page("b", used("mass")), page("c", taught("mass")))) == []
+    assert audit(course(page("a", taught("mass", score=0.5)), page("b", used("mass")), page("c", taught("mass")))) == []
 
 
 def test_pages_that_need_each_other_are_one_finding():

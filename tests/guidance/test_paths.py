@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -61,11 +62,27 @@ def test_gaps_are_named_unless_known():
     assert path("velocity", known="algebra").gaps == {}
 
 
-def test_a_long_chain_of_doubtful_needs_is_cut_short():
+def test_a_long_chain_is_cut_short():
     pages = [page(f"p{n}", taught(f"t{n}"), used(f"t{n - 1}")) for n in range(40)]
-    steps = names(Guide(course(*pages, weight=0.6)).path("t39").steps)
-    assert steps[-2:] == ["p38", "p39"]
-    assert len(steps) < 10
+    assert names(Guide(course(*pages)).path("t39").steps) == [f"p{n}" for n in range(30, 40)]
+
+
+@pytest.mark.parametrize(("weights", "steps"), [((0.9, 0.1), "ac"), ((0.1, 0.1), "abc")])
+def test_an_edge_counts_against_the_strongest_into_its_page(weights, steps):
+    found = course(page("a", taught("ion")), page("b", taught("mass")), page("c", used("ion"), used("mass")))
+    for edge, weight in zip(found.edges, weights, strict=True):
+        edge.weight = weight
+    assert names(Guide(found).path("c.md").steps) == list(steps)
+
+
+def test_a_page_with_no_edges_still_needs_what_it_assumes():
+    assert names(Guide(replace(physics(), edges=[])).path("velocity").steps) == ["place", "speed"]
+
+
+def test_the_page_about_a_concept_beats_a_passing_definition():
+    about = page("b", replace(used("closure", count=100), score=0.3), title="Closures at Work")
+    guide = Guide(course(page("a", taught("closure", score=0.8, count=2)), about))
+    assert (guide.teachers["closure"], guide.users["closure"]) == (["b.md", "a.md"], [])
 
 
 @pytest.mark.parametrize(
