@@ -52,7 +52,7 @@ def pages(course: Course, weight: float, generator: random.Random) -> Iterator[t
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--flagged", type=float, default=0.1, help="the share of sound pages that get a finding")
+    parser.add_argument("--flagged", type=float, default=0.09, help="the share of sound pages that get a finding")
     arguments, generator, found = parser.parse_args(), random.Random(1), []
     for file in sorted(arguments.folder.glob("*.json")):
         course = load_course(file)

@@ -4,9 +4,11 @@ import argparse
 import sys
 from pathlib import Path
 
+from ..course import Course
 from ..guidance import RULES, AuditSettings
 from ..guidance.baseline import outdated, read_baseline, unaccepted, write_baseline
 from ..guidance.checks import Auditor
+from ..guidance.findings import listed
 from ..guidance.formats import FORMATS, Report, counted, printable
 from ..guidance.lists import known_names, read_names
 from ..guidance.settings import find_settings, read_settings
@@ -56,6 +58,16 @@ def _settings(arguments: argparse.Namespace) -> AuditSettings:
     return AuditSettings(**{name: value for name, value in chosen.items() if value is not None})
 
 
+def _undeclared(course: Course) -> list[str]:
+    """A finding about a place that nobody chose would puzzle its reader."""
+    loose = [page.id for page in course.documents if page.placed_by == "content"]
+    if len(course.order) < 2 or not loose:
+        return []
+    if all(page.placed_by in ("content", "corrections") for page in course.documents):
+        return ["the pages declare no order, so the one found from their content was checked; give yours with --order"]
+    return [f"not in the declared order, and so placed by content: {listed(loose)}"]
+
+
 def run(arguments: argparse.Namespace) -> int:
     settings = _settings(arguments)
     if arguments.update_baseline and not arguments.baseline:
@@ -65,10 +77,7 @@ def run(arguments: argparse.Namespace) -> int:
     auditor = Auditor(course, settings)
     findings = auditor.findings()
     notes = [f"{place}: {reason}" for place, reason in auditor.warnings]
-    if len(course.order) > 1 and all(document.placed_by in ("content", "corrections") for document in course.documents):
-        notes.append(
-            "the pages declare no order, so the one found from their content was checked; give yours with --order"
-        )
+    notes += _undeclared(course)
     if arguments.update_baseline:
         write_baseline(arguments.baseline, findings)
         baseline = read_baseline(arguments.baseline)

@@ -121,15 +121,12 @@ class Guide:
         building: list[Step] = []
         fresh: list[Step] = []
         for page, document in self._index.documents.items():
-            needs, outcomes = self._needs.of(page), [each for each in document.concepts if each.role == "outcome"]
-            new = [
-                each.name for each in sorted(outcomes, key=lambda each: -each.count) if each.name not in learner.known
-            ]
-            if (
-                self._is_done(learner, page)
-                or (outcomes and not new)
-                or any(self._lacks(learner, need) for need in needs)
-            ):
+            needs = self._needs.of(page)
+            if self._is_done(learner, page) or any(self._lacks(learner, need) for need in needs):
+                continue
+            outcomes = sorted((each for each in document.concepts if each.role == "outcome"), key=lambda c: -c.count)
+            new = [each.name for each in outcomes if each.name not in learner.known]
+            if outcomes and not new:
                 continue
             concepts = tuple(new[:NAMED_OUTCOMES])
             basis = [name for need in needs for name in need.concepts or (self._title(need.page),)][:NAMED_OUTCOMES]
@@ -147,6 +144,9 @@ class Guide:
         mentioning = [page for page in found if found[page].role == "mention"]
         groups = self.teachers.get(name, []), self.users[name], mentioning
         return Usage(name, *(tuple(Place.of(page, found[page]) for page in pages) for pages in groups))
+
+    def minutes(self, page: str) -> int:
+        return max(1, math.ceil(self._index.documents[page].words / WORDS_PER_MINUTE))
 
     def unrecognised(self, known: Names, most: int) -> list[str]:
         """Remarks on each name that is no concept of this course, and so may be a slip."""
@@ -211,9 +211,6 @@ class Guide:
 
     def _title(self, page: str) -> str:
         return self._index.documents[page].title or page
-
-    def minutes(self, page: str) -> int:
-        return max(1, math.ceil(self._index.documents[page].words / WORDS_PER_MINUTE))
 
 
 def _each(names: Names) -> Iterable[str]:
