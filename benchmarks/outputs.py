@@ -59,24 +59,28 @@ def multiplied(course: Course) -> Course:
     return result
 
 
-def speed(path: Path, folder: Path) -> None:
+def speed(path: Path, folder: Path, growth: bool) -> None:
     course = load_course(path)
-    larger, data = multiplied(course), course.to_dict()
+    larger, data = multiplied(course) if growth else None, course.to_dict()
     print(f"{len(course.order):,} pages, {sum(len(page.concepts) for page in course.documents):,} concepts on them")
     base = seconds(lambda: json.dumps(data))
     print(f"{'':9}{'MB':>7}{'CPU s':>8}{'x json.dumps':>14}{f'{COPIES} copies, x':>14}")
     for extension in BUILT_IN:
         target = folder / f"course.{extension}"
         took = seconds(partial(course.save, target))
-        # The copies have no files to pack.
-        growth = "" if extension == "imscc" else f"{seconds(partial(larger.save, target.with_stem('x'))) / took:.1f}"
-        print(f".{extension:8}{target.stat().st_size / 1e6:7.1f}{took:8.2f}{took / base:14.1f}{growth:>14}")
+        ratio = ""
+        if larger and extension != "imscc":  # The copies have no files to pack.
+            ratio = f"{seconds(partial(larger.save, target.with_stem('larger'))) / took:.1f}"
+        print(f".{extension:8}{target.stat().st_size / 1e6:7.1f}{took:8.2f}{took / base:14.1f}{ratio:>14}")
     took = seconds(lambda: load_course(path))
     print(f"load_course: {took:.2f} s, {took / seconds(lambda: json.loads(path.read_bytes())):.1f} x json.loads")
     with browser_page() as page:
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable")
         page.goto((folder / "course.html").as_uri())
         painted = page.evaluate("new Promise(done => requestAnimationFrame(() => done(performance.now())))")
-        print(f"the report opens in {painted / 1000:.2f} s")
+        metrics = {each["name"]: each["value"] for each in session.send("Performance.getMetrics")["metrics"]}
+        print(f"the report opens in {painted / 1000:.2f} s, with {metrics['ProcessTime']:.2f} s of the tab's CPU time")
 
 
 def screenshot(folder: Path) -> None:
@@ -89,12 +93,14 @@ def screenshot(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     jobs = parser.add_subparsers(dest="job", required=True)
-    jobs.add_parser("speed").add_argument("course", type=Path)
+    timing = jobs.add_parser("speed")
+    timing.add_argument("course", type=Path)
+    timing.add_argument("--growth", action="store_true", help=f"also time {COPIES} copies of the course")
     jobs.add_parser("screenshot")
     arguments = parser.parse_args()
     with TemporaryDirectory() as folder:
         if arguments.job == "speed":
-            speed(arguments.course, Path(folder))
+            speed(arguments.course, Path(folder), arguments.growth)
         else:
             screenshot(Path(folder))
 

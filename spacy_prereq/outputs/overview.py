@@ -114,7 +114,10 @@ def _thinned(links: list[Link], count: int) -> list[Link]:
     kept: list[Link] = []
     above: list[set[int]] = []
     for target in range(count):
-        kept += [link for link in into[target][:1] if link.source > target]
+        for link in into[target][:1]:  # One against the order is drawn only if no link back is stronger.
+            back = [other.merit for other in into[link.source] if other.source == target]
+            if link.source > target and link.merit > sum(back):
+                kept.append(link)
         strongest = [link for link in into[target] if link.source < target][:MOST_LINKS_IN]
         implied = set[int]().union(*(above[link.source] for link in strongest))
         kept += [link for link in strongest if link.source not in implied]

@@ -30,4 +30,7 @@ def render(course: Course, target: Path) -> Iterator[str]:
 
 
 def _cell(text: str) -> str:
-    return _FORMULA.sub("'", printable(text.strip()))[:LONGEST_CELL]
+    text = printable(text.strip())
+    if ";" in text or not text[:1].isalnum():
+        text = _FORMULA.sub("'", text)
+    return text[:LONGEST_CELL]

@@ -131,13 +131,17 @@ function edgeDetails(from, to) {
   ];
 }
 
+/** Counted over the edges, as common words are assumed everywhere and yet tie no pages together. */
 function mostReliedOn(names, most) {
-  const relied = [...names].map((name) => [name, withRole(uses.get(name), "prerequisite").length]);
-  const core = relied
+  const counts = new Map([...names].map((name) => [name, 0]));
+  for (const name of edges.flatMap((edge) => edge.concepts.slice(0, 3))) {
+    if (counts.has(name)) counts.set(name, counts.get(name) + 1);
+  }
+  const core = [...counts]
     .filter(([, count]) => count)
     .sort((a, b) => b[1] - a[1])
     .slice(0, most);
-  const item = ([name, count]) => h("li.row", conceptLink(name), h("span.note", counted(count, "page")));
+  const item = ([name, count]) => h("li.row", conceptLink(name), h("span.note", counted(count, "link")));
   return section("Most relied on", core.length, h("ul", core.map(item)));
 }
 

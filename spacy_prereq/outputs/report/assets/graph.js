@@ -85,7 +85,8 @@ function drawGraph(group) {
     : "Only the main links are drawn. Select a page to see them all.";
   const dashed = group.links.some(([source, target]) => source > target) && " A dashed one goes against the order.";
   fill(byId("graph"), h("div.bar", trail(group), controls), pane, h("p.note.hint", hint, dashed));
-  zoom(Math.max(0.7, Math.min(1, (pane.clientWidth - 16) / size[0])));
+  const tall = pane.clientHeight / size[1]; // A graph that nearly fits is shrunk to fit; a taller one scrolls.
+  zoom(Math.max(0.7, Math.min(1, (pane.clientWidth - 16) / size[0], tall > 0.82 ? tall * 0.995 : 1)));
   pane.scrollLeft = centres[0][0] * canvas.style.zoom - pane.clientWidth / 2;
   drawn = { group, boxes, arrows };
 }
