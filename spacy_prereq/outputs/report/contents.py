@@ -51,6 +51,7 @@ def _page(page: Document, guidance: dict[str, Any], place: dict[str, int]) -> di
         "concepts": concepts,
         "sentences": list(sentences),
         "minutes": guidance["minutes"],
+        "subjects": guidance["subjects"],
         "gaps": guidance["gaps"],
         "needs": [[place[need["page"]], need["concepts"]] for need in guidance["needs"]],
         "scope": [place[id] for id in guidance["scope"]],

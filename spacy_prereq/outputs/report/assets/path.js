@@ -3,6 +3,7 @@
 /** The steps in reading order, each with the concepts that it is read for and the pages that need it. */
 function walk(goals, known, read) {
   const steps = new Map();
+  const knowsAll = (names) => names.length > 0 && names.every((name) => known.has(name));
   const stepAt = (place) => {
     if (!steps.has(place)) steps.set(place, { page: pages[place], goal: false, concepts: new Set(), users: new Set() });
     return steps.get(place);
@@ -14,8 +15,8 @@ function walk(goals, known, read) {
     for (const user of reached) {
       for (const [place, concepts] of pages[user].needs) {
         const lacking = concepts.filter((name) => !known.has(name));
-        if (!pages[goal.place].scope.includes(place) || read.has(place) || (concepts.length && !lacking.length))
-          continue;
+        const done = read.has(place) || knowsAll(pages[place].subjects) || knowsAll(concepts);
+        if (done || !pages[goal.place].scope.includes(place)) continue;
         for (const name of lacking) stepAt(place).concepts.add(name);
         stepAt(place).users.add(pages[user]);
         reached.add(place);
