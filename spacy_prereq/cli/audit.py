@@ -11,6 +11,7 @@ from ..guidance.checks import Auditor
 from ..guidance.findings import listed
 from ..guidance.formats import FORMATS, Report, counted, printable
 from ..guidance.lists import known_names, read_names
+from ..guidance.ordering import declares_order, unlisted
 from ..guidance.settings import find_settings, read_settings
 from ..schema import InputError
 from .source import add_source_arguments, course_from
@@ -59,13 +60,10 @@ def _settings(arguments: argparse.Namespace) -> AuditSettings:
 
 
 def _undeclared(course: Course) -> list[str]:
-    """A finding about a place that nobody chose would puzzle its reader."""
-    loose = [page.id for page in course.documents if page.placed_by == "content"]
-    if len(course.order) < 2 or not loose:
-        return []
-    if all(page.placed_by in ("content", "corrections") for page in course.documents):
+    if len(course.order) > 1 and not declares_order(course):
         return ["the pages declare no order, so the one found from their content was checked; give yours with --order"]
-    return [f"not in the declared order, and so placed by content: {listed(loose)}"]
+    pages = unlisted(course)
+    return [f"not in the declared order, so their places were not checked: {listed(pages)}"] if pages else []
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
+from ..course import Course
 from .findings import Move
 from .ignores import Ignores
 from .index import Index
@@ -17,11 +18,21 @@ PAGES_TRIED, PLACES_TRIED = 50, 5
 Pair = tuple[str, str]  # a page, and a later one that it needs
 
 
+def declares_order(course: Course) -> bool:
+    return any(page.placed_by not in ("content", "corrections") for page in course.documents)
+
+
+def unlisted(course: Course) -> list[str]:
+    """The pages that a declared order leaves out. Their places are guesses, for which no author is to blame."""
+    return [page.id for page in course.documents if page.placed_by == "content"] if declares_order(course) else []
+
+
 class OrderCheck:
     def __init__(self, index: Index, ignores: Ignores, confidence: float) -> None:
         self._index = index
         self._ignores = ignores
         self._confidence = confidence
+        self._unlisted = set(unlisted(index.course))
         self.declared = self.reading({})
 
     def reading(self, moved: Mapping[str, float]) -> Reading:
@@ -34,6 +45,8 @@ class OrderCheck:
         """
         odds: dict[str, dict[str, float]] = defaultdict(dict)
         for use in reading.early_uses(page):
+            if not use.concept.corrected and {page, use.teacher} & self._unlisted:
+                continue
             # With no rule named, this asks only about the term and the line.
             if not self._ignores.cover("", page, use.concept.evidence.line, use.concept.name):
                 odds[use.teacher][use.concept.name] = use.odds

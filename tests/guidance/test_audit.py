@@ -40,6 +40,14 @@ def test_a_link_to_some_other_page_is_no_excuse():
     assert rules(too_soon(links=("c.md",))) == ["used-before-explained"]
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "count"), [("content", "menu", 0), ("menu", "content", 0), ("content", "content", 1)]
+)
+def test_a_page_that_the_declared_order_leaves_out_is_not_blamed(first, second, count):
+    pages = page("a", used("enthalpy"), placed_by=first), page("b", taught("enthalpy"), placed_by=second)
+    assert len(audit(course(*pages))) == count
+
+
 def test_an_earlier_definition_is_enough():
     assert audit(course(page("a", taught("mass", score=0.5)), page("b", used("mass")), page("c", taught("mass")))) == []
 

@@ -87,7 +87,7 @@ def test_the_audit_says_when_no_order_was_declared(run):
     course(page("a", placed_by="content"), page("b", placed_by="content")).save("loose.json")
     assert "declare no order" in run("audit", "loose.json")[2]
     course(page("a"), page("b", placed_by="content")).save("loose.json")
-    assert "placed by content: b.md" in run("audit", "loose.json")[2]
+    assert "were not checked: b.md" in run("audit", "loose.json")[2]
 
 
 def test_an_order_file_is_checked_in_place_of_the_saved_order(run):
