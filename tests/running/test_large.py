@@ -48,6 +48,7 @@ def test_the_quick_sorts_agree_with_numpy(seed):
 @pytest.mark.parametrize("cells", [1, 500, 2**20])
 def test_sampled_flows_are_those_of_the_whole_product(monkeypatch, cells):
     monkeypatch.setattr(pairs, "TABLE_CELLS", cells)
+    monkeypatch.setattr(pairs, "FEW_PAGES", 0)
     random = np.random.default_rng(0)
     providers, users = (random.random((2, 60, 90)) * (random.random((2, 60, 90)) < 0.05)).astype(np.float32)
     target, source = np.nonzero(random.random((60, 60)) < 0.05)

@@ -12,6 +12,7 @@ from .profiles import Channel, Profiles
 
 NEIGHBOURS = {"similar": 8, "relied on": 6, "phrases": 3, "whole title": 4, "title words": 2, "identifiers": 2}
 PAGES_AT_ONCE = 1024
+FEW_PAGES = 200  # up to which all pairs are quicker to work out than the chosen ones
 TABLE_CELLS = 2**18
 
 
@@ -75,6 +76,8 @@ def sampled(channel: Channel, source: np.ndarray, target: np.ndarray) -> np.ndar
     """The channel's flow for these pairs alone. A few targets at a time are spread in a table, for sources to read."""
     values, users = np.zeros(len(source), np.float32), channel.users()
     pages, items = users.shape
+    if pages <= FEW_PAGES:
+        return (users @ channel.providers.T).toarray()[target, source]
     step = max(int((TABLE_CELLS * pages / (users.nnz + pages)) ** 0.5), 1)
     column, table = np.zeros(items, np.intp), np.zeros(0, np.float32)  # Column 0 is for items that no target uses.
     for start in range(0, pages, step):
