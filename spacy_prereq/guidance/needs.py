@@ -5,12 +5,13 @@ import math
 from collections import defaultdict
 from typing import NamedTuple
 
-from ..schema import Edge
+from ..schema import Concept, Edge
 from .index import Index, in_title
 
 LEAST_STRENGTH = 0.5
 SHARED_NEED, SOLE_NEED = 0.65, 0.95
 WEAK_EDGE, HEAVY_USE = 0.15, 2
+CONSTANT_USE, WORDS_PER_USE, LIKELY, CONSTANT_NEED = 3, 150, 0.5, 0.6
 MOST_PAGES = 10
 CONCEPTS_PER_NEED = 3
 GAPS_PER_PAGE = 3
@@ -63,22 +64,27 @@ class Needs:
         return -need.strength, not is_best, need.page
 
     def _candidates(self, page: str) -> list[Need]:
-        """The edges into the page, and the needs that follow from a correction at either end."""
-        index = self._index
+        """The edges into the page, and the needs that follow from its roles."""
         edges = self._incoming[page]
         modelled = _strengths(edges if any(edge.weight >= WEAK_EDGE for edge in edges) else self._with_roles(page))
         needs = {need.page: need for need in modelled}
-        for concept in index.documents[page].concepts:
-            if concept.role != "prerequisite" or concept.name not in index.corrected:
-                continue
-            teacher = self._earlier_teacher(page, concept.name)
-            if teacher and (concept.corrected or index.occurrences[concept.name][teacher].corrected):
-                rivals = [need.strength for need in modelled if concept.name in need.concepts]
-                strength = 1.0 if concept.corrected else max(rivals, default=LEAST_STRENGTH)
+        for concept in self._index.documents[page].concepts:
+            teacher = self._earlier_teacher(page, concept.name) if concept.role == "prerequisite" else None
+            if teacher and (strength := self._least_strength(page, concept, teacher, modelled)):
                 old = needs.get(teacher, Need(teacher, (), 0.0))
-                names = tuple(dict.fromkeys((concept.name, *old.concepts)))
-                needs[teacher] = Need(teacher, names, max(strength, old.strength))
+                names = (concept.name, *old.concepts) if strength > old.strength else (*old.concepts, concept.name)
+                needs[teacher] = Need(teacher, tuple(dict.fromkeys(names)), max(strength, old.strength))
         return list(needs.values())
+
+    def _least_strength(self, page: str, use: Concept, teacher: str, modelled: list[Need]) -> float:
+        """What a correction, or constant use, demands whatever the edges say."""
+        index = self._index
+        if use.corrected:
+            return 1.0
+        if use.name in index.corrected and index.occurrences[use.name][teacher].corrected:
+            return max([LEAST_STRENGTH, *(need.strength for need in modelled if use.name in need.concepts)])
+        constant = use.count >= max(CONSTANT_USE, index.documents[page].words / WORDS_PER_USE)
+        return CONSTANT_NEED if constant and index.reliance(use) >= LIKELY else 0.0
 
     def _earlier_teacher(self, page: str, name: str) -> str | None:
         rank = self._index.rank

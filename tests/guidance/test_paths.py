@@ -69,10 +69,15 @@ def test_a_long_chain_is_cut_short():
 
 @pytest.mark.parametrize(("weights", "steps"), [((0.9, 0.1), "ac"), ((0.1, 0.1), "abc")])
 def test_an_edge_counts_against_the_strongest_into_its_page(weights, steps):
-    found = course(page("a", taught("ion")), page("b", taught("mass")), page("c", used("ion"), used("mass")))
+    found = course(page("a", taught("ion")), page("b", taught("mass")), page("c", used("ion"), used("mass", count=2)))
     for edge, weight in zip(found.edges, weights, strict=True):
         edge.weight = weight
     assert names(Guide(found).path("c.md").steps) == list(steps)
+
+
+def test_what_a_page_uses_constantly_is_needed_whatever_the_edges_say():
+    found = course(page("a", taught("ion")), page("b", taught("mass")), page("c", used("ion"), used("mass")))
+    assert names(Guide(replace(found, edges=found.edges[:1])).path("c.md").steps) == ["a", "b", "c"]
 
 
 def test_a_page_with_no_edges_still_needs_what_it_assumes():
