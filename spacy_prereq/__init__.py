@@ -5,6 +5,8 @@ from typing import Any
 
 from .schema import InputError as InputError
 
+__version__ = "0.1.0"
+
 # Loaded on first use: spaCy imports this package for every Language, and saved courses need no spaCy.
 _EXPORTS = {
     "analyze": "api",
@@ -14,6 +16,7 @@ _EXPORTS = {
     "from_html": "documents",
     "Course": "course",
     "load_course": "course",
+    "Term": "schema",
     "show": "display",
     "Guide": "guidance",
     "audit": "guidance",

@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 
 from . import annotations, registry
 from .classifiers.protocol import Spread
+from .components.concepts import ConceptRuler
 from .components.roles import RoleClassifier
 from .components.views import record_of, to_doc
 from .corrections import Corrections, read_corrections
@@ -27,8 +28,10 @@ from .running.shelf import Shelf
 from .running.tuning import tuned
 from .schema import Chain, InputError, Notice, Term
 from .sequencing.sequencer import build_course, without_copies
+from .text.folding import key_of
 
 Path = str | PathLike[str]
+NAMES_SHOWN = 8
 
 
 @tuned()
@@ -58,6 +61,10 @@ def analyze(
 ) -> Course:
     """Find what each document at `paths` teaches and assumes, and the order to read them in."""
     registry.orderings.get(method)
+    if isinstance(paths, str | PathLike) and str(paths).lower().endswith(".json"):
+        raise InputError(f"{paths}: this is not a page; a saved course opens with load_course()")
+    if isinstance(model, Language):
+        raise InputError("model= takes a path; with a pipeline, use sequence(nlp.pipe(read(nlp, paths)), nlp=nlp)")
     settings = [each for each in (concepts, order, corrections) if isinstance(each, str | PathLike)]
     material = find(paths, include=include, exclude=exclude, split=split, ignore=[*ignore, *settings])
     fixes = _corrections(corrections)
@@ -91,6 +98,8 @@ def analyze(
         course = _sequence(
             records, component(nlp, RoleClassifier), material, method, content_only, order, fixes, spread
         )
+    course.aliases = _with_aliases(course, component(nlp, ConceptRuler).terms)
+    course.warnings += _unmatched(concepts, terms, course)
     return replace(course, skipped=sorted(skipped + course.skipped), root=material.root, folders=material.folders)
 
 
@@ -106,6 +115,10 @@ def sequence(
     """The corpus step. `nlp` is needed only where the Docs were annotated by a model that you trained."""
     records, models = [], set()
     for number, doc in enumerate(docs, 1):
+        if not isinstance(doc, Doc):
+            raise InputError(
+                f"sequence takes annotated Docs, as nlp.pipe gives them, and was given a {type(doc).__name__}"
+            )
         record = record_of(doc)
         record.id = record.id or f"document-{number}"
         record.title = record.title or record.id
@@ -114,14 +127,29 @@ def sequence(
     if not records:
         raise InputError("no documents were given")
     if len({record.id for record in records}) < len(records):
-        raise InputError("two documents have the same id; read all their paths in one call, or give each its own id")
+        raise InputError("two documents have the same id; read all their paths in one call, or set doc._.prereq_id")
     if len(models) > 1:
         raise InputError("these documents were annotated by different pipelines")
     identity, _ = models.pop()
-    roles = component(nlp or Recipe(classifier=identity[0]).build(), RoleClassifier)
+    nlp = nlp or Recipe(classifier=identity[0]).build()
+    roles = component(nlp, RoleClassifier)
     if roles.identity != identity:
         raise InputError("these documents were annotated by another model; pass its pipeline as nlp=")
-    return _sequence(records, roles, None, method, content_only, order, _corrections(corrections))
+    course = _sequence(records, roles, None, method, content_only, order, _corrections(corrections))
+    return replace(course, aliases=_with_aliases(course, component(nlp, ConceptRuler).terms))
+
+
+def _with_aliases(course: Course, terms: list[Term]) -> dict[str, tuple[str, ...]]:
+    shown = {concept.name for document in course.documents for concept in document.concepts} if terms else set()
+    listed = {name: (*course.aliases.get(name, ()), *aliases) for name, aliases in terms if aliases and name in shown}
+    return course.aliases | {name: tuple(dict.fromkeys(aliases)) for name, aliases in listed.items()}
+
+
+def _unmatched(concepts: object, terms: list[Term], course: Course) -> list[Notice]:
+    found = {key_of(concept.name) for document in course.documents for concept in document.concepts}
+    missing = [term.name for term in terms if key_of(term.name) not in found] if concepts is not None else []
+    shown = ", ".join(missing[:NAMES_SHOWN]) + ", ..." * (len(missing) > NAMES_SHOWN)
+    return [Notice("the concept list", f"{len(missing)} of {len(terms)} occur on no page: {shown}")] if missing else []
 
 
 def _docs(material: Material, recipe: Recipe) -> Iterator[Doc]:

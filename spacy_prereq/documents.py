@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -41,4 +42,7 @@ def read(
 
 
 def from_html(nlp: Language, markup: "str | bytes | BeautifulSoup", id: str = "") -> Doc:
-    return to_doc(nlp, read_markup(markup if isinstance(markup, bytes) else str(markup), id))
+    if not isinstance(markup, str | bytes) and not hasattr(markup, "decode_contents"):
+        raise InputError(f"from_html takes markup, not {type(markup).__name__}; for a file, use read()")
+    source = read_markup(markup if isinstance(markup, bytes) else str(markup), id or "the markup")
+    return to_doc(nlp, replace(source, id=id, title=source.title if id or source.title != "the markup" else ""))

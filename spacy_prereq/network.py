@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -61,7 +62,7 @@ def fit_network(
     *,
     hidden: tuple[int, ...],
     steps: int,
-    decay: float = 0.05,
+    decay: float = 0.5,
     rate: float = 0.004,
     seed: int = 0,
 ) -> Network:
@@ -70,8 +71,8 @@ def fit_network(
     fix_random_seed(seed)
     low, high = inputs.min(axis=0), inputs.max(axis=0)
     mean, spread = inputs.mean(axis=0), np.maximum(inputs.std(axis=0), 0.05)
-    layers = [*(Relu(width) for width in hidden), Linear(outputs)]
-    model = chain(*layers) if hidden else layers[0]  # type: ignore[call-overload]
+    layers: list[Any] = [*(Relu(width) for width in hidden), Linear(outputs)]
+    model: Any = chain(*layers)
     model.initialize(X=inputs[:1])
     optimizer = Adam(rate, L2=decay, L2_is_weight_decay=True, use_averages=False, grad_clip=0.0)
     for step, rows in zip(range(steps), batches(np.random.default_rng(seed)), strict=False):

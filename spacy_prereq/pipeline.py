@@ -47,7 +47,7 @@ class Recipe:
         if not self.spans:
             concepts.spans_key = roles.spans_key = None
             if self.model is None:  # Nothing of ours reads them, and spaCy works them out for each new word.
-                nlp.vocab.lex_attr_getters = {}
+                nlp.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
         return nlp
 
     def _saved(self, model: str) -> Language:
@@ -79,7 +79,7 @@ def component(nlp: Language, kind: type[Wanted]) -> Wanted:
     for _, each in nlp.pipeline:
         if isinstance(each, kind):
             return each
-    raise InputError(f"the pipeline lacks one of {', '.join(COMPONENTS)}")
+    raise InputError(f"the pipeline {nlp.meta['name']!r} lacks one of {', '.join(COMPONENTS)}")
 
 
 def load(

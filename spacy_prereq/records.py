@@ -43,6 +43,7 @@ class Record:
     mentions: np.ndarray  # of MENTION
     marks: np.ndarray
     abbreviations: tuple[tuple[str, int], ...]
+    required: tuple[tuple[str, int], ...]
     keys: np.ndarray  # from here on, one entry a concept
     names: tuple[str, ...] | None
     scores: np.ndarray
@@ -68,6 +69,9 @@ def mention_table(page: Page, evidence: np.ndarray | None) -> np.ndarray:
 
 def make_record(source: Source, page: Page, prediction: Prediction) -> Record:
     tokens, mentions = page.tokens, page.mentions
+    table = mention_table(page, prediction.evidence)
+    if prediction.signals is None and prediction.terms is not None:  # No corpus step will weed the candidates.
+        table = table[prediction.terms[mentions.concept] > 0]
     return Record(
         id=source.id,
         title=source.title,
@@ -82,9 +86,10 @@ def make_record(source: Source, page: Page, prediction: Prediction) -> Record:
         navigation=source.navigation,
         warnings=tuple(source.warnings),
         words=np.concatenate([_words(tokens), _identifiers(source)]),
-        mentions=mention_table(page, prediction.evidence),
+        mentions=table,
         marks=page.marks,
         abbreviations=mentions.abbreviations,
+        required=mentions.required,
         keys=mentions.keys,
         names=mentions.names,
         scores=prediction.scores.astype(np.float32),

@@ -77,7 +77,7 @@ def test_a_list_that_matches_nothing_still_gives_an_order():
 
 
 def test_the_result_does_not_depend_on_the_order_of_the_files(example_course):
-    paths = sorted(EXAMPLE.rglob("*.*"))
+    paths = sorted(EXAMPLE.glob("*/*.*"))
     random.Random(0).shuffle(paths)
     assert json.dumps(spacy_prereq.analyze(paths).to_dict()) == json.dumps(example_course.to_dict())
 
@@ -133,3 +133,18 @@ def test_an_unrelated_page_could_go_anywhere(lessons):
     )
     course = spacy_prereq.analyze(lessons)
     assert [page.id for page in course.documents if page.anywhere] == ["sonnets.md"]
+
+
+def test_mkdocs_navigation_beside_the_folder_is_followed(lessons):
+    nav = "".join(f"  - {id}\n" for id in ENERGY + MOTION)
+    (lessons.parent / "mkdocs.yml").write_text(f"docs_dir: lessons\nnav:\n{nav}")
+    assert wrong_pairs(spacy_prereq.analyze(lessons).order, ENERGY + MOTION) == 0
+
+
+def test_listed_terms_that_occur_nowhere_are_named():
+    (warning,) = spacy_prereq.analyze(EXAMPLE, concepts=["velocity", "quasar"]).warnings
+    assert warning.reason == "1 of 2 occur on no page: quasar"
+
+
+def test_a_lists_aliases_reach_the_course():
+    assert spacy_prereq.analyze(EXAMPLE, concepts={"velocity": ["pace"]}).aliases == {"velocity": ("pace",)}

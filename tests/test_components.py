@@ -133,8 +133,45 @@ def test_a_missing_component_is_named():
 def test_bare_strings_can_be_sequenced(nlp):
     texts = [
         f"{DEFINITION} A car's velocity changes when it turns.",
-        "Velocity is defined as speed in a given direction. Velocity is measured in metres a second.",
+        "Speed in a given direction is called velocity. Velocity is measured in metres a second.",
     ]
     course = spacy_prereq.sequence(nlp.pipe(texts))
     assert sorted(course.order) == ["document-1", "document-2"]
     assert "velocity" in course.documents[1].named("outcome")
+
+
+def test_a_doc_cut_from_another_is_read_by_itself(nlp):
+    whole = nlp(spacy_prereq.from_html(nlp, f"{MARKUP}<p>{DEFINITION}</p>"))
+    part = nlp(list(whole.sents)[-1].as_doc(copy_user_data=True))
+    assert summary(part) == summary(nlp(DEFINITION))
+
+
+def test_a_doc_can_be_given_an_id(nlp):
+    doc = nlp(DEFINITION)
+    doc._.prereq_id = "motion"
+    assert spacy_prereq.sequence([doc]).order == ["motion"]
+
+
+def test_listed_terms_stand_among_discovered_ones():
+    nlp = spacy_prereq.load()
+    nlp.get_pipe("prereq_concepts").add_terms({"Rate": ["pace"]}, discover=True)
+    doc = nlp(f"{DEFINITION} It has a pace.")
+    assert (doc._.outcomes, [span.text for span in doc.spans["concepts"] if span.label_ == "Rate"]) == (
+        ["acceleration"],
+        ["rate", "pace"],
+    )
+
+
+def test_a_component_can_be_sourced_under_another_name(nlp):
+    other = spacy.blank("en", vocab=nlp.vocab)
+    for name in COMPONENTS:
+        other.add_pipe(name, name=f"my_{name}", source=spacy_prereq.load())
+    assert other(DEFINITION)._.outcomes == ["acceleration"]
+
+
+def test_a_classifier_with_no_sense_of_terms_is_shown_only_likely_ones(example_course):
+    nlp = spacy_prereq.load(classifier="logistic")
+    course = spacy_prereq.sequence(nlp.pipe(spacy_prereq.read(nlp, EXAMPLE)))
+    names = {concept.name for page in course.documents for concept in page.concepts}
+    assert "velocity" in names
+    assert len(names) < 200

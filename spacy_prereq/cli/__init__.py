@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Sequence
 from importlib import import_module
 
+from .. import __version__
 from ..schema import InputError
 
 # Each is a module here, with `add_arguments(parser)` and `run(arguments) -> int`.
@@ -29,14 +30,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="spacy-prereq", description="Find what each document teaches and assumes, and the order to read in."
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     subcommands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
-        subparser = subcommands.add_parser(name, help=summary, description=summary)
+        subparser = subcommands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if name in argv[:1]:
             command = import_module(f".{name}", __name__)
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run)
-    arguments = parser.parse_args(argv, argparse.Namespace(argv=[word.partition("=")[0] for word in argv]))
+    arguments = parser.parse_args(
+        argv or ["--help"], argparse.Namespace(argv=[word.partition("=")[0] for word in argv])
+    )
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
-from ..schema import Document
+from ..schema import Document, InputError
 from .source import add_source_arguments, course_from
 
 if TYPE_CHECKING:
@@ -29,6 +29,8 @@ def run(arguments: Namespace) -> int:
     from ..outputs import check_targets, save
 
     settings = [path for path in (arguments.concepts, arguments.order, arguments.corrections) if path]
+    if arguments.quiet and not arguments.output and not arguments.records:
+        raise InputError("--quiet with no -o would show and save nothing")
     check_targets(arguments.output, [*arguments.sources, *settings])
     course = course_from(arguments, tuple(arguments.output))
     for path in sorted(arguments.output, key=lambda path: not path.endswith(".json")):  # The rest can be made from it.
@@ -74,7 +76,8 @@ def _listed(names: list[str]) -> str:
 def _summary(pages: list[Document], concepts: int) -> Iterator[str]:
     evidence = sorted({page.placed_by for page in pages})
     yield f"Pages: {len(pages):,}. Concepts taught: {concepts:,}. Order from: {', '.join(evidence)}."
-    if sure := [page.confidence for page in pages if page.confidence is not None]:
-        yield f"Of the pairs that content placed, expect about {sum(sure) / len(sure):.0%} to be as an author would have them."
+    if sure := [page.confidence for page in pages if page.confidence is not None and not page.anywhere]:
+        share = sum(sure) / len(sure)
+        yield f"Content placed {len(sure):,}; expect {share:.0%} of their related pairs to be in an author's order."
     if any(page.anywhere for page in pages):
         yield "* Nothing ties this page to the others: it could go anywhere."

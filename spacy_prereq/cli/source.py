@@ -1,7 +1,7 @@
 """The arguments by which a command is given pages or a saved course."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -56,6 +56,8 @@ def add_source_arguments(parser: ArgumentParser) -> None:
 
 
 def _level(value: str) -> int:
+    if value != "off" and not value.isdecimal():
+        raise ArgumentTypeError(f"give a heading level from 1 to 6, or 'off', not {value!r}")
     return 0 if value == "off" else int(value)
 
 
@@ -126,7 +128,9 @@ def _progress() -> Iterator[Callable[[int, int], None]]:
     from tqdm import tqdm
 
     pause = (1, 0.1) if sys.stderr.isatty() else (10, 10)
-    with tqdm(desc="reading", unit=" files", delay=pause[0], mininterval=pause[1], leave=False) as bar:
+    with tqdm(
+        desc="reading", unit=" files", delay=pause[0], mininterval=pause[1], leave=not sys.stderr.isatty()
+    ) as bar:
 
         def advance(done: int, total: int) -> None:
             bar.total = total

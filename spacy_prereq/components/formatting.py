@@ -3,7 +3,7 @@
 from spacy.tokens import Doc
 
 from .. import annotations
-from ..schema import Run, Style
+from ..schema import InputError, Run, Style
 from .base import Component
 from .views import source_of
 
@@ -13,14 +13,17 @@ class FormattingTagger(Component):
 
     def __init__(self, name: str, styles: list[str]) -> None:
         super().__init__(name)
-        self.styles = styles
+        known = [str(style.name).lower() for style in Style if style != Style.FORMULA]
+        if unknown := set(styles) - set(known):
+            raise InputError(f"unknown style {min(unknown)!r}; choose from {', '.join(known)}")
+        self._keeps_all = set(styles) == set(known)
         self._kept = int(Style.FORMULA) + sum(int(Style[style.upper()]) for style in set(styles))
 
     def predict(self, doc: Doc) -> list[Run]:
         source, kept = source_of(doc), self._kept
         headings = [Run(block.start, block.end, int(Style.HEADING)) for block in source.blocks if block.level]
         runs = source.runs or headings
-        if len(self.styles) == len(Style) - 1:
+        if self._keeps_all:
             return runs
         return [Run(start, end, style & kept) for start, end, style, _ in runs if style & kept]
 

@@ -1,6 +1,7 @@
 """The prerequisite/outcome classifier."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
@@ -29,14 +30,18 @@ class RoleClassifier(Component):
 
     def __init__(self, nlp: Language, name: str, classifier: Classifier, spans_key: str | None) -> None:
         super().__init__(name)
+        if isinstance(classifier, str):
+            raise InputError(f'choose the classifier with {{"classifier": {{"@prereq_classifiers": "{classifier}"}}}}')
         self.spans_key = spans_key
         self._nlp, self._classifier = nlp, classifier
         self._weights: bytes | None = None
         self._digest = ""
 
-    @property
+    @cached_property
     def classifier_name(self) -> str:
-        return self._nlp.get_pipe_config(self.name)["classifier"]["@prereq_classifiers"]
+        """spaCy files a component's config only after making it, and renames the component if it is sourced."""
+        name = next((name for name, component in self._nlp.components if component is self), self.name)
+        return self._nlp.get_pipe_config(name)["classifier"]["@prereq_classifiers"]
 
     @property
     def classifier(self) -> Classifier:
@@ -53,7 +58,8 @@ class RoleClassifier(Component):
     @property
     def identity(self) -> tuple[str, str]:
         """The classifier's name and a digest of its weights."""
-        return self.classifier and self.classifier_name, self._digest
+        _ = self.classifier  # loads the weights
+        return self.classifier_name, self._digest
 
     def load_weights(self, weights: bytes) -> None:
         self._classifier.from_bytes(weights)
@@ -63,15 +69,23 @@ class RoleClassifier(Component):
         self, get_examples: Callable[[], Iterable[Example]] | None = None, *, nlp: Language | None = None
     ) -> None:
         """Fits the classifier, if the examples have labels."""
-        finder = finder_of(self._nlp)
-        pages = LabelledPages.from_examples(get_examples() if get_examples else (), self._nlp, finder.matching)
+        finder = finder_of(nlp or self._nlp)
+        pages = LabelledPages.from_examples(get_examples() if get_examples else (), nlp or self._nlp, finder.matching)
         if pages.pages:
             self._classifier.fit(LabelledCorpus(pages, finder, self._classifier.templates))
             self.load_weights(self._classifier.to_bytes())
 
     def predict(self, doc: Doc) -> Prediction:
         page = views.page_of(doc, self.classifier.templates)
-        return self.classifier.predict(page) if len(page) else Prediction(np.zeros(0, np.float32))
+        if not len(page):
+            return Prediction(np.zeros(0, np.float32))
+        prediction = self.classifier.predict(page)
+        if prediction.terms is None and not page.mentions.listed:
+            # This classifier takes it for granted that what it is shown is a term.
+            terms = page.mentions.groups.max(page.mentions.termhood) > 0
+            terms |= np.isin(page.mentions.keys, np.array([key for _, key in page.mentions.required], np.uint64))
+            return prediction._replace(scores=prediction.scores * terms, terms=terms)
+        return prediction
 
     def set_annotations(self, doc: Doc, prediction: Prediction) -> None:
         annotations.put(doc, annotations.PREDICTION, {"prediction": prediction, "model": self.identity})
@@ -94,20 +108,17 @@ class RoleClassifier(Component):
         return score_books(pages, finder, self.classifier)
 
     def _concepts(self, page: Page, prediction: Prediction) -> tuple[np.ndarray, dict[int, str], np.ndarray]:
-        mentions, taught = (
-            mention_table(page, prediction.evidence),
-            prediction.scores >= least_outcome(prediction.scores, self.classifier.threshold),
-        )
+        mentions = mention_table(page, prediction.evidence)
+        taught = prediction.scores >= least_outcome(prediction.scores, self.classifier.threshold)
         if page.mentions.names is not None:
             return standing(mentions, np.array(page.mentions.names) != ""), dict(enumerate(page.mentions.names)), taught
-        terms = page.mentions.groups.max(page.mentions.termhood) > 0
-        if prediction.terms is None:
-            taught &= terms  # This classifier takes it for granted that what it is shown is a term.
-        else:
-            terms = prediction.terms >= LEAST_TERM
+        required = {
+            int(np.searchsorted(page.mentions.keys, np.uint64(key))): name for name, key in page.mentions.required
+        }
         taught = without_rivals(mentions, prediction.scores, taught)
-        mentions = standing(mentions, taught | terms)
-        return mentions, names_of(page.tokens.text, mentions), taught
+        wanted = taught if prediction.terms is None else taught | (prediction.terms >= LEAST_TERM)
+        mentions = standing(mentions, wanted | np.isin(np.arange(len(page)), list(required)))
+        return mentions, names_of(page.tokens.text, mentions) | required, taught
 
     def _state(self) -> dict[str, Any]:
         return {"classifier": self.identity[0], "weights": self._weights}

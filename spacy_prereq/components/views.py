@@ -47,20 +47,20 @@ def to_doc(nlp: Language, source: Source) -> Doc:
     view = _views[doc] = _View(doc.to_array(IDX).astype(np.int32), source.text)
     starts = np.zeros(len(doc) + 1, np.uint64)
     starts[np.searchsorted(view.offsets, [block.start for block in source.blocks])] = 1
-    return doc.from_array([SENT_START], starts[:-1])
+    return doc.from_array([SENT_START], starts[:-1])  # type: ignore[arg-type]
 
 
 def source_of(doc: Doc) -> Source:
     """A Doc made from a bare string has no id, and its layout is read from its text."""
     text = _view(doc).text
-    if annotations.get(doc, annotations.SOURCE) is None:
+    source = annotations.get_source(doc, text)
+    if source is None:
         blocks = layout(text)
         title = text[blocks[0].start : blocks[0].end] if blocks and blocks[0].kind == "heading" else ""
         starts = np.cumsum([0] + [len(line) + 1 for line in text.split("\n")[:-1]]).tolist()
-        annotations.put_source(
-            doc, Source("", title, text, blocks, lines=list(zip(starts, range(1, len(starts) + 1), strict=True)))
-        )
-    return annotations.get_source(doc, text)
+        source = Source(doc._.prereq_id, title, text, blocks, lines=[(start, n) for n, start in enumerate(starts, 1)])
+        annotations.put_source(doc, source)
+    return source
 
 
 def read_tokens(doc: Doc, matching: Matching) -> Tokens:
@@ -74,7 +74,9 @@ def read_tokens(doc: Doc, matching: Matching) -> Tokens:
 def put_mentions(doc: Doc, tokens: Tokens, mentions: Mentions, matching: Matching) -> None:
     view = _view(doc)
     view.tokens, view.mentions, view.page = tokens, mentions, None
-    stored = {name: getattr(mentions, name) for name in ("concept", "termhood", "keys", "names", "abbreviations")}
+    stored = {
+        name: getattr(mentions, name) for name in ("concept", "termhood", "keys", "names", "abbreviations", "required")
+    }
     stored |= {"start": tokens.start[mentions.first], "end": tokens.end[mentions.last], "matching": matching}
     annotations.put(doc, annotations.MENTIONS, stored)
     annotations.put(doc, annotations.CONTEXT, {})

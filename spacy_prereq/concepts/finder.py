@@ -16,7 +16,7 @@ from .marks import find_marks
 from .matcher import TermMatcher
 from .mentions import Mentions, longest_matches
 
-LEAST_TERMHOOD = -3.6
+LEAST_TERMHOOD = -2.4
 
 
 @dataclass(frozen=True)
@@ -96,4 +96,6 @@ class ConceptFinder:
         likely[concept[(termhood > LEAST_TERMHOOD) | (distinct < kept_anyway)]] = True
         kept = likely[concept]
         concept = (np.cumsum(likely) - 1)[concept[kept]]
-        return Mentions(first[kept], last[kept], concept, termhood[kept], keys[likely], None, tuple(pairs))
+        keys, names = keys[likely], self.matcher.names
+        required = tuple((names[key], key) for key in keys.tolist() if key in names) if names else ()
+        return Mentions(first[kept], last[kept], concept, termhood[kept], keys, None, tuple(pairs), required)

@@ -19,6 +19,7 @@ class Mentions:
     keys: np.ndarray  # for each concept, sorted
     names: tuple[str, ...] | None  # the list's spellings, with "" for an acronym that another page may explain
     abbreviations: tuple[tuple[str, int], ...] = ()  # each that the page introduces, and the key of its long form
+    required: tuple[tuple[str, int], ...] = ()  # the name and key of each listed term among discovered ones
 
     @property
     def listed(self) -> bool:

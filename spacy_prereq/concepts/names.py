@@ -24,7 +24,7 @@ def choose_name(spellings: Iterable[tuple[str, bool]]) -> str:
     counts = Counter(free or [_WORD.sub(_lowered, text) for text, _ in spelt_out])
     name = min(counts, key=lambda text: (-counts[text], len(text), text))
     singulars = [text for text in counts if len(text) < len(name) and name.endswith("s") and name.startswith(text[:-1])]
-    return singulars[0] if singulars else name
+    return singulars[0] if singulars else lexicon.regular_singular(name)
 
 
 def _is_short_form(text: str) -> bool:

@@ -25,6 +25,10 @@ TEMPLATES = (
     "cluster[-1]",
     "cluster[-2] class[-1]",
     "class[-1] class[first]",
+    "word[-4]",
+    "word[-3] class[-1]",
+    "class[-3] word[-2] class[-1]",
+    "class[-1] suffix[last]",
     # Right of it
     "word[+1]",
     "word[+2]",
@@ -37,7 +41,11 @@ TEMPLATES = (
     "cluster[+1]",
     "class[+1] cluster[+2]",
     "class[last] class[+1]",
+    "word[+1] class[+2] class[+3] class[+4]",
     # Both sides
+    "word[-2] word[-1] class[+1]",
+    "class[-1] word[+1] word[+2]",
+    "class[-1] rarity[last] class[+1]",
     "word[-1] word[+1]",
     "class[-1] class[+1]",
     "kind[-2] class[-1] class[+1] class[+2]",

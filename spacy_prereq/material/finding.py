@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from urllib.parse import quote
 
 from ..readers import limits
 from ..registry import readers
@@ -47,6 +48,8 @@ def find(
         else:
             walk.file(start.name, start.size, named=True)
     material = walk.material()
+    if isinstance(store, LocalStore):
+        material.contents += _site_contents(Path(store.root))
     if not material.entries:
         raise _nothing_found(given, material.skipped, bool(walk.include or walk.exclude))
     folders = {start.name if start.kind == "folder" else posixpath.dirname(start.name) for start in starts}
@@ -54,6 +57,20 @@ def find(
     if split is None:
         _mark_sole(material)
     return material
+
+
+def _site_contents(root: Path) -> list[Contents]:
+    """MkDocs keeps its table of contents beside the folder of pages, which is what users give."""
+    settings, prefix = root.parent / "mkdocs.yml", f"{quote(root.name)}/"
+    if not settings.is_file() or settings.is_symlink() or settings.stat().st_size > limits.FILE_BYTES:
+        return []
+    try:
+        targets = map(posixpath.normpath, read_contents(settings.name, settings.read_bytes()).targets)
+    except Exception:  # It was not given, so its faults are not this run's.
+        return []
+    return [
+        Contents(settings.name, tuple(target.removeprefix(prefix) for target in targets if target.startswith(prefix)))
+    ]
 
 
 def _local(given: list[str]) -> tuple[Store, list[Item]]:

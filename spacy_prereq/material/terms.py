@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, product
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,8 @@ _MOST_SPELLINGS = 100  # of one token pattern
 
 def read_terms(source: str | os.PathLike[str] | Iterable[str | Term]) -> list[Term]:
     """A concept list from a file, or from names, which keep their spelling. A name given twice is one term."""
+    if isinstance(source, Mapping):
+        return _merged(_data_terms(dict(source)), "the concept list")
     if not isinstance(source, str | os.PathLike):
         return _merged(map(_given_term, source), "the concept list")
     name = os.fspath(source)

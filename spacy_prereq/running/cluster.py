@@ -25,7 +25,7 @@ def connected(client: Any) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise InputError("a cluster needs Dask: pip install 'spacy-prereq[cluster]'") from error
+        raise InputError("a cluster needs Dask: install spacy-prereq with its `cluster` extra") from error
     try:
         own = Client(client, set_as_default=False)
     except (OSError, ValueError) as error:

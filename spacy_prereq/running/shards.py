@@ -25,7 +25,7 @@ class ShardWriter:
             import fsspec  # noqa: F401
             import pyarrow.parquet
         except ImportError as error:
-            raise InputError("Parquet shards need PyArrow: pip install 'spacy-prereq[cluster]'") from error
+            raise InputError("Parquet shards need PyArrow: install spacy-prereq with its `cluster` extra") from error
         self._write_table = pyarrow.parquet.write_table
         self._files, self._folder = file_system(os.fspath(folder))
         self._files.makedirs(self._folder, exist_ok=True)

@@ -22,6 +22,7 @@ from .signposts import is_signpost
 from .table import ConceptTable
 
 LEAST_ASSUMED = 0.45
+LEAST_SUBJECT = 0.12
 LEAST_TERM = 0.15
 LONGEST_EVIDENCE = 320
 
@@ -32,8 +33,7 @@ class Roles(NamedTuple):
     aliases: dict[str, tuple[str, ...]]
 
 
-def assign_roles(table: ConceptTable, required: dict[int, str] | None = None) -> Roles:
-    """`required` names, by key, concepts that stand however unlikely they look."""
+def assign_roles(table: ConceptTable) -> Roles:
     scores = table.classes[:, TAUGHT]
     taught = scores >= table.threshold
     if table.listed:
@@ -41,16 +41,32 @@ def assign_roles(table: ConceptTable, required: dict[int, str] | None = None) ->
         listed = (name for record in table.records for name in record.names or ())
         names = dict(zip(table.concept.tolist(), listed, strict=True))
     else:
-        forced = np.isin(table.keys, np.array(list(required or ()), np.uint64))
+        required = {key: name for record in table.records for name, key in record.required}
+        forced = np.isin(table.keys, np.array(list(required), np.uint64))
+        taught |= _subjects(table)
         shown = _discovered(table, taught, forced)
         names = _names(table, shown)
-        names |= {int(concept): (required or {})[int(table.keys[concept])] for concept in np.flatnonzero(forced)}
+        names |= {int(concept): required[int(table.keys[concept])] for concept in np.flatnonzero(forced)}
     ids = {record.id for record in table.records}
     documents = [
         _document(table, page, mentions, taught[table.rows(page)], names, ids) for page, mentions in enumerate(shown)
     ]
     shorts = ((name, table.short_forms.get(int(table.keys[concept]))) for concept, name in names.items())
     return Roles(documents, names, {name: (short,) for name, short in shorts if short and short != name})
+
+
+def _subjects(table: ConceptTable) -> np.ndarray:
+    """A page teaches the term in its title that it uses more than any other page does, marked or not."""
+    counts, titled = np.zeros(len(table.page), np.int32), np.zeros(len(table.page), bool)
+    for page, record in enumerate(table.records):
+        mentions, rows = record.mentions, table.rows(page)
+        counts[rows] = np.bincount(mentions["concept"], minlength=len(record.keys))
+        titled[rows][
+            mentions["concept"][(mentions["place"] == IN_HEADING) & (mentions["end"] <= len(record.title))]
+        ] = True
+    most = np.zeros(len(table.keys), np.int32)
+    np.maximum.at(most, table.concept, counts)
+    return titled & (counts == most[table.concept]) & (table.classes[:, TAUGHT] >= LEAST_SUBJECT)
 
 
 def _discovered(table: ConceptTable, taught: np.ndarray, forced: np.ndarray) -> list[np.ndarray]:

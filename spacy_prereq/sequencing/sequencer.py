@@ -11,7 +11,6 @@ from ..corrections import Corrections
 from ..course import Course
 from ..records import Record
 from ..schema import Chain, Notice
-from ..text.folding import key_of
 from .protocol import Collection, Ordered
 from .roles import assign_roles, corrected
 from .table import build_table
@@ -40,8 +39,7 @@ def build_course(
     spread: Spread = map,
 ) -> Course:
     table = build_table(records, classifier, positions, spread)
-    added = {key_of(term.name): term.name for term in corrections.terms} if corrections else {}
-    documents, names, aliases = assign_roles(table, added)
+    documents, names, aliases = assign_roles(table)
     warnings = [Notice(record.id, warning) for record in records for warning in record.warnings]
     if corrections:
         documents, stale = corrections.correct_documents(documents)

@@ -87,6 +87,12 @@ def singular(word: str) -> str:
 
 
 @lru_cache(maxsize=2**14)
+def regular_singular(name: str) -> str:
+    """Only of a lone word that is plainly the plural of a known noun: `least squares` and `data` stay."""
+    base, nouns = singular(name), _classes()["noun"]
+    return base if name.isalpha() and name.endswith("s") and base in nouns and name not in nouns else name
+
+
 def _without_s(word: str) -> str:
     nouns, irregular = _classes()["noun"], _irregular()["noun"].get(word)
     if word.endswith(_SINGULAR_ENDINGS) and (word in nouns or word[:-1] not in nouns or word.endswith("ss")):

@@ -82,6 +82,8 @@ def _restyled(
     chance = random.random(page_of.max(initial=0) + len(marks) + 1).take(
         marks[:, 0] if by_page else range(len(marks)), mode="wrap"
     )
+    if random.random() < 0.5:  # Many authors see no need to mark the term that a page is named after.
+        chance[np.append(signals[:, SIGNAL["title"]], 0)[marks[:, 2]] > 0] = 1
     parts = [marks[np.where(term, chance < share, random.random() < 0.8)]]
     rows = np.flatnonzero(untaught)
     for _ in range(random.integers(3) if len(rows) else 0):

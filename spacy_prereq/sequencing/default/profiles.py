@@ -68,7 +68,7 @@ class Profiles:
             "relied on": Channel(owners, lambda: concepts.users(weight * classes[:, EARLIER])),
             "foreshadowed": Channel(owners, lambda: concepts.users(classes[:, LATER])),
             "concepts": Channel(owners, specific),
-            "phrases": Channel(concepts.providers((density / concepts.by_item(density)) ** 2), specific),
+            "phrases": Channel(concepts.providers((density / (concepts.by_item(density) + 1e-12)) ** 2), specific),
             "whole title": Channel(
                 concepts.providers(is_title / concepts.frequency**0.25), lambda: concepts.users(weight * ~is_title)
             ),

@@ -87,7 +87,7 @@ def fit_positions(orderings: Sequence[Ordering], steps: int, seed: int) -> Netwo
 
     def gradient(rows: np.ndarray, outputs: np.ndarray) -> np.ndarray:
         gradients = []
-        for index, output in zip(drawn, np.split(outputs, np.cumsum(sizes[drawn])[:-1]), strict=True):
+        for index, output in zip(drawn.tolist(), np.split(outputs, np.cumsum(sizes[drawn])[:-1]), strict=True):
             _, pairs, position = orderings[index]
             springs = Springs(pairs, *np.split(output, [len(pairs.source)]))
             gaps = np.subtract.outer(springs.positions, springs.positions)
