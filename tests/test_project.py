@@ -91,7 +91,8 @@ def test_the_workflow_trains_scores_and_packages_a_pipeline(project):
     program = f"""
 import sys; sys.path.insert(0, "site")
 import spacy_prereq
-print(spacy_prereq.analyze({str(EXAMPLE)!r}, model="en_prereq_default").graph.nodes["motion/acceleration.md"]["outcomes"])
+course = spacy_prereq.analyze({str(EXAMPLE)!r}, model="en_prereq_default")
+print(course.graph.nodes["motion/acceleration.md"]["outcomes"])
 """
     assert "'acceleration'" in python(project, "-c", program).stdout
 

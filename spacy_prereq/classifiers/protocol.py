@@ -8,7 +8,7 @@ import numpy as np
 from ..features.page import Page
 
 OUTCOME, NOT_OUTCOME, UNLABELLED = 1, 0, -1
-LEAST_CALIBRATED = 0.25
+LEAST_CALIBRATED, MOST_CALIBRATED = 0.25, 0.32
 
 
 class Prediction(NamedTuple):
@@ -51,12 +51,15 @@ class Classifier(Protocol):
 
 
 def least_outcome(scores: np.ndarray, threshold: float | None) -> float:
-    """With calibrated scores, the threshold with the best expected F1 is half of that F1 (Lipton et al., 2014)."""
+    """With calibrated scores, the threshold with the best expected F1 is half of that F1 (Lipton et al., 2014).
+
+    The bounds are from cross-validation: on an unseen book, the model misses terms that its scores do not expect.
+    """
     if threshold is not None:
         return threshold
     likely = np.sort(scores[scores > LEAST_CALIBRATED])[::-1]
     expected = np.cumsum(likely, dtype=float) / (np.arange(1, len(likely) + 1) + scores.sum(dtype=float))
-    return max(float(expected.max(initial=0)), LEAST_CALIBRATED)
+    return min(max(float(expected.max(initial=0)), LEAST_CALIBRATED), MOST_CALIBRATED)
 
 
 Spread = Callable[[Callable, Iterable], Iterable]  # `map`, or its like on a cluster

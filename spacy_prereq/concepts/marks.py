@@ -9,7 +9,7 @@ from ..text.tokens import Tokens
 from ..text.words import Kind, hashed
 
 EMPHASIS = int(Style.BOLD | Style.ITALIC | Style.COLORED | Style.BIG | Style.TERM)
-CODE, HEADING, FORMULA = int(Style.CODE), int(Style.HEADING), int(Style.FORMULA)
+CODE, HEADING, FORMULA, TERM = int(Style.CODE), int(Style.HEADING), int(Style.FORMULA), int(Style.TERM)
 LEADING = 128  # opens its block, as a run-in heading or a label does
 LONGEST_MARK = 7
 _ARTICLES = [hashed(word) for word in ("a", "an", "the")]
@@ -37,7 +37,8 @@ def find_marks(tokens: Tokens) -> Marks:
     if not stretches or not len(words):
         none = np.zeros(0, np.intp)
         return Marks(none, none, none, none.astype(bool))
-    starts, ends, signatures = np.array(stretches).T
+    table = np.array(stretches)
+    starts, ends, signatures = table[:, 0], table[:, 1], table[:, 2]
     low = np.searchsorted(tokens.end[words], starts, side="right")
     high = np.searchsorted(tokens.start[words], ends) - 1
     worded = low <= high
@@ -49,4 +50,6 @@ def find_marks(tokens: Tokens) -> Marks:
     last = np.minimum(last, brackets[np.searchsorted(brackets, first)] - 1)
     broken, named = np.cumsum(kind <= Kind.PUNCTUATION.value), np.cumsum(kind > Kind.LETTER.value)
     phrase = (last - first < LONGEST_MARK) & (broken[last] == broken[first - 1]) & (named[last] > named[first - 1])
+    loose = (kind == Kind.FUNCTION.value) & (tokens["link"] == 0) & (np.roll(tokens["link"], -1) == 0)
+    phrase &= ~(loose[first] & (tokens.style[first] & (CODE | TERM) == 0))
     return Marks(first, last, signatures | leading * LEADING, phrase)

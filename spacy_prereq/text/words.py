@@ -20,6 +20,9 @@ MOST_WORDS = 500_000
 _FIXED = "\n\n", "∑"  # the first rows of every table
 BREAK_ROW, FORMULA_ROW = range(len(_FIXED))
 _ABBREVIATIONS = frozenset({"e.g", "i.e", "vs", "cf", "al", "fig", "eq", "dr", "mr", "mrs", "ms", "st", "u.s", "p"})
+_FILE_NAME = re.compile(
+    r"\w\.(txt|md|rst|html?|css|json|toml|lock|ya?ml|xml|csv|py|rs|c|h|cpp|java|go|png|jpg|pdf|com|org)$"
+)
 _CONTRACTION = re.compile(r"['’](t|re|ve|ll|d|m)$")
 
 
@@ -94,7 +97,8 @@ def _shape(text: str) -> Shape:
 def describe(text: str, matching: Matching) -> tuple[int, ...]:
     word = text.lower().replace("’", "'")
     (rarity, cluster, proper), key = lexicon.usage(word), key_of(text, matching)
-    closed = _closed_kind(word)
+    # A file or an address is a literal, as a number is, and no concept.
+    closed = Kind.NUMBER if "." in word and _FILE_NAME.search(word) else _closed_kind(word)
     if closed is None:
         kind, word_class = _content_class(lexicon.word_class(word), len(word) == 1, bool(acronym(text)))
         identity, broad = hashed(word), cluster % 64

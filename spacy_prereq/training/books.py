@@ -98,7 +98,8 @@ def by_subsection(units: list[Unit]) -> list[Unit]:
 
 def by_passage(units: list[Unit]) -> list[Unit]:
     """A sample of the book's paragraphs, and of sentences of them, each as a page with no title."""
-    random, passages = Random(0), []
+    random = Random(0)
+    passages: list[Unit] = []
     for source, labels in units:
         paragraphs = [block for block in source.blocks if block.kind == "paragraph" and block.end - block.start > 60]
         terms = marked_terms(source)

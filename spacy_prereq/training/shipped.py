@@ -65,12 +65,13 @@ def fit_ordering(pipeline: Path, corpus: Path, weights: Path, metrics: Path, abl
     figures = {"roles": role_figures(labelled, finder, trained)}
     logger.info("fitting the ordering")
     views = list(_views(LabelledPages(labelled.pages + ordered.pages), finder, trained))
-    validation = CrossValidation(views, steps, seeds=3)
+    validation = CrossValidation(views, steps, seeds=2)
     figures |= {"ordering": validation.figures(), "without topics": validation.figures(grouped=False)}
+    weights.write_bytes(validation.fitted().to_bytes())
+    logger.info("%s", figures)
     for name, dropped in ABLATIONS.items() if ablate else ():
         logger.info("ablation: %s", name)
-        figures[name] = CrossValidation(views, steps, 1, dropped).figures()
-    weights.write_bytes(validation.fitted().to_bytes())
+        figures[name] = CrossValidation(views, steps // 2, 1, dropped).figures()
     metrics.parent.mkdir(parents=True, exist_ok=True)
     metrics.write_text(json.dumps(figures, indent=1), encoding="utf-8")
 

@@ -12,7 +12,7 @@ from ..protocol import ConceptRows
 from .signals import SIGNAL
 
 LEAST_TAUGHT, LEAST_TERM = -4.0, -0.5
-MARK_FEATURES = 11
+MARK_FEATURES = 13
 PART_ROWS = 16_000
 
 
@@ -116,7 +116,9 @@ def _styles(rows: ConceptRows) -> _Styles:
     # A square root, since a defined term that the text model is unsure of still tells a style from mere shouting.
     credit = np.sqrt(taught[row])
     expected = np.bincount(rows.page, taught[:-1] ** 2, len(rows.words))
-    signatures, style = np.unique(signature, return_inverse=True)
+    # What cannot be a term, such as an italic variable or a whole sentence, is counted apart.
+    signatures, style = np.unique(2 * signature + (row < 0), return_inverse=True)
+    _, looks, uses = np.unique(signature, return_inverse=True, return_counts=True)
     _, local = np.unique(page * len(signatures) + style, return_inverse=True)
     _, repeats, times = np.unique((row + 1) * len(signatures) + style, return_inverse=True, return_counts=True)
     share = np.where(row < 0, 1, 1 / times[repeats])
@@ -129,7 +131,8 @@ def _styles(rows: ConceptRows) -> _Styles:
 
     overall, on_page = measures(style, expected.sum()), measures(local, expected[page])
     kinds = [signature & bits > 0 for bits in (int(Style.TERM), EMPHASIS, CODE)]
-    by_mark[:-1] = np.column_stack([np.ones(len(row)), *overall, *on_page, *kinds, signature & LEADING > 0])
+    rivals = [overall[0] - overall[0][overall[2] >= np.log(3)].max(initial=-2), overall[2] - np.log(uses[looks])]
+    by_mark[:-1] = np.column_stack([np.ones(len(row)), *overall, *on_page, *rivals, *kinds, signature & LEADING > 0])
     order = np.argsort(overall[0] + on_page[0], kind="stable")
     mark[row[order]] = order
     trust = sigmoid(2 * overall[0] + 2)

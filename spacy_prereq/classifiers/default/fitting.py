@@ -139,7 +139,7 @@ def _fit_page(
     row_folds = np.repeat(folds, list(map(len, features)))
     usable = ~np.concatenate(needs_mark)
     networks = _fit_networks(
-        np.vstack(features)[usable], np.vstack(allowed)[usable], row_folds[usable], (48, 24), steps, random
+        np.vstack(features)[usable], np.vstack(allowed)[usable], row_folds[usable], (64,), steps, random
     )
     scored = []
     for example, fold, inputs, classes, marked in zip(examples, folds, features, allowed, needs_mark, strict=True):
@@ -161,7 +161,7 @@ def _fit_corpus(
                 features.append(corpus_features(rows, live))
                 allowed.append(classes[live])
                 row_folds.append(np.full(len(live), fold))
-    return _fit_networks(np.vstack(features), np.vstack(allowed), np.concatenate(row_folds), (64, 32), steps, random)
+    return _fit_networks(np.vstack(features), np.vstack(allowed), np.concatenate(row_folds), (96,), steps, random)
 
 
 def _fit_networks(

@@ -62,6 +62,8 @@ def styled_view(pages: list[ScoredPage], listed: bool, random: np.random.Generat
     if random.random() < 0.4:
         marks = marks[:0]
     else:
+        if random.random() < 0.4:
+            _disguise(signals, allowed[:, TAUGHT], random)
         marks = _restyled(marks, page_of, signals, ~allowed[:, TAUGHT] & ~needs_mark, random)
     kept = ~needs_mark
     kept[marks[marks[:, 2] >= 0, 2]] = True
@@ -69,6 +71,14 @@ def styled_view(pages: list[ScoredPage], listed: bool, random: np.random.Generat
     concept = np.unique(np.concatenate([page.keys for page in pages])[kept], return_inverse=True)[1]
     words = np.array([page.words for page in pages])
     return ConceptRows(page_of[kept], concept, signals[kept], marks, words, listed), allowed[kept]
+
+
+def _disguise(signals: np.ndarray, taught: np.ndarray, random: np.random.Generator) -> None:
+    """Other authors define terms in ways that the text model misses, so some outcomes are made to look ordinary."""
+    hidden = np.flatnonzero(taught & (random.random(len(taught)) < random.uniform(0.2, 0.7)))
+    ordinary = np.flatnonzero(~taught & (signals[:, SIGNAL["taught_odds"]] > -5))
+    if len(ordinary):
+        signals[hidden] = signals[random.choice(ordinary, len(hidden))]
 
 
 def _restyled(
@@ -88,7 +98,7 @@ def _restyled(
     rows = np.flatnonzero(untaught)
     for _ in range(random.integers(3) if len(rows) else 0):
         noise = int(random.choice(NOISE_STYLES))
-        size = random.poisson((term.sum() + 1) * random.choice([0.1, 0.3, 1, 3]))
+        size = random.poisson((term.sum() + 1) * random.choice([0.1, 0.3, 1, 3] if noise & 0xFF else [1, 10, 30]))
         # Authors shout ordinary words, or mark every use of a term.
         pull = np.exp(signals[rows, SIGNAL["term_odds"]].clip(-6, 1).astype(float) * random.choice([0, 0, 0.5, 1]))
         chosen = random.choice(rows, size, p=pull / pull.sum())

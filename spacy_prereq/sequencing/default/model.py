@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import pack, prefixed, section, sigmoid, unpack
 from ...network import Network
+from .arcs import reading_order
 from .contents import Contents
 from .pairs import Pairs, pair_pages
 from .positions import Springs, page_inputs
@@ -49,11 +50,6 @@ def arrange(by_page: np.ndarray, topic: np.ndarray, by_topic: np.ndarray | None)
     return by_page if by_topic is None else by_page + (by_topic - topic_means(topic, by_page))[topic] / 2
 
 
-def reading_order(position: np.ndarray, topic: np.ndarray) -> np.ndarray:
-    """Rounded, so that pages that nothing tells apart are in the order of their ids on any machine."""
-    return np.lexsort((position.round(4), topic, topic_means(topic, position).round(4)[topic]))
-
-
 @dataclass
 class OrderModel:
     wording: np.ndarray  # from hashed words to a guess at a page's position in its topic, and in its book
@@ -74,7 +70,9 @@ class OrderModel:
         topic = group(affinity(pairs, together))
         by_topic = positions(self.topics, topic_pairs(contents, topic, guesses)) if topic.max() > 1 else None
         position = arrange(by_page, topic, by_topic)
-        return Plan(pairs, reading_order(position, topic), position * self.sureness, topic, together, needs)
+        return Plan(
+            pairs, reading_order(position, topic, pairs, needs), position * self.sureness, topic, together, needs
+        )
 
     def to_bytes(self) -> bytes:
         arrays = {"wording": self.wording.astype(np.float16), "sureness": np.array(self.sureness)}

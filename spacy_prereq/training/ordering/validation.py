@@ -12,6 +12,7 @@ from scipy.optimize import minimize_scalar
 from ...arrays import sigmoid
 from ...network import Network, averaged
 from ...sequencing.default import model
+from ...sequencing.default.arcs import reading_order
 from ...sequencing.default.pairs import Pairs
 from ...sequencing.default.ties import affinity, need_context, topic_context
 from ...sequencing.default.topics import RESOLUTION, group
@@ -22,7 +23,7 @@ Fitted = TypeVar("Fitted")
 FOLDS, ALL = 4, -1
 LEAST_REFERENCES = 12  # for a book's links to be scored
 ABLATIONS = {
-    "one seed, for comparison": (),
+    "all parts, trained as briefly as the ablations": (),
     "without concepts": (
         *("relied on", "foreshadowed", "concepts", "phrases", "teaching", "relying", "foreshadowing", "taught spread"),
     ),
@@ -167,7 +168,11 @@ class CrossValidation:
         for n, view in enumerate(self.views):
             if view.kind == "part":
                 continue
-            rank = np.argsort(model.reading_order(self.position[n], self.topic[n])) if grouped else self.by_page[n]
+            rank = (
+                np.argsort(reading_order(self.position[n], self.topic[n], self.pairs[n], self.needs[n]))
+                if grouped
+                else self.by_page[n]
+            )
             wrong = np.less.outer(view.position, view.position) & np.greater.outer(rank, rank)
             values[f"{view.kind}_distance"][view.book].append(2 * wrong.sum() / (len(rank) * (len(rank) - 1)))
             if len(view.requires) >= LEAST_REFERENCES and (
