@@ -17,7 +17,8 @@ from tempfile import TemporaryDirectory
 
 from timing.processes import BENCHMARKS, command, probe, python
 
-PARTS = ("core", "start", "components", "machine", "large", "wide", "readers", "outputs")
+PARTS = ("core", "start", "components", "machine", "large", "wide", "methods", "readers", "outputs")
+TRAINING_PAGES = range(10, 2001)
 
 
 class Benchmark:
@@ -99,7 +100,7 @@ class Benchmark:
         print(f"  ten times the pages take {runs[1]['seconds'] / runs[0]['seconds']:.1f} times as long")
 
     def wide(self) -> None:
-        """Everything else, in CPU seconds; a dash where it refuses a course of that size"""
+        """Everything else, in CPU seconds; a dash where it is refused or not tried at that size"""
         columns = [self._everything(self.corpus(pages)) for pages in self.options.sizes]
         print(f"  {'pages':40}" + "".join(f"{pages:10,}" for pages in self.options.sizes))
         for name in sorted({name for column in columns for name in column} - {"megabytes"}):
@@ -112,7 +113,13 @@ class Benchmark:
             goal = json.load(file)["order"][-1]
         times["command path"] = command("path", saved, "--goal", goal).cpu
         times["command audit"] = command("audit", saved, statuses=(0, 1)).cpu
+        if len(list(pages.rglob("*.html"))) in TRAINING_PAGES:
+            times["command train"] = command("train", pages, "-o", self.scratch / "model").cpu
         return times | probe("pipe", pages) | probe("plug_ins", pages)
+
+    def methods(self) -> None:
+        """Each classifier and ordering beside the default"""
+        print(python(BENCHMARKS / "methods.py", self.books[0]).output, end="")
 
     def readers(self) -> None:
         """Each reader beside its library's bare extraction of text"""

@@ -57,8 +57,8 @@ class Annotator:
     def __init__(self, job: Job, nlp: Language) -> None:
         self.job, self._nlp = job, nlp
         # A site's pages share their stylesheets, which may each be a request away.
-        self._load = lru_cache(maxsize=64)(job.store.read)
-        self._state = lru_cache(maxsize=4096)(self._read_state)
+        self._linked = lru_cache(maxsize=64)(self._read_linked)
+        self._state = lru_cache(maxsize=4096)(lambda path: self._linked(path)[1])
         self._cache = None
         if job.cache and self.code is not None:
             self._cache = Cache(None if job.cache is True else job.cache)
@@ -76,17 +76,20 @@ class Annotator:
         linked: dict[str, bytes] = {}
 
         def load(path: str) -> bytes | None:
-            linked[path] = self._state(path)
-            return self._load(path)
+            linked[path] = b"unread"  # if storage fails, and the reader goes on without it
+            content, linked[path] = self._linked(path)
+            if isinstance(content, Exception):
+                raise content.with_traceback(None)
+            return content
 
         try:
             data = entry.resource().data
             if self._cache:
                 key = digest(self._signature, repr((entry.id, entry.split, entry.sole)).encode(), data)
                 saved = unpack(self._cache.get(key))
-                if saved and all(self._state(path) == state for path, state in saved.linked.items()):
+                if saved and self._is_current(saved):
                     return Annotated(saved.records, [])
-            sources = read_entry(entry, Resource(entry.id, data, load if self._cache else self._load))
+            sources = read_entry(entry, Resource(entry.id, data, load))
         except InputError as error:
             return Annotated([], [notice(entry.id, error)])
         records = [record_of(self._nlp(to_doc(self._nlp, source))) for source in sources]
@@ -95,13 +98,19 @@ class Annotator:
                 self._cache.put(key, pack(Saved(linked, records)))
         return Annotated(records, [])
 
-    def _read_state(self, path: str) -> bytes:
-        """Changes when a linked file does, or when it comes or goes."""
+    def _is_current(self, saved: Saved) -> bool:
         try:
-            data = self._load(path)
-        except Exception as error:
-            return type(error).__name__.encode()
-        return b"" if data is None else digest(data)
+            return all(self._state(path) == state for path, state in saved.linked.items())
+        except Exception:  # The reader will meet the same fault, and report it.
+            return False
+
+    def _read_linked(self, path: str) -> tuple[bytes | Exception | None, bytes]:
+        """What came of reading it, and a state that changes when the file does, or when it comes or goes."""
+        try:
+            data = self.job.store.read(path)
+        except (PermissionError, InputError) as error:
+            return error, type(error).__name__.encode()
+        return data, b"" if data is None else digest(data)
 
 
 _current: Annotator | None = None

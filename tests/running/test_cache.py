@@ -129,9 +129,9 @@ def test_only_its_owner_can_read_the_cache(lessons, cache):
 def test_the_command_caches_unless_told_not_to_and_the_library_does_not(lessons, cache, monkeypatch, capsys):
     monkeypatch.setenv("SPACY_PREREQ_CACHE", str(cache))
     analyze(lessons)
-    assert main(["analyze", str(lessons), "-q", "--no-cache"]) == 0
+    assert main(["analyze", str(lessons), "--no-cache"]) == 0
     assert not cache.exists()
-    assert main(["analyze", str(lessons), "-q"]) == 0
+    assert main(["analyze", str(lessons)]) == 0
     (cache / "mine.record").write_text("not the cache's")
     assert main(["cache"]) == 0
     assert f"{cache}: the records of 10 files" in capsys.readouterr().out

@@ -4,10 +4,11 @@ import socket
 import dask
 import psutil
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, get_task_stream
 from running.pages import many, text
 
 from spacy_prereq import InputError, analyze, load_course, registry
+from spacy_prereq.classifiers.default import comparison
 from spacy_prereq.cli import main
 
 
@@ -37,6 +38,13 @@ def test_a_worker_with_other_plug_ins_is_refused(client, lessons, monkeypatch):
     monkeypatch.setitem(registry.readers._registered, "md", read)
     with pytest.raises(InputError, match="a worker has other code, plug-ins or weights"):
         analyze(lessons, client=client)
+
+
+def test_the_workers_compare_the_concepts_too(client, lessons, monkeypatch):
+    monkeypatch.setattr(comparison, "PART_ROWS", 50)
+    with get_task_stream(client) as stream:
+        assert text(analyze(lessons, client=client)) == text(analyze(lessons))
+    assert sum(task["key"].startswith("compare") for task in stream.data) > 1
 
 
 def test_a_worker_killed_halfway_changes_nothing(client, tmp_path):
