@@ -10,7 +10,7 @@ directories: ["corpus", "training", "metrics", "packages", "results"]
 
 workflows:
   all: [fetch, corpus, train, evaluate, package]
-  release: [fetch, lexicon, corpus, train, ordering, ship, paper-weights]
+  release: [fetch, lexicon, corpus, train, ordering, ship, audit-weights, paper-weights]
   papers: [fetch, changuel, labutov]
 
 commands:
@@ -41,7 +41,7 @@ commands:
 
   - name: evaluate
     help: "Score the trained pipeline on the test books"
-    script: ["python -m spacy evaluate training/model-best corpus/test --output metrics/test.json"]
+    script: ["python -m spacy evaluate training/model-best corpus/test --spans-key concepts --output metrics/test.json"]
     deps: [training/model-best, corpus/test]
     outputs: [metrics/test.json]
 
@@ -57,13 +57,19 @@ commands:
     script:
       - "python -m spacy_prereq.training ordering training/model-best corpus training/ordering.npz metrics/cross-validation.json --ablate"
     deps: [training/model-best, corpus/train, corpus/order]
-    outputs: [training/ordering.npz, metrics/cross-validation.json]
+    outputs: [training/ordering.npz, training/held-out, metrics/cross-validation.json]
 
   - name: ship
     help: "Make the trained weights the package's own"
     script: ["python -m spacy_prereq.training ship training/model-best training/ordering.npz"]
     deps: [training/model-best, training/ordering.npz]
     outputs: [spacy_prereq/model/termhood.npz, spacy_prereq/model/classifier-default.npz, spacy_prereq/model/ordering.npz]
+
+  - name: audit-weights
+    help: "Fit the audit on the training books, as models that have not seen them make them out"
+    script: ["python benchmarks/fit_audit.py training/held-out"]
+    deps: [training/held-out]
+    outputs: [spacy_prereq/guidance/weights.json]
 
   - name: paper-weights
     help: "Fit the weights that ship for the papers' methods"

@@ -72,7 +72,7 @@ def make_context(nlp: Language, name: str, templates: list[str] | None) -> Any:
         "prereq_r": 0.0,
         "prereq_f": 1.0,
         "prereq_open_f": 0.0,
-        "prereq_per_type": None,
+        "spans_concepts_per_type": None,
     },
 )
 def make_roles(nlp: Language, name: str, classifier: Any, spans_key: str | None) -> Any:

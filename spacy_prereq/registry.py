@@ -31,7 +31,7 @@ class Registry:
         return name in self._registered or name in self._entries
 
     def names(self) -> list[str]:
-        return list(self._entries | self._registered)
+        return list(self.get_all())
 
     def register(self, name: str) -> Callable[[Registered], Registered]:
         """A decorator that adds a plug-in to this process alone."""
@@ -52,6 +52,17 @@ class Registry:
             return entry.load()
         except Exception as error:
             raise PluginError(f"the {self.kind} {name!r} ({entry.value}) failed to load: {error!r}") from error
+
+    def find(self, name: str) -> dict[str, Any]:
+        """With `get_all`, what `spacy package` asks of a registry to learn which packages a pipeline needs."""
+        from catalogue import RegistryError
+
+        if name not in self:
+            raise RegistryError(name)
+        return {"module": self.get(name).__module__}
+
+    def get_all(self) -> dict[str, Any]:
+        return self._entries | self._registered
 
     def faults(self) -> Iterator[PluginError]:
         """One for each plug-in of another package that does not load."""

@@ -67,5 +67,6 @@ def score_books(pages: LabelledPages, finder: ConceptFinder, classifier: Classif
     return {
         **{f"prereq_{name}": listed.get(name) for name in ("p", "r", "f", "auc")},
         "prereq_open_f": means.get("discovered", {}).get("f"),
-        "prereq_per_type": {mode: {name: figures[name] for name in "prf"} for mode, figures in means.items()},
+        # Of a component's own scores, this is the kind that `spacy evaluate --spans-key concepts` prints.
+        "spans_concepts_per_type": {mode: {name: figures[name] for name in "prf"} for mode, figures in means.items()},
     }

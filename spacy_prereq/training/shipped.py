@@ -3,13 +3,15 @@
 import json
 import logging
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
-from .. import model
+from .. import model, registry
 from ..classifiers.default import DefaultClassifier
 from ..components.concepts import ConceptRuler
 from ..components.examples import Glossary, LabelledCorpus, LabelledPages, finder_of
@@ -19,15 +21,24 @@ from ..concepts.finder import ConceptFinder
 from ..features.page import Page
 from ..pipeline import component, load
 from ..records import make_record
+from ..schema import Chain
+from ..sequencing.default import order
+from ..sequencing.sequencer import build_course
 from .assets import fetch_book, fetch_manual, read_listing
 from .books import by_chapter, by_passage, by_subsection, read_book
 from .corpus import read_corpus, write_corpus
 from .manuals import read_manual
 from .ordering.validation import ABLATIONS, CrossValidation
-from .ordering.views import View, make_views
+from .ordering.views import Pages, make_views
 
 RECUTS = {"chapters": by_chapter, "subsections": by_subsection, "": lambda units: []}
 logger = logging.getLogger(__name__)
+
+
+class Book(NamedTuple):
+    name: str
+    classifier: DefaultClassifier  # one that has not seen it
+    pages: Pages
 
 
 def fetch(assets: Path, archives: Path | None) -> None:
@@ -64,10 +75,13 @@ def fit_ordering(pipeline: Path, corpus: Path, weights: Path, metrics: Path, abl
     logger.info("scoring the roles")
     figures = {"roles": role_figures(labelled, finder, trained)}
     logger.info("fitting the ordering")
-    views = list(_views(LabelledPages(labelled.pages + ordered.pages), finder, trained))
+    books = list(_annotated(LabelledPages(labelled.pages + ordered.pages), finder, trained))
+    random = np.random.default_rng(0)
+    views = [view for book in books for view in make_views(book.pages, book.classifier, random)]
     validation = CrossValidation(views, steps, seeds=2)
     figures |= {"ordering": validation.figures(), "without topics": validation.figures(grouped=False)}
     weights.write_bytes(validation.fitted().to_bytes())
+    _save_courses(books, validation, weights.parent / "held-out")
     logger.info("%s", figures)
     for name, dropped in ABLATIONS.items() if ablate else ():
         logger.info("ablation: %s", name)
@@ -105,15 +119,27 @@ def role_figures(pages: LabelledPages, finder: ConceptFinder, trained: DefaultCl
     return {figure: fmean(row[figure] for row in rows) for figure in rows[0]}
 
 
-def _views(pages: LabelledPages, finder: ConceptFinder, trained: DefaultClassifier) -> Iterator[View]:
-    random = np.random.default_rng(0)
+def _annotated(pages: LabelledPages, finder: ConceptFinder, trained: DefaultClassifier) -> Iterator[Book]:
     for book in pages.books():
         if not (name := book[0].labels.book).endswith("@passages"):
             classifier, records = _unseen(trained, name), []
             for source, tokens, labels in book:
                 if len(page := Page.featurize(tokens, finder(tokens), classifier.templates)):
                     records.append((make_record(source, page, classifier.predict(page)), labels))
-            yield from make_views(records, classifier, random)
+            yield Book(name, classifier, records)
+
+
+def _save_courses(books: list[Book], validation: CrossValidation, folder: Path) -> None:
+    """Each textbook as models that have not seen it make it out, for fitting the audit."""
+    folder.mkdir(exist_ok=True)
+    fold_of = {view.book: fold for view, fold in zip(validation.views, validation.folds, strict=True)}
+    for name, classifier, pages in books:
+        if "@" not in name and pages[0][0].id.endswith(".cnxml"):
+            registry.orderings.register("unseen")(partial(order, model=validation.fitted(fold_of[name])))
+            records = sorted((record for record, _ in pages), key=lambda record: record.id)
+            chains = [Chain(tuple(record.id for record, _ in pages), "CNXML collection")]
+            course = build_course(records, classifier, method="unseen", declared=lambda _: chains)  # noqa: B023
+            course.save(folder / f"{name}.json")
 
 
 def ship(pipeline: Path, ordering: Path) -> None:
