@@ -148,3 +148,11 @@ def test_listed_terms_that_occur_nowhere_are_named():
 
 def test_a_lists_aliases_reach_the_course():
     assert spacy_prereq.analyze(EXAMPLE, concepts={"velocity": ["pace"]}).aliases == {"velocity": ("pace",)}
+
+
+def test_a_page_that_defines_nothing_teaches_its_subject(lessons):
+    steps = "Open the pulley kit. Hang the pulley from the stand. Thread the cord over the pulley and pull it down."
+    (lessons / "pulleys.md").write_text(f"# Pulleys: a tutorial\n\nThis tutorial takes an hour. {steps}")
+    assert [name for name, role in roles(spacy_prereq.analyze(lessons), "pulleys.md").items() if role == "outcome"] == [
+        "pulley"
+    ]

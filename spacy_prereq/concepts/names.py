@@ -22,7 +22,8 @@ def choose_name(spellings: Iterable[tuple[str, bool]]) -> str:
     spelt_out = [(text, forced) for text, forced in spellings if " " in text or not _is_short_form(text)] or spellings
     free = [text for text, forced in spelt_out if not forced]
     counts = Counter(free or [_WORD.sub(_lowered, text) for text, _ in spelt_out])
-    name = min(counts, key=lambda text: (-counts[text], len(text), text))
+    # Links and lists of contents capitalise ordinary words, so a spelling in lower case counts for more.
+    name = min(counts, key=lambda text: (-counts[text] * (4 if text.islower() else 1), len(text), text))
     singulars = [text for text in counts if len(text) < len(name) and name.endswith("s") and name.startswith(text[:-1])]
     return singulars[0] if singulars else lexicon.regular_singular(name)
 

@@ -19,10 +19,10 @@ from ..schema import Concept, Document, Evidence, Role
 from ..text.folding import key_of
 from .selection import spellings_of, standing, without_rivals
 from .signposts import is_signpost
+from .subjects import with_subjects
 from .table import ConceptTable
 
 LEAST_ASSUMED = 0.45
-LEAST_SUBJECT = 0.12
 LEAST_TERM = 0.15
 LONGEST_EVIDENCE = 320
 
@@ -43,7 +43,7 @@ def assign_roles(table: ConceptTable) -> Roles:
     else:
         required = {key: name for record in table.records for name, key in record.required}
         forced = np.isin(table.keys, np.array(list(required), np.uint64))
-        taught |= _subjects(table)
+        taught = with_subjects(table, taught)
         shown = _discovered(table, taught, forced)
         names = _names(table, shown)
         names |= {int(concept): required[int(table.keys[concept])] for concept in np.flatnonzero(forced)}
@@ -53,20 +53,6 @@ def assign_roles(table: ConceptTable) -> Roles:
     ]
     shorts = ((name, table.short_forms.get(int(table.keys[concept]))) for concept, name in names.items())
     return Roles(documents, names, {name: (short,) for name, short in shorts if short and short != name})
-
-
-def _subjects(table: ConceptTable) -> np.ndarray:
-    """A page teaches the term in its title that it uses more than any other page does, marked or not."""
-    counts, titled = np.zeros(len(table.page), np.int32), np.zeros(len(table.page), bool)
-    for page, record in enumerate(table.records):
-        mentions, rows = record.mentions, table.rows(page)
-        counts[rows] = np.bincount(mentions["concept"], minlength=len(record.keys))
-        titled[rows][
-            mentions["concept"][(mentions["place"] == IN_HEADING) & (mentions["end"] <= len(record.title))]
-        ] = True
-    most = np.zeros(len(table.keys), np.int32)
-    np.maximum.at(most, table.concept, counts)
-    return titled & (counts == most[table.concept]) & (table.classes[:, TAUGHT] >= LEAST_SUBJECT)
 
 
 def _discovered(table: ConceptTable, taught: np.ndarray, forced: np.ndarray) -> list[np.ndarray]:

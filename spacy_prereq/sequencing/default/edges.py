@@ -32,7 +32,7 @@ def strongest_edges(documents: Sequence[Document], pairs: Pairs, needs: np.ndarr
 
 
 def _behind(source: dict[str, Concept], target: dict[str, Concept]) -> tuple[str, ...]:
-    """What the source teaches and the target uses or, failing that, what the source says more about."""
+    """What the source teaches and the target uses or, failing that, what it comes nearest to teaching."""
     shared = [(source[name], target[name]) for name in source.keys() & target.keys()]
     shared = [(given, used) for given, used in shared if used.role != "outcome" or used.score < given.score]
     taught = [
@@ -40,5 +40,5 @@ def _behind(source: dict[str, Concept], target: dict[str, Concept]) -> tuple[str
     ]
     if taught:
         return tuple(name for _, _, name in sorted(taught)[:MOST_CONCEPTS])
-    dwelt_on = [(-given.score * given.count, given.name) for given, used in shared if given.score > used.score]
+    dwelt_on = [(-given.score * given.count, given.name) for given, used in shared if used.role != "outcome"]
     return tuple(name for _, name in sorted(dwelt_on)[:1])

@@ -1,0 +1,40 @@
+"""A page teaches what it is about, whether or not its author defines or marks the term."""
+
+import numpy as np
+
+from ..arrays import rank_within
+from ..classifiers.protocol import TAUGHT
+from ..records import IN_HEADING
+from ..text.folding import key_of
+from .table import ConceptTable
+
+LEAST_SUBJECT, LEAST_SOLE_SUBJECT = 0.12, 0.02
+# What headings call the parts of any course.
+_FURNITURE = (
+    "appendix, chapter, conclusion, example, exercise, final project, guide, introduction, lesson, overview, problem, "
+    "project, question, review, section, solution, step, summary, tutorial"
+)
+
+
+def with_subjects(table: ConceptTable, taught: np.ndarray) -> np.ndarray:
+    """Adds the terms in a page's title that no other page uses more.
+
+    A page that would still teach nothing gets the likeliest such term of its title or, failing that, of its headings.
+    """
+    counts = np.zeros(len(table.page), np.int32)
+    headed, titled = np.zeros((2, len(table.page)), bool)
+    for page, record in enumerate(table.records):
+        mentions, rows = record.mentions, table.rows(page)
+        counts[rows] = np.bincount(mentions["concept"], minlength=len(record.keys))
+        mentions = mentions[mentions["place"] == IN_HEADING]
+        headed[rows][mentions["concept"]] = True
+        titled[rows][mentions["concept"][mentions["end"] <= len(record.title)]] = True
+    most = np.zeros(len(table.keys), np.int32)
+    np.maximum.at(most, table.concept, counts)
+    scores, dwelt_on = table.classes[:, TAUGHT], counts == most[table.concept]
+    dwelt_on &= ~np.isin(table.keys, np.array(list(map(key_of, _FURNITURE.split(", "))), np.uint64))[table.concept]
+    taught = taught | (titled & dwelt_on & (scores >= LEAST_SUBJECT))
+    idle = np.bincount(table.page[taught], minlength=len(table.records)) == 0
+    rows = np.flatnonzero(idle[table.page] & headed & dwelt_on & (counts > 1) & (scores >= LEAST_SOLE_SUBJECT))
+    taught[rows[rank_within(table.page[rows], scores[rows] + titled[rows]) == 0]] = True
+    return taught
