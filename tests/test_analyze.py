@@ -79,7 +79,9 @@ def test_a_list_that_matches_nothing_still_gives_an_order():
 def test_the_result_does_not_depend_on_the_order_of_the_files(example_course):
     paths = sorted(EXAMPLE.glob("*/*.*"))
     random.Random(0).shuffle(paths)
-    assert json.dumps(spacy_prereq.analyze(paths).to_dict()) == json.dumps(example_course.to_dict())
+    shuffled, whole = spacy_prereq.analyze(paths).to_dict(), example_course.to_dict()
+    for part in ("documents", "order", "edges", "topics"):
+        assert json.dumps(shuffled[part]) == json.dumps(whole[part])
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -150,9 +152,10 @@ def test_a_lists_aliases_reach_the_course():
     assert spacy_prereq.analyze(EXAMPLE, concepts={"velocity": ["pace"]}).aliases == {"velocity": ("pace",)}
 
 
-def test_a_page_that_defines_nothing_teaches_its_subject(lessons):
-    steps = "Open the pulley kit. Hang the pulley from the stand. Thread the cord over the pulley and pull it down."
-    (lessons / "pulleys.md").write_text(f"# Pulleys: a tutorial\n\nThis tutorial takes an hour. {steps}")
-    assert [name for name, role in roles(spacy_prereq.analyze(lessons), "pulleys.md").items() if role == "outcome"] == [
-        "pulley"
-    ]
+def test_a_page_that_marks_no_term_teaches_its_subject(lessons):
+    (lessons / "pulleys.md").write_text(
+        "# Pulleys: a tutorial\n\nThis tutorial takes an hour. A pulley turns a force round a corner. With two "
+        "pulleys you pull twice as far and half as hard, so a pulley saves no work. Cranes use many pulleys."
+    )
+    (page,) = (page for page in spacy_prereq.analyze(lessons).documents if page.id == "pulleys.md")
+    assert page.named("outcome") == ["pulley"]

@@ -13,9 +13,9 @@ def run(*words, cwd):
 
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
-    """The working tree's tracked files, committed afresh."""
+    """The working tree's files, committed afresh."""
     folder = tmp_path_factory.mktemp("repository")
-    for name in run("git", "ls-files", cwd=ROOT).splitlines():
+    for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
         if (ROOT / name).exists():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, folder / name)

@@ -3,6 +3,8 @@
 This is a minimum feedback arc set, found by local search from the order of the positions.
 """
 
+from itertools import pairwise
+
 import numpy as np
 from scipy import sparse
 
@@ -34,7 +36,7 @@ def _improved(
     """Nothing moves across a cut, or out of its window, which keeps the search linear."""
     surplus, bounds = surplus[order][:, order], [0, *cuts, len(order)]
     result = order.copy()
-    for low, high in zip(bounds, bounds[1:], strict=False):
+    for low, high in pairwise(bounds):
         for start in range(low, high, WINDOW):
             window = slice(start, min(start + WINDOW, high))
             items = order[window]

@@ -135,7 +135,10 @@ class CrossValidation:
                 if topic.max() > 1:
                     pairs = _without(model.topic_pairs(view.contents, topic, self._guesses[n]), self._dropped)
                     orderings[n].append(Ordering(view, pairs, model.topic_means(topic, view.position)))
-        self._topics = self._by_fold(lambda seen: self._positions([each for n in seen for each in orderings[n]]))
+        # Material with too few topics to learn from has them ordered as pages are.
+        self._topics = self._pages
+        if len({self.folds[n] for n in orderings}) > 1:
+            self._topics = self._by_fold(lambda seen: self._positions([each for n in seen for each in orderings[n]]))
         self.position = [
             model.arrange(
                 self.by_page[n],
