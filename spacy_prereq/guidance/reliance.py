@@ -87,8 +87,8 @@ class Reading:
         taught = pages[teacher]
         if taught.score < LIKELY_DEFINITION and not defines(taught.evidence.text, use.name):
             return False
-        met = sum(each.count for other, each in pages.items() if self.rank[other] < self.rank[page])
-        return met <= FAMILIAR * use.count
+        met = [each for other, each in pages.items() if self.rank[other] < self.rank[page]]
+        return sum(each.count for each in met) <= FAMILIAR * use.count and not any(each.signposted for each in met)
 
     def _is_overview(self, page: str, teacher: str) -> bool:
         """A short page just ahead of a long one, such as a chapter's first, is there to say what is coming."""

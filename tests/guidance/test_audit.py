@@ -48,6 +48,11 @@ def test_a_page_that_the_declared_order_leaves_out_is_not_blamed(first, second, 
     assert len(audit(course(*pages))) == count
 
 
+@pytest.mark.parametrize("earlier", [used("enthalpy", count=1, signposted=True), used("enthalpy", 50, role="mention")])
+def test_a_term_that_earlier_pages_put_off_or_made_familiar_is_no_finding(earlier):
+    assert audit(course(page("a", earlier), page("b", used("enthalpy")), page("c", taught("enthalpy")))) == []
+
+
 def test_an_earlier_definition_is_enough():
     assert audit(course(page("a", taught("mass", score=0.5)), page("b", used("mass")), page("c", taught("mass")))) == []
 
