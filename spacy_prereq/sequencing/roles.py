@@ -18,7 +18,7 @@ from ..records import IN_HEADING, Record
 from ..schema import Concept, Document, Evidence, Role
 from ..text.folding import key_of
 from .selection import spellings_of, standing, without_rivals
-from .signposts import is_signpost
+from .signposts import is_signpost, signposts_to_places
 from .subjects import with_subjects
 from .table import ConceptTable
 
@@ -112,6 +112,7 @@ def _document(
     text, bounds = record.text.decode(), record.sentences.tolist()
     signposts = cache(is_signpost)
     links = _links(record, mentions, ids)
+    put_off = _beside(record, mentions, [(offset, "") for offset in signposts_to_places(text, bounds)])
     for concept, number, score, reliance, count, outcome, brief, start, end, line in zip(
         local.tolist(),
         table.concept[rows][local].tolist(),
@@ -128,6 +129,7 @@ def _document(
         sentence = _sentence(text, bounds, start, end)
         signposted = not outcome and signposts(sentence)
         role: Role = "outcome" if outcome else "mention" if brief or (signposted and count < 3) else "prerequisite"
+        signposted |= not outcome and concept in put_off
         evidence = Evidence(sentence, line)
         document.concepts.append(
             Concept(names[number], role, score, count, evidence, signposted, links.get(concept, ()), reliance)
@@ -161,8 +163,13 @@ def linked_id(origin: str, target: str, ids: Container[str]) -> str | None:
 
 def _links(record: Record, mentions: np.ndarray, ids: Container[str]) -> dict[int, tuple[str, ...]]:
     """For each concept, the pages that the sentences of its mentions link to."""
-    found: dict[int, set[str]] = {}
     targets = [(link.start, id) for link in record.links if (id := linked_id(record.id, link.target, ids))]
+    return _beside(record, mentions, targets)
+
+
+def _beside(record: Record, mentions: np.ndarray, targets: list[tuple[int, str]]) -> dict[int, tuple[str, ...]]:
+    """For each concept, the labels whose offsets share a sentence with one of its mentions."""
+    found: dict[int, set[str]] = {}
     if targets:
         bounds, starts, concepts = record.sentences.tolist(), mentions["start"].tolist(), mentions["concept"].tolist()
         for offset, id in targets:
