@@ -31,7 +31,7 @@ class Contexts(NamedTuple):
     features: sparse.csr_array
     concept: np.ndarray  # numbered from 0; the same term in two books is two concepts
     position: np.ndarray
-    count: np.ndarray
+    mentions: np.ndarray  # how many
     titled: np.ndarray
 
     def of(self, rows: np.ndarray) -> "Contexts":

@@ -20,7 +20,7 @@ class SequenceModel(LatentLogistic):
     def first_guess(self, rows: Contexts, labels: np.ndarray) -> np.ndarray:
         if self.start not in ("mentions", "uniform"):
             raise InputError(f"unknown start {self.start!r}; choose from mentions, uniform")
-        return self.expect(rows, labels, rows.count if self.start == "mentions" else np.ones(len(labels)))
+        return self.expect(rows, labels, rows.mentions if self.start == "mentions" else np.ones(len(labels)))
 
     def expect(self, rows: Contexts, labels: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
         """Equation 5, over the units that the labels leave open."""

@@ -107,7 +107,7 @@ def test_saved_arrays_predict_as_scikit_learn_does():
 def test_lp2_prints_its_rules(corpora):
     learner = make("lp2")
     learner.fit(examples_for(learner, corpora[0]))
-    lines = list(learner.explain({}))
+    lines = list(learner.explain())
     assert any(line.startswith("word[-1]='the' => prerequisite") for line in lines)
     assert len(lines) == len(learner.rules)
     assert re.fullmatch(r"\w+\[-?\d\]=.* => outcome \((\d+) of \1\)", lines[0])

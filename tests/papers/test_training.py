@@ -89,6 +89,12 @@ def test_a_few_labels_overrule_the_shipped_model_which_gives_the_rest(tmp_path, 
     assert "friction" in pages["forces/friction-and-drag.md"].outcomes
 
 
+def test_a_concept_that_corrections_drop_is_not_learnt(tmp_path):
+    (tmp_path / "a.txt").write_text("drop: friction\nacceleration.md teaches: acceleration\n")
+    units = label_material([str(EXAMPLE)], str(tmp_path / "a.txt")).units
+    assert not any("friction" in (*labels.outcomes, *labels.others) for _, labels in units)
+
+
 @pytest.mark.parametrize(
     ("labels", "options", "message"),
     [

@@ -79,8 +79,8 @@ class RuleLearner:
         kept = ranked[rules.errors[ranked] <= self.final_error]
         self.rules = rules.only(kept)
         spelt = [
-            [_spelt(*rows.mentions[seed], conditions[column]) for column in columns]
-            for seed, columns in zip(seeds[kept], self.rules.columns, strict=True)
+            [_spelt(page, mention, conditions[column]) for column in columns]
+            for (page, mention), columns in zip(rows.of(seeds[kept]).mentions, self.rules.columns, strict=True)
         ]
         self.spellings = np.array(spelt, str)
 
@@ -91,13 +91,14 @@ class RuleLearner:
         check_tags(page, self.tagged)
         return self.predict_rows(Sentences(page.hashes[first_in_sentence(page)], []))
 
-    def explain(self, tags: Mapping[int, str]) -> Iterator[str]:
+    def explain(self, tags: Mapping[int, str] | None = None) -> Iterator[str]:
         """One line a rule, outcomes first and strongest first. `tags` names the tagger's labels by their hashes."""
-        rules, conditions, names = self.rules, self.conditions, {str(key % 2**32): tag for key, tag in tags.items()}
+        rules, conditions = self.rules, self.conditions
+        names = {"0": "none"} | {str(key % 2**32): tag for key, tag in (tags or {}).items()}
         for rule, spellings in enumerate(self.spellings.tolist()):
             tests = {conditions[column]: value for column, value in zip(rules.columns[rule], spellings, strict=True)}
             premise = ", ".join(
-                f"{ATTRIBUTES[name]}[{offset}]={names.get(value, 'none') if name == 'tag' else value}"
+                f"{ATTRIBUTES[name]}[{offset}]={names.get(value, value) if name == 'tag' else value}"
                 for (name, offset), value in tests.items()
             )
             role = "outcome" if rules.taught[rule] else "prerequisite"

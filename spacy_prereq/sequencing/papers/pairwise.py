@@ -65,6 +65,8 @@ class Preference:
         """How many documents each is preferred to, less how many are preferred to it."""
         wins = np.zeros(len(relation))
         for first, second, values in attributes(relation):
-            verdict = np.sign(np.polynomial.polynomial.polyval2d(*values.T, self.coefficients).round(9))
+            verdict = np.sign(
+                np.polynomial.polynomial.polyval2d(values[:, 0], values[:, 1], self.coefficients).round(9)
+            )
             wins += np.bincount(first, verdict, len(wins)) - np.bincount(second, verdict, len(wins))
         return wins

@@ -20,8 +20,8 @@ from .report import Cell, Report, Table, line_plot, posterior_plot
 
 SECTION_BOOK = "physics"  # in place of Bishop's
 CHAPTER_BOOKS = ("microbiology", "anatomy", "chemistry", "psychology", "economics")
-MOST_TERMS = 400  # of a book; the paper's books have 185 to 1,063
-SHARES = (0, 0.01, 0.1, 0.3, 0.9)
+MOST_TERMS = 250  # of a book; the paper's books have 185 to 1,063
+SHARES = (0, 0.01, 0.1, 0.9)
 MODELS: dict[str, Callable[[], ContextClassifier]] = {
     "seqmodel": SequenceModel,
     "titlemodel": TitleModel,
@@ -111,7 +111,6 @@ def run(library: Library, folder: Path, courses: Path | None) -> None:
         }
         report.table(f"Figures 4 and 5: AUC by share of labels, {name}", curves[name])
     report.plot("figures-4-5", line_plot(curves, "share of labels", "AUC"))
-    report.table("With none of the book's labels", _references(library, books))
     _posteriors(report, books[SECTION_BOOK])
     simulation = _simulation(books[SECTION_BOOK])
     report.table(f"Figure 6: simulated titles, with {SIMULATED_SHARE:.0%} of the labels", simulation)
@@ -124,6 +123,7 @@ def run(library: Library, folder: Path, courses: Path | None) -> None:
         report_depths(report, library, graphs, models)
     else:
         report.note("Figure 8 is left out, since no folder of courses was given.")
+    report.table("With none of the book's labels", _references(library, books))
     report.save()
 
 
@@ -132,7 +132,7 @@ def _references(library: Library, books: dict[str, Book]) -> Table:
     return {
         name: {
             "seqmodel from a uniform start": book.cross_validate(partial(SequenceModel, start="uniform"), 0),
-            "share of mentions": book.auc(normalised(book.rows.count, book.rows.concept)),
+            "share of mentions": book.auc(normalised(book.rows.mentions, book.rows.concept)),
             "our default": book.auc(library.refined_scores([each.plain() for each in book.pages], default)[book.kept]),
         }
         for name, book in books.items()

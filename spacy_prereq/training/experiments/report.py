@@ -29,6 +29,7 @@ class Report:
         lines += [[name, *(_shown(row.get(column)) for column in columns)] for name, row in rows.items()]
         self._lines += [f"## {title}", "", *(f"| {' | '.join(cells)} |" for cells in lines), ""]
         self._tables[title] = rows
+        self.save()  # A long run that is stopped keeps what it has.
 
     def plot(self, name: str, figure: Figure) -> None:
         figure.savefig(self.folder / f"{name}.png", dpi=80)

@@ -4,13 +4,13 @@ import csv
 import zipfile
 from typing import NamedTuple
 
-from ...corrections import read_corrections
+from ...corrections import Corrections, read_corrections
 from ...corrections.statements import ROLES
 from ...material.storage import extension
 from ...material.tables import delimited_rows, sheet_rows
 from ...material.terms import read_file
 from ...readers.decoding import decode
-from ...schema import InputError, Term
+from ...schema import InputError
 
 TABLES = ("csv", "tsv", "xlsx")
 HEADINGS = (("document", "page", "id", "file"), ("concept", "term"), ("role", "label"))
@@ -24,17 +24,16 @@ class Label(NamedTuple):
     origin: str  # the file and, for a table, the row
 
 
-def read_labels(path: str) -> tuple[list[Label], list[Term]]:
-    """The labels, and the terms and aliases that a corrections file adds."""
+def read_labels(path: str) -> tuple[list[Label], Corrections | None]:
+    """The labels and, if the file is one of corrections, all that it says."""
     if extension(path) in TABLES:
-        labels, terms = _table_labels(path), list[Term]()
+        labels, corrections = _table_labels(path), None
     else:
         corrections = read_corrections(path)
         labels = [Label(page, name, role == "outcome", path) for page, name, role in corrections.labels()]
-        terms = corrections.terms
     if not labels:
         raise InputError(f"{path}: it holds no labels")
-    return labels, terms
+    return labels, corrections
 
 
 def _table_labels(path: str) -> list[Label]:

@@ -40,12 +40,12 @@ def label_material(
     **reading: Any,
 ) -> Labelled:
     """`reading` is `analyze`'s include, exclude and split."""
-    given, terms = read_labels(labels) if labels else ([], [])
+    given, corrections = read_labels(labels) if labels else ([], None)
     listed = read_terms(concepts) if concepts else []
-    terms = _with_names([*listed, *terms], [label.concept for label in given])
+    terms = _with_names([*listed, *(corrections.terms if corrections else ())], [label.concept for label in given])
     reading["ignore"] = [*ignore, *filter(None, (labels, concepts, order))]
     discover = rest in ("guessed", "unlabelled") and not listed
-    course = analyze(paths, concepts=None if discover else terms, order=order, **reading)
+    course = analyze(paths, concepts=None if discover else terms, order=order, corrections=corrections, **reading)
     sources: dict[str, Source] = {}
     for entry in find(paths, **reading).entries:
         with suppress(InputError):  # The course lists what it skipped.
