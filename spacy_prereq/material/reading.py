@@ -1,5 +1,6 @@
 """From a file to its documents."""
 
+import re
 from hashlib import blake2b
 
 from ..readers import limits
@@ -10,6 +11,16 @@ from .entries import Entry, input_error, is_own_output
 from .language import other_language
 from .splitting import split, split_book
 from .storage import extension
+
+# A download often gets the wrong name, and a reader of text would take any of these for prose.
+_MISNAMED = {
+    "it is a PDF; rename it to end in .pdf": re.compile(rb"%PDF-\d"),
+    "it is rich text; save it as DOCX or plain text": re.compile(rb"\{\\rtf\d"),
+    "it is a web archive; rename it to end in .mhtml": re.compile(
+        rb"(?:(?:From|Snapshot-Content-Location|Subject|Date|MIME-Version):.*\n)*Content-Type: multipart/related"
+    ),
+    "it only points to a file in Git LFS; run `git lfs pull`": re.compile(rb"version https://git-lfs\."),
+}
 
 
 def read_entry(entry: Entry, resource: Resource | None = None) -> list[Source]:
@@ -23,6 +34,9 @@ def read_entry(entry: Entry, resource: Resource | None = None) -> list[Source]:
         return []
     if not resource.data:
         raise InputError(f"{entry.id}: the file is empty")
+    for cause, signature in _MISNAMED.items():
+        if signature.match(resource.data) and f".{kind}" not in cause:
+            raise InputError(f"{entry.id}: {cause}")
     try:
         source: Source = readers.get(kind)(resource)
     except RecursionError as error:
@@ -43,6 +57,8 @@ def _check(source: Source) -> None:
     if not any(map(str.isalnum, source.text)):
         raise InputError(f"{source.id}: the page has no text")
     limits.check_length(source.id, len(source.text))
+    if lost := source.text.count("\ufffd"):
+        source.warnings.append(f"{lost} of its characters could not be decoded; it may declare the wrong encoding")
     if language := other_language(source.text):
         raise InputError(f"{source.id}: the text seems to be in {language}, and the model is for English")
 

@@ -78,6 +78,7 @@ def _part(source: Source, number: int, start: int, end: int, title: str) -> Sour
     blocks = moved(source.blocks)
     first = max(bisect_right(source.lines, start, key=itemgetter(0)) - 1, 0)
     lines = source.lines[first : bisect_left(source.lines, end, key=itemgetter(0))]
+    earlier = lines[0][1] - 1 if lines and source.line_unit == "paragraph" else 0  # nobody counts through a book
     listings = _within(source.listings, start, end + (end == len(source.text)))
     return Source(
         f"{source.id}#{number}",
@@ -87,7 +88,7 @@ def _part(source: Source, number: int, start: int, end: int, title: str) -> Sour
         runs=moved(source.runs),
         links=moved(source.links),
         listings=[listing._replace(offset=min(listing.offset - start, len(text))) for listing in listings],
-        lines=[(max(offset - start, 0), line) for offset, line in lines],
+        lines=[(max(offset - start, 0), line - earlier) for offset, line in lines],
         line_unit=source.line_unit,
         navigation=Navigation(position=number),
     )

@@ -6,7 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, pairwise
 
 from ..readers import limits
 from ..schema import InputError, Term
@@ -15,9 +15,14 @@ Row = list[str]
 HEADER_ROWS = 20  # how far down a header is looked for
 MOST_COLUMNS = 100
 
-_NAMES = r"(key ?|glossary |preferred )?(terms?|concepts?)( names?)?|key ?words?|vocab(ulary)?( words?)?|glossary"
-_NAME_HEADING = re.compile(_NAMES)
-_WEAK_NAME_HEADING = re.compile(r"names?|words?|phrases?|labels?|entry|topics?|titles?")
+_NAME_HEADING = re.compile(
+    r"(key ?|glossary |preferred |technical |vocabulary )?(terms?|concepts?)( names?)?"
+    r"|key ?words?|vocab(ulary)?( words?)?|glossary|column ?1"
+)
+_TOTAL = re.compile(r"(grand |sub-?)?totals?( (terms|concepts|words))?:?( \(?\d+( \w+)?\)?)?", re.IGNORECASE)
+GROUP = re.compile(r"(unit|week|chapter|lesson|module)[ _]?\d+(\s*[-–—:.].*)?", re.IGNORECASE)  # heads some terms
+_NO_NAME = re.compile(rf"#(N/A|[A-Z/0]+[!?])|{GROUP.pattern}", re.IGNORECASE)  # or a spreadsheet's error value
+_WEAK_NAME_HEADING = re.compile(r"names?|words?|phrases?|labels?|entry|topics?|titles?|front")
 _ALIAS_HEADING = re.compile(
     r"(alias(es)?|synonyms?|abbreviations?|acronyms?|variants?|aka|also (known as|called)"
     r"|(other|alt|alternat(iv)?e) ?(names?|terms?|labels?|spellings?))( ?\d+)?"
@@ -87,6 +92,11 @@ def table_terms(rows: list[Row]) -> Iterator[Term]:
         header, body = rows[index], rows[index + 1 :]
         others = [place for place, cell in enumerate(header) if is_alias_heading(cell)]
         body = [row for row in body if row != header]
+        twins = [place for place, cell in enumerate(header) if _heading(cell) == _heading(header[column])]
+        if len(twins) > 1:  # lists side by side, each with its own columns of aliases
+            for start, end in pairwise([*twins, MOST_COLUMNS]):
+                yield from table_terms([row[start:end] for row in (header, *body)])
+            return
         if not is_name_heading(header[column]) and column not in _worded(body):
             raise InputError("no column holds the concepts; head one with `term`")
         if others and others[-1] == len(header) - 1:  # aliases typed with unquoted commas run on past the header
@@ -94,13 +104,24 @@ def table_terms(rows: list[Row]) -> Iterator[Term]:
     else:
         body = _below_title(rows)
         column, others = _columns(body)
-    for row in body:
-        if column < len(row):
+    for number, row in enumerate(body):
+        if column < len(row) and not _NO_NAME.fullmatch(row[column]) and not _is_total(body, number, column):
             if "\n" in row[column] and row[column].count("\n") > 2:
                 raise InputError(f"a quotation mark before {row[column].split()[0]!r} is never closed")
             cells = (row[place] for place in others if place < len(row))
             aliases = (alias.strip() for cell in cells for alias in re.split(r"[;|\n]|(?<!\d),|,(?!\d)", cell))
             yield Term(row[column], tuple(alias for alias in aliases if alias not in ("-", "–", "n/a", "N/A")))
+
+
+def _is_total(rows: list[Row], number: int, column: int) -> bool:
+    """A row that sums up those above it, unlike the concept "total" with its definition."""
+    row = rows[number]
+    if not number or not _TOTAL.fullmatch(row[column]):
+        return False
+    if any(any(map(str.isalpha, cell)) and not cell[0].isdigit() for cell in row[column + 1 :]):
+        return False
+    stands_apart = not any(rows[number - 1]) or not any(map(any, rows[number + 1 : number + 2]))
+    return row[column].lower() != "total" or (stands_apart and row[column] != "total")
 
 
 def _filled(row: Row) -> int:
@@ -133,7 +154,7 @@ def _stands_out(rows: list[Row], index: int) -> bool:
 
 def _below_title(rows: list[Row]) -> list[Row]:
     """Leaves out a lone cell that an empty row parts from the table."""
-    rows = list(dropwhile(lambda row: not any(row), rows))
+    rows = list(dropwhile(lambda row: not any(row) or row == ["", "0"], rows))  # pandas heads a series so
     titled = len(rows) > 3 and _filled(rows[0]) == 1 and not any(rows[1]) and any(rows[2]) and any(rows[3])
     return rows[2:] if titled else rows
 

@@ -14,9 +14,11 @@ from ..readers.decoding import decode
 from ..schema import InputError, Term
 from .entries import input_error
 from .storage import extension
-from .tables import delimited_rows, is_alias_heading, is_name_heading, looks_like_name, sheet_rows, table_terms
+from .tables import GROUP, delimited_rows, is_alias_heading, is_name_heading, looks_like_name, sheet_rows, table_terms
 
-_BULLET = re.compile(r"\s*(?:[-*+•◦▪–]|\d+[.)])\s+")
+_BULLET = re.compile(r"\s*(?:[-*+•◦▪–]|\d+[.)])\s+(?:\[[ xX]\]\s+)?")
+_TABLE_RULE = re.compile(r"\|?[ :]*---+[ :]*\|[-:| ]*")
+_EMPHASISED = re.compile(r"\*\*([^*]+?):?\*\*(?:\s*[-–—:=]?\s+[^|\s].*)?")
 _COMMENT = re.compile(r"\s*(#+(\s|$)|[-=*_]{3,}\s*$)")
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # left around a list that was copied from a chat or a page
 _DEFINITION = re.compile(r":\s+|\s+[-–—=]\s+")
@@ -89,6 +91,9 @@ def _file_terms(name: str, data: bytes) -> Iterable[Term]:
 
 
 def _text_terms(text: str) -> Iterable[Term]:
+    if any(map(_TABLE_RULE.fullmatch, text.split("\n"))):  # Markdown
+        rows = (line.replace("**", "") for line in text.split("\n") if "|" in line and not _TABLE_RULE.fullmatch(line))
+        return table_terms([row.strip().strip("|").split("|") for row in rows])
     lines = [_BULLET.sub("", line, 1) if _BULLET.match(line) else line for line in text.split("\n")]
     lines = [line for line in lines if not _COMMENT.match(line) and not line.rstrip().endswith(":")]
     filled = [line for line in lines if line.strip()]
@@ -102,6 +107,8 @@ def _text_terms(text: str) -> Iterable[Term]:
 
 
 def _line_term(line: str) -> Term:
+    if emphasised := _EMPHASISED.fullmatch(line.strip()):
+        line = emphasised[1]
     head, *definition = _DEFINITION.split(line.strip(), 1)
     if definition and not looks_like_name(definition[0]):
         line = head
@@ -123,6 +130,8 @@ def _data_terms(data: Any) -> Iterator[Term]:
     if isinstance(data, dict):
         lists = [value for key, value in data.items() if is_name_heading(key, alone=True) and not _is_scalar(value)]
         data = lists[0] if lists else data
+    if isinstance(data, dict) and all(GROUP.fullmatch(str(key)) for key in data):
+        data = [item for group in data.values() for item in (group if isinstance(group, list) else [group])]
     if isinstance(data, dict):
         data = [[name, *_aliases(value)] for name, value in data.items()]
     if not isinstance(data, list):

@@ -10,7 +10,10 @@ from ..schema import Block, BlockKind, Comment, Cut, InputError, Link, Listing, 
 LONGEST_FORMULA = 30
 
 _CONTROLS = [chr(code) for code in (*range(0x09), *range(0x0E, 0x1C), *range(0x7F, 0x85), *range(0x86, 0xA0))]
-_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2061\u2062\u2063\u2064\ufeff"
+_INVISIBLE = (
+    "\u00ad\u034f\u061c\u180e\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+    "\u2060\u2061\u2062\u2063\u2064\u2066\u2067\u2068\u2069\ufeff"
+)
 _REPLACEMENTS = {
     **dict.fromkeys([*_CONTROLS, *_INVISIBLE], ""),
     **dict.fromkeys("\u2010\u2011", "-"),
@@ -42,7 +45,7 @@ def heading_style(level: int) -> int:
 
 
 def _is_normal(printable: str) -> bool:
-    return "\u2010" not in printable and unicodedata.is_normalized("NFKC", printable)
+    return "\u2010" not in printable and "\u034f" not in printable and unicodedata.is_normalized("NFKC", printable)
 
 
 class SourceBuilder:
@@ -131,9 +134,12 @@ class SourceBuilder:
             self.source.links.append(Link(start, self.offset, target))
 
     def cut(self, level: int, title: str) -> None:
-        """Ends the current block, and starts a part of the file's outline at the next text."""
-        self.block()
-        self.source.outline.append(Cut(self.offset + 2 if self.offset else 0, level, one_line(title)))
+        """Starts a part of the file's outline at the next text, or else at the heading that is being added."""
+        offset = self._block_start
+        if offset < 0 or not self._level:
+            self.block(self._kind, self._level)
+            offset = self.offset + 2 if self.offset else 0
+        self.source.outline.append(Cut(offset, level, one_line(title)))
 
     def comment(self, line: int, text: str) -> None:
         """Keeps a source comment if it is addressed to us."""

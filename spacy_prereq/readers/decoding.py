@@ -19,7 +19,7 @@ def decode_markup(data: bytes, id: str, content_type: str | None = None) -> str:
 def decode(data: bytes, id: str) -> str:
     """Any other text, without its byte order mark or a terminal's colours. Every line ends in a line feed."""
     if read_bom(data)[0]:
-        text = decode_markup(data, id)
+        text = decode_markup(data, id).lstrip("\ufeff")  # some tools add a second mark
     else:  # A lesson may quote a `<meta charset>`, which says nothing of the lesson itself.
         text = _checked(to_unicode(data, html_encoding(None, data.replace(b"<", b" "))), id)
     # A no-break space looks like a space to its author, who expects `#` and the like to work before it.

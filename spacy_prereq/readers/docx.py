@@ -1,6 +1,7 @@
 """Word documents, read as they stand once every tracked change is accepted."""
 
 import re
+from string import ascii_letters
 from typing import Any
 
 from ..schema import BlockKind, Source
@@ -27,6 +28,12 @@ _VALUE, _RUN, _TEXT, _RUN_PROPERTIES = f"{W}val", f"{W}r", f"{W}t", f"{W}rPr"
 _TOGGLES = {f"{W}b": "bold", f"{W}i": "italic", f"{W}vanish": "hidden"}
 _LEFT_OUT = {f"{W}{name}" for name in ("del", "moveFrom", "pPr", "sdtPr", "rt")} | {f"{COMPATIBILITY}Fallback"}
 _CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
+# The Symbol font draws Greek in the places of Latin letters, and Word may store those at U+F000 and up.
+_GREEK = {
+    base + ord(latin): greek
+    for base in (0, 0xF000)
+    for latin, greek in zip(ascii_letters, "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", strict=True)
+}
 _NOTES = {f"{W}footnoteReference": "footnote", f"{W}endnoteReference": "endnote"}
 _DRAWINGS = {f"{W}drawing", f"{W}pict", f"{COMPATIBILITY}AlternateContent"}
 _TERM_STYLE = re.compile(r"\b(key ?)?terms?\b|glossary|html definition")
@@ -56,7 +63,7 @@ def _properties(element: Element | None) -> Properties:
         elif tag == f"{W}highlight":
             found["highlighted"] = value not in ("none", "white")
         elif tag == f"{W}rFonts" and (font := child.get(f"{W}ascii") or child.get(f"{W}asciiTheme")):
-            found["code"] = is_monospaced(font)
+            found["code"], found["greek"] = is_monospaced(font), font == "Symbol"
         elif tag in (f"{W}rStyle", f"{W}pStyle"):
             found["style"] = value
         elif tag == f"{W}outlineLvl" and value and value.isdecimal():
@@ -172,6 +179,8 @@ class _Reader:
                 text += child.text or ""
             elif tag == _RUN_PROPERTIES:
                 own = _properties(child)
+            elif tag == f"{W}sym" and child.get(f"{W}font") == "Symbol":
+                text += _GREEK.get(int(child.get(f"{W}char", "0"), 16), " ")
             elif tag in _CHARACTERS:
                 text += _CHARACTERS[tag]
             elif tag in _NOTES and (note := self._notes.pop((_NOTES[tag], child.get(f"{W}id")), None)) is not None:
@@ -193,6 +202,7 @@ class _Reader:
             look |= CODE * settings.get("code", 0)
             if name:
                 look |= TERM * bool(_TERM_STYLE.search(name)) | CODE * bool(_CODE_STYLE.search(name))
+            text = text.translate(_GREEK) if settings.get("greek") else text
             paragraph.spans.append(Span(text, look, settings["size"], link))
 
 

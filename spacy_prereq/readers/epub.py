@@ -3,16 +3,18 @@
 import zipfile
 import zlib
 from io import BytesIO
+from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser
 
-from ..schema import InputError, Source
+from ..schema import Cut, InputError, Source
 from . import limits
-from .builder import NoText, SourceBuilder
+from .builder import NoText, SourceBuilder, one_line
 from .decoding import decode_markup
 from .html import read_page
 from .html.nodes import ancestors
 from .html.parsing import expand_empty_tags
+from .html.walker import Entries
 from .resource import Resource
 from .targets import resolve
 from .xml import Element, parse_xml
@@ -20,33 +22,38 @@ from .xml import Element, parse_xml
 _CHAPTER_TYPES = ("application/xhtml+xml", "text/html")
 _NOT_MATERIAL = {"cover", "copyright-page", "index", "title-page", "toc", "loi", "lot", "colophon"}
 
-Contents = dict[str, tuple[int, str]]  # a chapter's path, to its level and title in the table of contents
+Contents = dict[str, dict[str, Entries]]  # a file's path, to the entries that point at each anchor in it, or at ""
 
 
 def read(resource: Resource) -> Source:
-    """A chapter that the table of contents does not name continues the one before. Paragraphs count within a part."""
+    """Text that the table of contents does not name continues the part before."""
     book = _Book(resource)
     builder = SourceBuilder(resource.id, "paragraph")
-    contents, paragraphs = book.contents(), 0
+    contents = book.contents()
     for path in book.spine():
         data = book.load(path)
         if data is None:
             builder.source.warnings.append(f"its chapter {path!r} is missing")
             continue
+        entries = contents.get(path, {})
         try:
-            chapter = read_page(expand_empty_tags(decode_markup(data, path)), Resource(path, data, book.load))
+            markup = expand_empty_tags(decode_markup(data, path))
+            anchors = {anchor: named for anchor, named in entries.items() if anchor}
+            chapter = read_page(markup, Resource(path, data, book.load), anchors=anchors)
         except NoText:
             continue
         except InputError as error:
             raise InputError(f"{resource.id}/{error}") from error
         if chapter.title.lower() in ("index", "contents", "table of contents") and _is_apparatus(chapter):
             continue
-        if path in contents or not builder.offset or len(contents) < 2:
-            level, title = contents.get(path, (1, ""))
-            builder.cut(level, title or chapter.title)
-            paragraphs = 0
-        chapter.lines = [(block.start, number) for number, block in enumerate(chapter.blocks, paragraphs + 1)]
-        paragraphs += len(chapter.blocks)
+        # The first entry may name the `body`, or an anchor that is not there.
+        opening = next(iter(entries.values()), [(1, "")] if len(contents) < 2 else [])
+        found = {(cut.level, cut.title) for cut in chapter.outline}
+        chapter.outline[:0] = [
+            Cut(0, level, title or chapter.title) for level, title in opening if (level, title) not in found
+        ]
+        before = len(builder.source.blocks)
+        chapter.lines = [(block.start, number) for number, block in enumerate(chapter.blocks, before + 1)]
         builder.append(chapter)
     return builder.build(book.package.findtext("{*}metadata//{*}title") or "")
 
@@ -98,22 +105,25 @@ class _Book:
         return [path for path in paths if path not in left_out] or paths
 
     def contents(self) -> Contents:
-        """From EPUB 3's navigation document, or else EPUB 2's NCX. A chapter takes its first entry."""
+        """From EPUB 3's navigation document, or else EPUB 2's NCX."""
         entries = []
         if (path := self._navigation_path()) and (data := self.load(path)):
             tree = LexborHTMLParser(expand_empty_tags(decode_markup(data, f"{self._id}/{path}")))
             menus = [nav for nav in tree.tags("nav") if "toc" in (nav.attributes.get("epub:type") or "toc")]
             for link in menus[0].css("a[href]") if menus else ():
                 level = sum(node.tag == "li" for node in ancestors(link))
-                entries.append((resolve(path, link.attributes.get("href") or ""), level, link.text()))
+                entries.append((link.attributes.get("href") or "", level, link.text()))
         elif (path := self._path_of("media-type", "application/x-dtbncx+xml")) and self.load(path):
             for point in self._xml(path).iterfind(".//{*}navPoint"):
                 level = 1 + sum(1 for _ in point.iterancestors("{*}navPoint"))
                 for content in point.iterfind("{*}content"):
-                    entries.append(
-                        (resolve(path, content.get("src", "")), level, point.findtext("{*}navLabel/{*}text") or "")
-                    )
-        return {target: (max(level, 1), title) for target, level, title in reversed(entries) if target}
+                    entries.append((content.get("src", ""), level, point.findtext("{*}navLabel/{*}text") or ""))
+        contents: Contents = {}
+        for target, level, title in entries:
+            if file := resolve(path or "", target):
+                anchor = unquote(target.partition("#")[2])
+                contents.setdefault(file, {}).setdefault(anchor, []).append((max(level, 1), one_line(title)))
+        return contents
 
     def _navigation_path(self) -> str | None:
         return self._path_of("properties", "nav")

@@ -6,7 +6,7 @@ import re
 from functools import cache, cached_property
 from importlib.resources import files
 
-_BROKEN = re.compile(r"(?<![\w-])([\w-]*[^\W\d_])([-\u2010\u00ad])[ \t]*+\n[ \t]*+(\w++)(\S*+)")
+_BROKEN = re.compile(r"(?<![\w-])([\w-]*[^\W\d_])([-\u2010\u00ad])[ \t]*+(\n\n?)[ \t]*+(\w++)(\S*+)")
 _WORD = re.compile(r"\w++(?:-\w++)*+")
 _ENDINGS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
 _SUSPENDING = {"and", "or"}  # as in "first- and second-order"
@@ -31,13 +31,15 @@ class Hyphenation:
         if left + right in self._words:
             return False
         left = left.rpartition("-")[2]
+        if len(left) == 1:  # as in x-ray; no typesetter breaks a word after one letter
+            return True
         return not _is_word(left + right) and len(right) > 3 and len(left) != 2 and _is_word(left) and _is_word(right)
 
     def _rejoined(self, match: re.Match[str]) -> str:
-        left, hyphen, right, rest = match.groups()
+        left, hyphen, gap, right, rest = match.groups()
         if hyphen != "\u00ad" and right in _SUSPENDING and not _is_word(left.lower() + right):
             return match[0]
-        return f"{left}{'-' * (hyphen != chr(0xAD) and self.keeps_hyphen(left, right))}{right}{rest}\n"
+        return f"{left}{'-' * (hyphen != chr(0xAD) and self.keeps_hyphen(left, right))}{right}{rest}{gap}"
 
     @cached_property
     def _words(self) -> set[str]:

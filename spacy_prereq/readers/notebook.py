@@ -32,20 +32,23 @@ def read(resource: Resource) -> Source:
     pieces: list[str] = []
     file_lines: list[int] = []
     toctree: list[str] = []
+    warnings: list[str] = []
     title = ""
     for kind, written in cells:
         source = unix_newlines("".join(written))
         lines = finder.lines_of(written)
         if not pieces and kind != "code":
             (title, _), source = split_front_matter(source)
-        markup, entries = to_html(source) if kind == "markdown" else (_other_cell(kind, source), [])
-        pieces.append(f"<section>{markup}</section>")
+        markup, entries, unread = to_html(source) if kind == "markdown" else (_other_cell(kind, source), [], [])
+        pieces.append(_enclosed(markup))
         toctree += entries
+        warnings += unread
         file_lines += [lines[min(number, len(lines) - 1)] for number in range(markup.count("\n") + 1)]
     notebook = read_page("\n".join(pieces), resource)
     notebook.lines = [(offset, file_lines[min(line, len(file_lines)) - 1]) for offset, line in notebook.lines]
     notebook.comments = [Comment(file_lines[line - 1], comment) for line, comment in notebook.comments]
     notebook.navigation = with_toctree(notebook.navigation, toctree)
+    notebook.warnings += dict.fromkeys(warnings)
     prefer_title(notebook, title)
     return notebook
 
@@ -60,6 +63,13 @@ def _cells(notebook: Any) -> Iterator[tuple[str, list[str]]]:
                 raise TypeError
             if not any(tag in _REMOVED_TAGS for tag in (cell.get("metadata") or {}).get("tags") or ()):
                 yield f"h{cell.get('level')}" if kind == "heading" else kind, written
+
+
+def _enclosed(markup: str) -> str:
+    """Jupyter shows each cell apart, so what one leaves open ends with it. A `marquee` ends an open `b` or `font`."""
+    if markup.rfind("<!--") > markup.rfind("-->"):
+        markup += "-->"
+    return f"<section><marquee>{markup}</marquee></section>"
 
 
 def _other_cell(kind: str, source: str) -> str:

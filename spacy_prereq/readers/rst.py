@@ -1,6 +1,7 @@
 """reStructuredText, with Sphinx's roles and directives. docutils parses it, and it is read as HTML."""
 
 import copy
+import csv
 import re
 from functools import cache
 from html import escape
@@ -14,7 +15,7 @@ from .aligned import AlignedHtml
 from .decoding import decode
 from .html import read_page
 from .resource import Resource
-from .sphinx import OPTION, directive_kind, role_html, toctree_targets, with_toctree
+from .sphinx import OPTION, directive_kind, role_html, toctree_targets, unread_warning, with_toctree
 
 LONGEST_LINE = 50_000
 
@@ -38,6 +39,7 @@ _BLOCKS = {
     "caption": "figcaption",
     "section": "section",
 }
+_VERSION_NOTES = {"versionadded", "versionchanged", "versionremoved", "deprecated"}
 _UNSHOWN = {"citation_reference", "footnote_reference", "image", "label", "raw", "substitution_definition"}
 
 
@@ -53,7 +55,7 @@ def read(resource: Resource) -> Source:
         raise InputError(f"{resource.id}: its blocks are nested too deeply") from None
     source = read_page(_RENAMED.sub(r"\1::", str(writer.html)), resource)  # those that were only quoted
     source.navigation = with_toctree(source.navigation, writer.toctree)
-    source.warnings += writer.warnings
+    source.warnings += dict.fromkeys(writer.warnings)
     return source
 
 
@@ -79,6 +81,8 @@ class _AnyDirective(Directive):
         lines = list(self.content)
         head = next((number for number, line in enumerate(lines) if not line.strip()), len(lines))
         options = next((number for number in range(1, head) if OPTION.fullmatch(lines[number].strip())), head)
+        if kind == "prose" and options > 1 and (not argument or name in _VERSION_NOTES):
+            head = 1  # the text starts on the next line
         argument = "\n".join([argument, *lines[1:options]]).strip()
         node = nodes.container(directive=name, argument=argument, body=lines[head:], line=self.lineno)
         if kind == "note" and argument:
@@ -90,9 +94,25 @@ class _AnyDirective(Directive):
             node += nodes.caption("", "", *self.state.inline_text(argument, self.lineno)[0])
         elif kind == "object":
             node += nodes.term("", "", nodes.literal("", argument))
-        if kind in ("prose", "note", "titled", "object") and name != "csv-table" and head < len(lines):
+        elif name in _VERSION_NOTES:
+            node += nodes.paragraph("", "", *self.state.inline_text(" ".join(lines[0].split()[2:]), self.lineno)[0])
+        if name == "csv-table":
+            rows = csv.reader((f"{line}\n" for line in lines[head:]), skipinitialspace=True)
+            node += self._table(rows, self.content.offset(head) if head < len(lines) else 0)
+        elif kind in ("prose", "note", "titled", "object") and head < len(lines):
             self.state.nested_parse(self.content[head:], self.content.offset(head), node)
         return [node]
+
+    def _table(self, rows: Any, offset: int) -> nodes.table:
+        table = nodes.table()
+        for cells in rows:
+            row = nodes.row()
+            for cell in cells:
+                paragraph = nodes.paragraph("", "", *self.state.inline_text(" ".join(cell.split()), self.lineno)[0])
+                paragraph.line = offset + rows.line_num
+                row += nodes.entry("", paragraph)
+            table += row
+        return table
 
 
 class _Writer:
@@ -170,7 +190,8 @@ class _Writer:
             self.html.write(f'<div class="math">{escape(body or node["argument"])}</div>')
         elif kind == "toctree":
             self.toctree += toctree_targets([*node["argument"].split("\n"), *node["body"]])
-        elif name == "include":
-            self.warnings.append(f"the file {node['argument']!r} that it includes was not read as part of it")
+        elif name == "raw" and node["argument"] == "html":
+            self.html.write(body, node["line"] + 2)
+        self.warnings += unread_warning(name, node["argument"])
         self._children(node, level)
         self.html.write("</div>")

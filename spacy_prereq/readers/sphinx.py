@@ -34,12 +34,22 @@ _DIRECTIVES: dict[Directive, str] = {
     "graphviz highlight image include index literalinclude mermaid meta moduleauthor plot raw role sectionauthor "
     "codeauthor sectnum tableofcontents tabularcolumns testcleanup testsetup todo uml youtube",
 }
+_AUTODOC = {f"auto{name}" for name in ("module", "class", "function", "method", "exception", "data", "attribute")}
 _DIRECTIVE_KINDS = {name: kind for kind, names in _DIRECTIVES.items() for name in names.split()}
 
 
 def directive_kind(name: str) -> Directive:
     """An unknown directive is taken to hold prose, under an argument that does not show."""
     return _DIRECTIVE_KINDS.get(name.lower().rpartition(":")[2], "prose")
+
+
+def unread_warning(name: str, argument: str) -> list[str]:
+    """What to tell the user of a directive whose prose is not read."""
+    if name == "include":
+        return [f"the file {argument!r} that it includes was not read as part of it"]
+    if name in _AUTODOC:
+        return ["the docstrings that autodoc would bring in were not read; give the built HTML to have them"]
+    return ["its `eval-rst` blocks were not read; give the built HTML to have them"] if name == "eval-rst" else []
 
 
 def role_html(role: str, content: str) -> str:

@@ -55,12 +55,19 @@ def _groups(text: str) -> Iterator[list[_Line]]:
     """The runs of lines between blank lines."""
     group: list[_Line] = []
     for match in _LINE.finditer(text):
-        if group and text.count("\n", group[-1].end, match.start()) > 1:
+        gap = text[group[-1].end : match.start()] if group else ""
+        if gap.count("\n") > 1 and not (gap == "\n\n" and _runs_on(group[-1].text, match[0])):
             yield group
             group = []
         group.append(_Line(match.start(), match.end(), match[0]))
     if group:
         yield group
+
+
+def _runs_on(before: str, line: str) -> bool:
+    """Whether a blank line falls in mid-sentence, as in double-spaced text or where a page ended."""
+    is_open = before.count(" ") >= 5 and (before[-1].islower() or before[-1] in ",-")
+    return is_open and line[0].islower() and not _BULLET.match(line) and not _HASHES.match(before)
 
 
 def _blocks(lines: list[_Line], number: int, groups: int) -> Iterator[Block]:

@@ -43,7 +43,16 @@ def test_terse_or_technical_english_is_read(tmp_path, text):
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
-    [("a.md", "", "empty"), ("a.txt", "--- ***", "no text"), ("a.docx", TEXT, "damaged"), ("a.pdf", TEXT, "not a PDF")],
+    [
+        ("a.md", "", "empty"),
+        ("a.txt", "--- ***", "no text"),
+        ("a.docx", TEXT, "damaged"),
+        ("a.pdf", TEXT, "not a PDF"),
+        ("a.html", "%PDF-1.7\n1 0 obj", "rename it to end in .pdf"),
+        ("a.txt", r"{\rtf1 A lever.}", "rich text"),
+        ("a.html", "MIME-Version: 1.0\r\nContent-Type: multipart/related;", "end in .mhtml"),
+        ("a.md", "version https://git-lfs.github.com/spec/v1", "git lfs pull"),
+    ],
 )
 def test_an_unusable_file_is_named_with_the_cause(tmp_path, name, content, cause):
     with pytest.raises(InputError, match=f"^{name}: .*{cause}"):
@@ -87,3 +96,8 @@ def test_fingerprints_ignore_markup_but_not_code(tmp_path):
     pages = {"a.html": f"<p><b>{TEXT}</b>", "b.md": TEXT, "c.md": f"{TEXT}\n\n    turn(bar)"}
     a, b, c = map(fingerprint, sources(write(tmp_path, pages)))
     assert a == b != c
+
+
+def test_characters_that_cannot_be_decoded_are_reported(tmp_path):
+    [source] = sources(write(tmp_path, {"a.html": "<meta charset=utf-8><p>An ångström is small.".encode("cp1252")}))
+    assert source.warnings == ["2 of its characters could not be decoded; it may declare the wrong encoding"]

@@ -4,6 +4,7 @@ import zipfile
 import pytest
 from markup_checks import blocks, line_of, resource, styled
 
+from spacy_prereq.material import find, read_entry
 from spacy_prereq.readers import epub
 from spacy_prereq.schema import InputError, Style
 
@@ -56,7 +57,7 @@ def test_the_spine_gives_the_order_and_the_contents_give_the_parts(version):
     assert (source.title, blocks(source)) == ("Stars", ["Light", "A nova.", "It fades.", "Mass", "It pulls."])
     assert source.outline == [(0, 1, "One"), (source.text.index("Mass"), 2, "Two")]
     assert styled(source, Style.BOLD) == ["nova"]
-    assert (source.line_unit, line_of(source, "It fades"), line_of(source, "It pulls")) == ("paragraph", 3, 2)
+    assert (source.line_unit, line_of(source, "It fades"), line_of(source, "It pulls")) == ("paragraph", 3, 5)
 
 
 def test_a_missing_chapter_is_reported():
@@ -76,3 +77,23 @@ def test_a_missing_chapter_is_reported():
 def test_an_unusable_book_is_refused(data, cause):
     with pytest.raises(InputError, match=rf"^stars\.epub: .*{cause}"):
         epub.read(resource("stars.epub", data))
+
+
+def test_chapters_that_share_a_file_are_cut_at_their_anchors(tmp_path):
+    targets = {"Light": "z%201.xhtml", "Heat": "m.xhtml#h", "Dust": "m.xhtml#d%C3%A9", "Mass": "m.xhtml#m"}
+    entries = "".join(f'<li><a href="{target}">{title}</a></li>' for title, target in targets.items())
+    shared = (
+        '<title>Heat</title><p>It fades.</p><div id="h"><h1>Heat</h1><p>It flows.</p></div>'
+        '<h1>Dust<a id="dé"/></h1><p>It drifts.</p><p><a name="m"/></p><p>It is matter.</p>'
+    )
+    (tmp_path / "a.epub").write_bytes(
+        book(**{"text/nav.xhtml": f"<nav><ol>{entries}</ol></nav>", "text/m.xhtml": shared})
+    )
+    parts = read_entry(find(tmp_path).entries[0])
+    assert {part.title: blocks(part) for part in parts} == {
+        "Light": ["Light", "A nova.", "It fades."],
+        "Heat": ["Heat", "It flows."],
+        "Dust": ["Dust", "It drifts."],
+        "Mass": ["It is matter.", "Mass", "It pulls."],
+    }
+    assert (parts[2].id, line_of(parts[2], "It drifts")) == ("a.epub#3", 2)

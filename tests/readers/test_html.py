@@ -97,6 +97,11 @@ def test_linked_sheets_are_followed_within_the_material():
         "<noscript>no</noscript><svg><text>no</text></svg>",
         "<sup><a href='#fn1'>1</a></sup>",
         "<a href='#here'>¶</a>",
+        "<span style='mso-hide:all'>no</span><a class=msocomanchor href='#_msocom_1'>[JS1]</a>",
+        "<span style='position:absolute;top:-999em'>no</span>",
+        "<sup class='noprint Inline-Template'>[citation needed]</sup>",
+        "<span class=copy-btn>Copy</span><a href='#'>Copy to clipboard</a>",
+        "\u2066\u2069\u034f",
     ],
 )
 def test_what_does_not_show_is_left_out(unshown):
@@ -231,3 +236,14 @@ def test_absurd_nesting_is_refused(depth):
 def test_a_page_with_no_text_is_refused(markup):
     with pytest.raises(InputError, match="has no text"):
         read(markup)
+
+
+def test_code_in_a_table_with_line_numbers_and_a_span_for_each_line():
+    code = "<pre><span class=line>a = 1</span><span class=line>b = 2</span></pre>"
+    source = read(f"<p>Run:</p><table><tr><td class=gutter><pre>1\n2</pre><td>{code}</table>")
+    assert listings(source) == [("code", "a = 1\nb = 2")]
+
+
+def test_a_word_broken_at_the_end_of_a_source_line_is_rejoined():
+    source = read("<p>A thermo-\n  meter is <b>heat-\nresistant</b>, unlike <code>a-\nb</code>.")
+    assert (source.text, line_of(source, "unlike")) == ("A thermometer is heat-resistant, unlike a- b.", 3)

@@ -4,9 +4,10 @@ import pytest
 from markup_checks import blocks
 
 from spacy_prereq.readers.html import read_markup
+from spacy_prereq.schema import InputError
 
-LESSON = "<h1>Tides</h1><p>The moon pulls on the sea.</p><p>So the sea rises twice a day.</p>"
-TEXT = ["Tides", "The moon pulls on the sea.", "So the sea rises twice a day."]
+LESSON = "<h1>Tides</h1><p>The moon pulls on the sea.</p><p>So the sea rises and falls twice a day.</p>"
+TEXT = ["Tides", "The moon pulls on the sea.", "So the sea rises and falls twice a day."]
 LONG = "Some words that have nothing to do with the lesson, and go on for longer than it does. " * 3
 
 
@@ -34,6 +35,12 @@ def items(*targets):
         f"<div id=comments><h2>Comments</h2><p class=comment>{LONG}</div>",
         "<header><h1><a href=/>Sea School</a></h1><p>Learn by the shore</header>",
         "<div><a href=a.html>« Previous</a> | <a href=b.html>Next »</a></div>",
+        f"<div><span>This website uses cookies. {LONG}</span><a role=button>Got it!</a></div>",
+        f"<div><p>By going on you agree to our use of cookies. {LONG}</p><a href='#'>Accept</a></div>",
+        "<div><a href=/>Home</a> | <a href=a>About</a> | <a href=b>Sign in</a></div>",
+        "<div><h3>Popular</h3><a href=a>Waves</a><br><a href=b>Reefs</a><br><a href=c>Seas</a></div>",
+        f"<ol class=comment-list><li><p>{LONG}</ol>",
+        f"<section class=related-posts><h2>Related</h2><p>{LONG}</section>",
         "<p>Next: <a href=b.html>Waves</a>, Up: <a href=c.html>Seas</a></p>",
     ],
 )
@@ -57,6 +64,7 @@ def test_an_unnamed_menu_in_a_column_is_left_out():
         "<div class=informed-consent><p>{}</div>",
         "<blockquote><footer>{}</footer></blockquote>",
         "<div class=comments>{}</div>",
+        "<div class=related-rates>{}</div>",
     ],
 )
 def test_a_box_within_the_prose_is_content(box):
@@ -162,3 +170,27 @@ def test_some_lists_declare_no_order(listed):
 )
 def test_the_address_of_a_saved_page(head):
     assert read(head + LESSON).navigation.address == "https://example.org/tides"
+
+
+def test_a_last_line_of_copyright_is_left_out():
+    assert blocks(read(f"<div>{LESSON}</div><div>© 2024 Sea School. <a href=t>Terms of use</a></div>")) == TEXT
+
+
+def test_links_in_a_table_of_the_text_are_content():
+    cell = "<a href=a>spring</a>, <a href=b>neap</a>, <a href=c>king</a>"
+    assert blocks(read(f"{LESSON}<table><tr><td>Kinds<td>{cell}</table>")) == [*TEXT, "Kinds", "spring, neap, king"]
+
+
+def test_a_lesson_on_cookies_is_no_notice():
+    assert read(f"{LESSON}<div class=cookies><p>A site uses cookies to recall you.</div>").text.endswith("recall you.")
+
+
+def test_an_article_outside_a_short_main_is_read():
+    assert blocks(read(f"<main>Week 3</main><article>{LESSON}</article>")) == ["Week 3", *TEXT]
+
+
+def test_a_page_that_stands_for_another_says_so():
+    with pytest.raises(InputError, match="only redirects"):
+        read("<meta http-equiv=Refresh content='0; URL=b.html'><p>Redirecting to <a href=b.html>b</a>.")
+    source = read("<h1>Tides</h1><iframe src=page_files/lesson.html></iframe><iframe src=//a.test/b.html></iframe>")
+    assert source.warnings == ["the page 'page_files/lesson.html' in its frame was not read as part of it"]

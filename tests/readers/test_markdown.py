@@ -156,3 +156,42 @@ def test_listings(written, listing):
 def test_a_summary_is_a_menu_and_a_last_line_may_be_a_pager():
     navigation = read("# Summary\n\n- [A](a.md)\n  - [B](b.md)\n- [C](c.md)\n\nNext: [A](a.md)").navigation
     assert (navigation.menus, navigation.next) == ((("a.md", "b.md", "c.md"),), "a.md")
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "<!-- A licence. -->\n---\ntitle: Rates\n---",
+        "---\nlesson number: 2\ntitle: Rates\n---",
+        "Title: Rates\nDate: 2020-01-01",
+        "\ufeff\ufeff---\n$schema: page\ntitle: Rates\n---",
+    ],
+)
+def test_rarer_front_matter(top):
+    source = read(f"{top}\n\nWords.")
+    assert (source.title, blocks(source)) == ("Rates", ["Words."])
+
+
+def test_a_note_between_rules_is_not_front_matter():
+    source = read("---\nNote: read this first.\n\nA rate is a ratio.\n\n---\nMore.")
+    assert blocks(source) == ["Note: read this first.", "A rate is a ratio.", "More."]
+
+
+def test_a_tag_that_is_never_closed_is_a_word():
+    words = "A List<String> or <name> goes in <svg> or <b> tags."
+    source = read(f"{words}<br>It is <i>so</i>.")
+    assert (source.text, styled(source, Style.BOLD | Style.ITALIC)) == (f"{words} It is so.", ["so"])
+
+
+def test_wiki_links_and_liquid_comments():
+    source = read(
+        "A [[Unit rate|rate]] is a [[ratio]]{% comment %} check {% endcomment %}, as x[[i]] and [[1, 2]] are."
+    )
+    assert source.text == "A rate is a ratio, as x[[i]] and [[1, 2]] are."
+    assert links(source) == [("rate", "Unit rate.md"), ("ratio", "ratio.md")]
+
+
+@pytest.mark.parametrize("include", ["```{include} b.md\n```", '--8<-- "b.md"', "{{#include b.md}}"])
+def test_an_included_file_is_reported(include):
+    source = read(f"Words.\n\n{include}\n")
+    assert (source.text, source.warnings) == ("Words.", ["the file 'b.md' that it includes was not read as part of it"])

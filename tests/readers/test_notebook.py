@@ -42,3 +42,10 @@ def test_version_3():
 def test_other_json_is_refused(text):
     with pytest.raises(InputError, match=r"a\.ipynb: this is not a notebook"):
         read(text)
+
+
+@pytest.mark.parametrize("unclosed", ["<!-- a draft", "<div><b>", "<font color=red>"])
+def test_what_a_cell_leaves_open_ends_with_it(unclosed):
+    cells = [{"cell_type": "markdown", "source": text} for text in ("A mean is a centre.", unclosed, "The end.")]
+    source = read(json.dumps({"cells": cells}))
+    assert (blocks(source), source.runs) == (["A mean is a centre.", "The end."], [])

@@ -144,3 +144,9 @@ def test_a_deck_that_lacks_a_slide_says_so():
     deck.part.package.save(data := io.BytesIO())
     with pytest.raises(InputError, match="slide 1 is missing"):
         pptx.read(Resource("deck.pptx", data.getvalue()))
+
+
+def test_the_symbol_font_is_greek():
+    inserted = '<w:r><w:sym w:font="Symbol" w:char="F061"/></w:r>'
+    typed = run("b", '<w:rFonts w:ascii="Symbol"/>')
+    assert word(paragraph(inserted, run("-helix and "), typed, run("-sheet"))).text == "α-helix and β-sheet"

@@ -88,3 +88,24 @@ def test_a_block_that_cannot_be_parsed_is_reported():
 def test_docutils_still_works_as_usual_for_others():
     read(PAGE)
     assert publish_doctree(".. note:: Hello").children[0].tagname == "note"
+
+
+def test_the_rows_of_a_csv_table():
+    source = read(
+        '.. csv-table:: Kinds\n   :header: a, b\n\n   queue, "A **fair**, plain\n   line"\n   stack, A pile\n'
+    )
+    assert blocks(source) == ["Kinds", "queue", "A fair, plain line", "stack", "A pile"]
+    assert (kinds(source)[1:], styled(source, Style.BOLD), line_of(source, "stack")) == (["cell"] * 4, ["fair"], 6)
+
+
+def test_prose_that_starts_right_after_its_directive():
+    source = read(
+        ".. glossary::\n   head\n      The first.\n\n.. versionadded:: 2 A tail.\n\n.. deprecated:: 3\n   Use pop.\n\n"
+        ".. raw:: html\n\n   <p>Raw words.</p>\n"
+    )
+    assert blocks(source) == ["head", "The first.", "A tail.", "Use pop.", "Raw words."]
+
+
+def test_autodoc_is_reported_once():
+    [warning] = read("Words.\n\n.. automodule:: a\n   :members:\n\n.. autoclass:: a.B\n").warnings
+    assert "autodoc" in warning

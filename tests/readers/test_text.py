@@ -33,6 +33,7 @@ def test_unwrapped_lines_are_paragraphs():
         ("a heat-\nresistant glass.", "a heat-resistant glass."),
         ("the Stefan-\nBoltzmann law.", "the Stefan-Boltzmann law."),
         ("a zorbo-\nflux and a zorbo-flux.", "a zorbo-flux and a zorbo-flux."),
+        ("an x-\nray.", "an x-ray."),
         ("first-\nand second-order.", "first- and second-order."),
     ],
 )
@@ -52,3 +53,15 @@ def test_layout_gives_ordered_blocks_that_hold_every_letter(content):
     bounds = [offset for block in found for offset in block[:2]]
     assert bounds == sorted(bounds)
     assert sum(content.count("A", block.start, block.end) for block in found) == content.count("A")
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\r\r\n"])
+def test_a_blank_line_in_mid_sentence_ends_no_paragraph(gap):
+    lines = [
+        "Plants make all of their own food from carbon",
+        "dioxide and water, in a process called photo-",
+        "synthesis.",
+    ]
+    source = read(gap.join([*lines, "It needs light."]))
+    assert blocks(source) == [" ".join(lines).replace("- ", ""), "It needs light."]
+    assert line_of(source, "It needs") == 7

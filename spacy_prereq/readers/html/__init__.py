@@ -1,23 +1,28 @@
 """HTML, read as a browser shows it, without what the site puts around the content."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 from selectolax.lexbor import LexborHTMLParser
 
 from ...schema import InputError, Source
-from ..builder import SourceBuilder
+from ..builder import NoText, SourceBuilder
 from ..decoding import decode_markup, unix_newlines
+from ..hyphens import Hyphenation
 from ..resource import Resource
+from ..targets import resolve
 from .chrome import Layout
 from .formulas import tex_pattern
 from .navigation import find_navigation
 from .parsing import parse
 from .sheets import SheetFinder, Stylesheets, find_local_sheet
-from .walker import Page, walk
+from .unnamed import unnamed_chrome
+from .walker import Entries, Page, walk
 
 _COMMENT = re.compile(r"<!--(\s*+spacy-prereq:[^<>]*?)-->")
+_STUB_LENGTH = 300  # characters; a page with fewer may only stand for another
 _COMMON_WORDS = {"a", "and", "are", "be", "is", "it", "of", "that", "the", "to"}
 
 
@@ -32,8 +37,13 @@ def read_markup(markup: str | bytes, id: str) -> Source:
     return read_page(unix_newlines(markup.removeprefix("\ufeff")), Resource(id, b""))
 
 
-def read_page(markup: str, resource: Resource, find_sheet: SheetFinder | None = None) -> Source:
-    """Reads `markup` in place of the resource's own bytes, for the formats that hold HTML or turn into it."""
+def read_page(
+    markup: str, resource: Resource, find_sheet: SheetFinder | None = None, anchors: Mapping[str, Entries] | None = None
+) -> Source:
+    """Reads `markup` in place of the resource's own bytes, for the formats that hold HTML or turn into it.
+
+    `anchors` gives the entries of the outline that start at each id.
+    """
     tree = parse(markup, resource.id)
     if tree.body is None:
         raise InputError(f"{resource.id}: the page has no text, only frames")
@@ -41,16 +51,32 @@ def read_page(markup: str, resource: Resource, find_sheet: SheetFinder | None = 
     navigation, pagers, link_lists = find_navigation(tree)
     sheets = Stylesheets(tree, resource.id, find_sheet or partial(find_local_sheet, resource))
     layout = Layout(tree, tree.body)
-    unnamed_chrome = [*filter(layout.is_stray_menu, link_lists), *layout.consent_notices(), *layout.site_names]
-    unnamed_chrome += layout.margin_comments() if "#cmnt_ref" in markup else ()
-    skipped = pagers | {node.mem_id for node in unnamed_chrome}
-    page = Page(resource.id, layout, sheets.match(tree, markup), listings, skipped, tex_pattern(markup))
+    skipped = pagers | {node.mem_id for node in unnamed_chrome(layout, link_lists, markup)}
+    page = Page(
+        resource.id, layout, sheets.match(tree, markup), listings, skipped, tex_pattern(markup), Hyphenation(markup)
+    )
+    if anchors:
+        layout.heading = None  # which would be read first, ahead of its anchor
+        named = ((node, node.attrs.get("id") or node.attrs.get("name")) for node in tree.css("[id], a[name]"))
+        page = replace(page, cuts={node.mem_id: anchors[name] for node, name in named if name in anchors})
     builder = walk(page)
     if _is_preformatted(builder):
         builder = walk(replace(page, is_preformatted=True))
     builder.source.warnings += sheets.warnings
+    if builder.offset < _STUB_LENGTH:
+        _check_stub(tree, builder)
     _add_comments(builder, markup)
     return builder.build(navigation=navigation, fallback_title=layout.title)
+
+
+def _check_stub(tree: LexborHTMLParser, builder: SourceBuilder) -> None:
+    """Site generators leave a redirect where a page has moved, and course platforms show a lesson in a frame."""
+    id = builder.source.id
+    if tree.css_first("meta[http-equiv=refresh i][content*='url=' i]"):
+        raise NoText(f"{id}: the page only redirects to another")
+    for frame in tree.css("iframe[src]"):
+        if (path := resolve(id, frame.attrs.get("src") or "")) and path.endswith((".html", ".htm")):
+            builder.source.warnings.append(f"the page {path!r} in its frame was not read as part of it")
 
 
 def _take_listings(tree: LexborHTMLParser) -> dict[int, str]:
@@ -58,11 +84,14 @@ def _take_listings(tree: LexborHTMLParser) -> dict[int, str]:
     listings = {}
     blocks = tree.css("pre:not(pre pre)")
     if blocks:
-        for node in reversed(tree.css("pre :is(br, div, button, .linenos, .lineno)")):
-            if node.tag not in ("br", "div"):
+        for node in reversed(tree.css("pre :is(br, div, button, .line, .linenos, .lineno)")):
+            if node.tag in ("br", "div"):
+                if not node.text().endswith("\n"):
+                    node.insert_after("\n")
+            elif "line" not in (node.attrs.get("class") or "").split():
                 node.decompose(recursive=False)
-            elif not node.text().endswith("\n"):
-                node.insert_after("\n")
+            elif node.next and node.next.tag == node.tag and not node.text().endswith("\n"):
+                node.insert_after("\n")  # only the sheet parts these lines
     for block in blocks:
         listings[block.mem_id] = block.text()
         while (child := block.first_child) is not None:

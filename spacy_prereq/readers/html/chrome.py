@@ -4,21 +4,21 @@ A name such as "sidebar" is only a suspicion: sites also give it to a box of pro
 """
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..builder import one_line
 from .names import ADVERTS, CONSENT, FOOTERS, SIGNPOSTS, SURROUNDINGS, suspicions
-from .nodes import ancestors, is_small, link_share, prose_length, text_length
+from .nodes import ancestors, link_share, prose_length, text_length
 
 _CHROME_ROLES = {"navigation", "search", "dialog", "alertdialog", "menu", "menubar", "tablist", "doc-toc", "tooltip"}
 _PROSE_TAGS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "blockquote"}
 _TITLE_SEPARATOR = re.compile(r" (?:[|—–·•»«-]|::) ")
-_USES_COOKIES = re.compile(r"\b(?:we|site|website) uses? (?:\w+ )?cookies")
-_ACCEPTS = re.compile(r"\b(?:accept|agree|allow|got it|ok)\b", re.IGNORECASE)
+USES_COOKIES = re.compile(
+    r"\b(?:we|(?:this|our) (?:web ?)?site|our (?:\w+ )?partners) uses? (?:\w+ )?cookies"
+    r"|our use of cookies|cookies help us"
+)
 _MOST_HEADINGS = 20  # the title is among the first
 _FEW_WORDS = 80  # characters
 _MUCH_PROSE = 1000  # characters; chrome seldom says so much
@@ -32,7 +32,7 @@ class Layout:
         mains = [main for main in body.css("main, [role=main]") if "hidden" not in main.attributes]
         if len(mains) > 1:
             mains = [max(mains[:_MOST_HEADINGS], key=text_length)]
-        self.root = mains[0] if mains and text_length(mains[0]) else body
+        self.root = mains[0] if mains and _holds_content(mains[0], body) else body
         title = tree.head.css_first("title") if tree.head else None
         self._title_parts = _TITLE_SEPARATOR.split(one_line(title.text())) if title else [""]
         self.title = " - ".join(self._title_parts[:-1]) or self._title_parts[0]  # without the name of the site
@@ -65,31 +65,7 @@ class Layout:
             return False
         if words & SIGNPOSTS or (links > 0.2 and words & {"share", "social"} and prose_length(node) < _FEW_WORDS):
             return True
-        return bool(words & SURROUNDINGS) and not _is_within_prose(node, words) and not self._holds_only_title(node)
-
-    def consent_notices(self) -> Iterator[LexborNode]:
-        """Those that have no telling name, found from their buttons."""
-        for button in self.root.css("button"):
-            for node in islice(ancestors(button), 3) if _ACCEPTS.search(button.text()) else ():
-                if (
-                    node.tag in ("body", "main")
-                    or not is_small(node)
-                    or node.css_first("h1")
-                    or text_length(node) > 2 * _MUCH_PROSE
-                ):
-                    break
-                if _USES_COOKIES.search(node.text().lower()):
-                    yield node
-                    break
-
-    def margin_comments(self) -> list[LexborNode]:
-        """Google Docs exports its reviewers' comments after the text."""
-        links = self.root.css("body > div > p > a[href^='#cmnt_ref']")
-        return [box for link in links for box in islice(ancestors(link), 1, 2)]
-
-    def is_stray_menu(self, links: LexborNode) -> bool:
-        """For a list of links that has no telling name, as on a page laid out in a table."""
-        return self.root is self._body and not _is_within_prose(links, frozenset()) and self._prose_length > 100
+        return bool(words & SURROUNDINGS) and not is_within_prose(node, words) and not self._holds_only_title(node)
 
     def _find_heading(self) -> None:
         """It repeats the title element, or a part of it. So may the site's name, which is in a banner or links home."""
@@ -117,7 +93,7 @@ class Layout:
         for node in ancestors(heading):
             if node.mem_id == self.root.mem_id or node.tag in ("article", "section"):
                 return False
-            if suspicions(node) and not self._holds_most_prose(node):
+            if suspicions(node) and not self.holds_most_prose(node):
                 return True
         return False
 
@@ -130,20 +106,28 @@ class Layout:
         return any(not self._in_banner(node) for node in self._h1s)
 
     @cached_property
-    def _prose_length(self) -> int:
+    def prose_length(self) -> int:
         return prose_length(self.root)
 
-    def _holds_most_prose(self, node: LexborNode) -> bool:
-        return prose_length(node) * 2 > self._prose_length
+    def holds_most_prose(self, node: LexborNode) -> bool:
+        return prose_length(node) * 2 > self.prose_length
 
     def _wraps_content(self, node: LexborNode) -> bool:
         if node.css_first("h1"):
-            return self._holds_most_prose(node) or ("header" not in suspicions(node) and bool(node.css_first("h1 ~ p")))
-        return not self._has_free_h1 and self._holds_most_prose(node)
+            return self.holds_most_prose(node) or ("header" not in suspicions(node) and bool(node.css_first("h1 ~ p")))
+        return not self._has_free_h1 and self.holds_most_prose(node)
 
     def _holds_only_title(self, node: LexborNode) -> bool:
         """A page's header, with its only h1 and no menu."""
         return bool(node.css_first("h1")) and not self.heading and not self._has_free_h1
+
+
+def _holds_content(main: LexborNode, body: LexborNode) -> bool:
+    """Some pages put only a line of introduction in `main`, and the article after it."""
+    length = text_length(main)
+    if length > _FEW_WORDS:
+        return True
+    return length > 0 and not any(prose_length(article) > length for article in body.css("article")[:_MOST_HEADINGS])
 
 
 def _text(heading: LexborNode) -> str:
@@ -157,12 +141,12 @@ def _links_away(heading: LexborNode) -> bool:
 def _asks_consent(node: LexborNode) -> bool:
     text = node.text().lower()
     has_buttons = bool(node.css_first("button, input, [role=button]"))
-    return bool(_USES_COOKIES.search(text)) or (has_buttons and ("cookie" in text or "privacy" in text))
+    return bool(USES_COOKIES.search(text)) or (has_buttons and ("cookie" in text or "privacy" in text))
 
 
 def _is_heading_box(node: LexborNode) -> bool:
     heading = node.css_first("h2, h3, h4")
-    return heading is not None and text_length(heading) == text_length(node) and _is_within_prose(node, frozenset())
+    return heading is not None and text_length(heading) == text_length(node) and is_within_prose(node)
 
 
 def _is_named_after_heading(node: LexborNode, words: frozenset[str]) -> bool:
@@ -173,7 +157,7 @@ def _is_named_after_heading(node: LexborNode, words: frozenset[str]) -> bool:
     return words <= set(re.findall(r"[a-z]+", heading.text().lower())) and not node.css_first("form, input")
 
 
-def _is_within_prose(node: LexborNode, words: frozenset[str]) -> bool:
+def is_within_prose(node: LexborNode, words: frozenset[str] = frozenset()) -> bool:
     """Whether it stands in the flow of a text, and not in a column or a band of the page."""
     containers = ("article", "section", "main") if words <= {"aside", "header"} else ("article", "section")
     for level, step in enumerate((node, *ancestors(node))):

@@ -14,9 +14,13 @@ Specificity = tuple[int, int, int]
 SCREEN_WIDTH = 1440
 
 _PROPERTIES = {"color", "display", "font", "font-family", "font-size", "font-style", "font-weight", "visibility"}
-# What hides text from the eye while leaving it for screen readers, and Word's mark on the bullet of a list item.
-_HIDING = re.compile(r"clip:rect\(([01](px)?[, ]*){4}\)|clip-path:inset\(50%\)|left:-\d{4,}px|mso-list:ignore")
-_MAY_MATTER = re.compile(r"font|color|display|visibility|clip|left|mso-list|--", re.IGNORECASE)
+# What hides text from the eye while leaving it for screen readers, and Word's marks on bullets and hidden text.
+_HIDING = re.compile(
+    r"clip:rect\(([01](px)?[, ]*){4}\)|clip-path:inset\(50%\)|(left|top):-(\d{4,}px|\d{3,}r?em)"
+    r"|mso-list:ignore|mso-hide:all"
+)
+_MAY_HIDE = {"clip", "clip-path", "left", "top", "mso-list", "mso-hide"}
+_MAY_MATTER = re.compile(r"font|color|display|visibility|clip|left|top: ?-|mso-list|mso-hide|--", re.IGNORECASE)
 _NEVER_MATCHING = {"active", "after", "before", "first-letter", "first-line", "focus", "hover", "target", "visited"}
 _WIDTH = re.compile(r"\((?:(min|max)-(?:device-)?width:|width([<>])=?)([\d.]+)(px|r?em)\)")
 _TRUE_OF_SCREEN = {"all", "screen", "(prefers-color-scheme:light)", "(orientation:landscape)", "(hover:hover)"}
@@ -129,9 +133,7 @@ def _declarations(nodes: list[Token]) -> tuple[Declaration, ...]:
         name = node.lower_name
         if name in _PROPERTIES or name.startswith("--"):
             found.append(Declaration(name, tinycss2.serialize(node.value).strip().lower(), node.important))
-        elif name in ("clip", "clip-path", "left", "mso-list") and _HIDING.fullmatch(
-            f"{name}:{tinycss2.serialize(node.value).strip().lower()}"
-        ):
+        elif name in _MAY_HIDE and _HIDING.fullmatch(f"{name}:{tinycss2.serialize(node.value).strip().lower()}"):
             found.append(Declaration("display", "none", node.important))
     return tuple(found)
 

@@ -42,7 +42,7 @@ _BLOCKS = (
 _UNSHOWN = (
     *("audio", "canvas", "datalist", "del", "dialog", "embed", "head", "iframe", "img", "input", "link", "meta"),
     *("noembed", "noframes", "noscript", "object", "rp", "rt", "script", "search", "select", "style", "svg"),
-    *("template", "textarea", "title", "video"),
+    *("template", "textarea", "title", "video", "clipboard-copy"),
 )
 _PARTS = {
     **dict.fromkeys(_BLOCKS, Part.BLOCK),
@@ -66,6 +66,8 @@ _TERM_CLASSES = {"dfn", "firstterm"}
 _UNSHOWN_CLASSES = {
     *("headerlink", "hash-link", "mw-editsection", "linenos", "lineno", "screen-reader-text", "skip-link", "sr-only"),
     *("visually-hidden", "visuallyhidden", "material-icons", "material-symbols-outlined", "mathjax_preview"),
+    *("msocomanchor", "msocomtxt", "inline-template", "rouge-gutter"),
+    *("copy-btn", "copybtn", "btn-copy", "copy-button", "copy-code", "copy-code-button", "copy-to-clipboard"),
 }
 # A reader opens these with a click, so they are content although they start hidden.
 _FOLDED_CLASSES = {"accordion-collapse", "collapse", "tab-pane", "tabbed-block", "sd-tab-content", "slide"}
@@ -138,7 +140,7 @@ def describe(tag: str, parent: Context, rules: tuple[Rule, ...], *pairs: tuple[s
 
 
 def _part(tag: str, attributes: Attributes, classes: set[str], display: str) -> Part:
-    if classes & _UNSHOWN_CLASSES:
+    if classes & _UNSHOWN_CLASSES or (tag == "td" and "gutter" in classes):
         return Part.UNSHOWN
     if names_formula(tag, classes):
         return Part.FORMULA

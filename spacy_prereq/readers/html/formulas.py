@@ -37,6 +37,8 @@ def tex_formula(match: re.Match[str]) -> Formula:
 def names_formula(tag: str, classes: set[str]) -> bool:
     if tag in ("math", "m:math", "mml:math", "mjx-container"):
         return True
+    if tag == "img" and not classes.isdisjoint(("tex", "equation_image")):
+        return True
     return tag in ("span", "div", "img") and not classes.isdisjoint(_CLASSES)
 
 
@@ -73,4 +75,4 @@ def _mathml(math: LexborNode) -> str:
     for child in math.iter():
         if (child.tag or "").endswith("semantics"):
             return next(child.iter(), child).text(strip=True)
-    return math.text(strip=True)
+    return "".join(child.text(strip=True) for child in math.iter(True) if "annotation" not in (child.tag or ""))

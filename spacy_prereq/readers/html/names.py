@@ -23,7 +23,12 @@ _SUSPECT = FOOTERS | ADVERTS | CONSENT | SIGNPOSTS | SURROUNDINGS | {"comments",
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _STATES = {"has", "hide", "no", "show", "with", "without"}  # as in "has-sidebar", which is not one
 _OF_THE_SITE = {"header", "app", "container", "global", "inner", "main", "md", "site", "top", "wrap", "wrapper"}
-_CONTENTS = (["contents"], ["table", "of", "contents"])
+# Names whose words, one by one, could as well name content.
+_PHRASES = {
+    **dict.fromkeys(("contents", "table of contents"), "toc"),
+    **dict.fromkeys(("comment list", "commentlist", "comments area", "author bio", "author box"), "colophon"),
+    **dict.fromkeys(("related posts", "related articles", "related lessons"), "advert"),
+}
 _NAMED_TAGS = {"aside", "div", "dl", "footer", "form", "header", "nav", "ol", "p", "section", "table", "td", "ul"}
 
 
@@ -47,8 +52,8 @@ def _suspect_words(names: str) -> frozenset[str]:
     found: set[str] = set()
     for name in names.split():
         words = [word.lower() for word in _WORD.findall(name)]
-        if words in _CONTENTS:
-            found.add("toc")
+        if meaning := _PHRASES.get(" ".join(words)):
+            found.add(meaning)
         elif _STATES.isdisjoint(words):
             # Cards, tables and functions have headers too.
             found |= _SUSPECT.intersection(words) - (set() if _OF_THE_SITE.issuperset(words) else {"header"})

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
 from ..builder import SourceBuilder
+from ..hyphens import Hyphenation
 from ..text import add_text
 from .chrome import Layout
 from .css import Rule
@@ -21,6 +22,8 @@ _NOTE_NUMBER = re.compile(r"\s*[\[(]?(?:\d{1,3}|[*†‡a-z])[\])]?\s*")
 _DEEPEST_CHROME = 60  # judging an element reads all of it, which for every level would take quadratic time
 _INLINE, _BLOCK, _LINK = Part.INLINE, Part.BLOCK, Part.LINK
 
+Entries = list[tuple[int, str]]  # of an outline: levels and titles
+
 
 @dataclass(frozen=True, slots=True)
 class Page:
@@ -32,7 +35,9 @@ class Page:
     listings: dict[int, str]
     skipped: set[int]  # chrome that its name does not give away
     tex: re.Pattern[str]
+    hyphenation: Hyphenation
     is_preformatted: bool = False  # its `pre` elements hold its prose
+    cuts: dict[int, Entries] = field(default_factory=dict)
 
 
 def walk(page: Page) -> SourceBuilder:
@@ -74,7 +79,7 @@ class _Walker:
     def _read(self, root: LexborNode) -> None:
         """The hot loop. It keeps its own stack, since old pages with unclosed tags nest deeper than Python calls."""
         builder, rules, skipped = self.builder, self._page.rules, self._skipped
-        add, lengths = builder.add, self.lengths
+        add, lengths, cuts = builder.add, self.lengths, self._page.cuts
         context = _context_of(self._page, root, self._body)
         builder.line = _line(root.attributes) or 1
         builder.block(*context.block)
@@ -96,6 +101,8 @@ class _Walker:
                     add("\n" * text.count("\n"))
                 elif "\\" in text or "$" in text:
                     self._add_with_tex(text, context)
+                elif "-\n" in text and not context.meaning:
+                    self._add_rejoined(text, context)
                 else:
                     add(text, context.style, context.marker)
                     lengths[context] += len(text.strip())
@@ -106,6 +113,8 @@ class _Walker:
                 node = node.next
                 continue
 
+            for level, title in cuts.get(node.mem_id, ()) if cuts else ():
+                builder.cut(level, title)
             attributes = node.attributes
             if LINE_ATTRIBUTE in attributes:
                 builder.line = _line(attributes) or builder.line
@@ -186,6 +195,14 @@ class _Walker:
         else:
             self.builder.formula(formula.text)
 
+    def _add_rejoined(self, text: str, context: Context) -> None:
+        """Text that came from a PDF or a scan keeps its broken words. Mending one must not add a space after it."""
+        whole = self._page.hyphenation.rejoin(text)
+        shown = whole if text[-1].isspace() else whole.rstrip()
+        self.builder.add(shown, context.style, context.marker)
+        self.builder.line += whole.count("\n", len(shown))
+        self.lengths[context] += len(shown)
+
     def _add_with_tex(self, text: str, context: Context) -> None:
         builder, done = self.builder, 0
         for match in () if context.meaning else self._page.tex.finditer(text):
@@ -203,11 +220,13 @@ def _line(attributes: Attributes) -> int:
 
 
 def _is_mark(link: LexborNode) -> bool:
-    """A permalink or a footnote's number, either of which would stick to the word before it."""
+    """A permalink, a footnote's number or a link that copies code, any of which would stick to the word before it."""
     attributes = link.attributes
     if "#" not in (attributes["href"] or ""):
         return False
     text = link.text()
+    if attributes["href"] == "#" and text.strip().lower() in ("copy", "copy code", "copy to clipboard"):
+        return True
     if _PERMALINK.fullmatch(text):
         return bool(text) and not link.css_first("code")
     if not _NOTE_NUMBER.fullmatch(text):

@@ -7,21 +7,22 @@ from ..decoding import decode
 from ..html import read_page
 from ..resource import Resource
 from ..sphinx import with_toctree
-from .dialects import to_commonmark
+from .dialects import Rewritten, to_commonmark
 from .front_matter import prefer_title, split_front_matter
 from .rendering import render
 
 
 def read(resource: Resource) -> Source:
     front_matter, text = split_front_matter(decode(resource.data, resource.id))
-    markup, toctree = to_html(text, resource.id.rpartition(".")[2].lower())
+    markup, toctree, warnings = to_html(text, resource.id.rpartition(".")[2].lower())
     source = read_page(markup, resource)
+    source.warnings += dict.fromkeys(warnings)
     prefer_title(source, front_matter.title)
     source.navigation = replace(with_toctree(source.navigation, toctree), position=front_matter.position)
     return source
 
 
-def to_html(text: str, extension: str = "md") -> tuple[str, list[str]]:
-    """HTML whose lines are those of the text, and the entries of its toctrees."""
-    commonmark, toctree = to_commonmark(text.replace("\0", ""), extension)
-    return render(commonmark), toctree
+def to_html(text: str, extension: str = "md") -> Rewritten:
+    """HTML whose lines are those of the text."""
+    commonmark = to_commonmark(text.replace("\0", ""), extension)
+    return commonmark._replace(text=render(commonmark.text))

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..sphinx import OPTION, Directive, directive_kind, toctree_targets
+from ..sphinx import OPTION, Directive, directive_kind, toctree_targets, unread_warning
 from .embedded import MODULE_LINE, SURE_MODULE_LINE, TAG_GAP, strip_embedded
 
 CAPTION_CLASS = "prereq-caption"
@@ -21,6 +21,7 @@ _UNSHOWN_LINE = re.compile(
     r"\*\[[^\]]++\]:.*|"
     r"\([\w:. -]++\)=|\[\[?_?(?:TOC|toc)_?\]\]?|\{:[^{}]*+\}|:\w++:(?:`[^`]*+`)?|\+\+\+(?: .*)?"
 )
+_SNIPPET = re.compile(r"""-+8<-+ ["'](.+)["']|\{\{\s*#include ([^{}]++)\}\}""")  # MkDocs, mdBook
 _HIGHLIGHT = re.compile(r"\{(?:%-?|\{[<%])\s*+(end|/)?\s*+highlight\b.*\}")
 _MYST = re.compile(r"^[ \t]*+(?:`{3,}+|:{3,}+)\{[a-z]|\{[a-z]++\}`", re.MULTILINE)
 _MDX = re.compile(rf"^(?:{SURE_MODULE_LINE.pattern}|[ \t]*+(?:</?[A-Z][a-z]\w*+[\s/>]|\{{/\*))", re.MULTILINE)
@@ -29,11 +30,12 @@ _MDX = re.compile(rf"^(?:{SURE_MODULE_LINE.pattern}|[ \t]*+(?:</?[A-Z][a-z]\w*+[
 class Rewritten(NamedTuple):
     text: str
     toctree: list[str]
+    warnings: list[str]
 
 
 def to_commonmark(text: str, extension: str) -> Rewritten:
     rewriter = _Rewriter(text, extension)
-    return Rewritten("\n".join(_outdent(rewriter.run())), rewriter.toctree)
+    return Rewritten("\n".join(_outdent(rewriter.run())), rewriter.toctree, rewriter.warnings)
 
 
 class _Rewriter:
@@ -41,6 +43,7 @@ class _Rewriter:
 
     def __init__(self, text: str, extension: str) -> None:
         self.toctree: list[str] = []
+        self.warnings: list[str] = []
         self._lines = text.split("\n")
         self._next = 0
         self._glossary_end = 0
@@ -85,6 +88,9 @@ class _Rewriter:
             return self._display_math(indent, content.replace("[", "]"))
         elif (match := _HIGHLIGHT.fullmatch(content)) and not match[1]:
             self._listing(indent, "", self._take_until(_HIGHLIGHT))
+        elif match := _SNIPPET.fullmatch(content):
+            self.warnings += unread_warning("include", match[1] or match[2])
+            self._prose.append("")
         elif _UNSHOWN_LINE.fullmatch(content):
             self._prose.append("")
         elif content[0] == "%" and self._is_myst:
@@ -121,6 +127,7 @@ class _Rewriter:
         return True
 
     def _directive(self, indent: str, fence: str, kind: Directive, name: str, argument: str) -> None:
+        self.warnings += unread_warning(name, argument)
         if kind in ("prose", "note", "titled", "object"):
             if fence[0] in "`~":
                 self._open_directives.append(fence)

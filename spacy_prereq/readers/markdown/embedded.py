@@ -5,7 +5,7 @@ import re
 TAG_GAP = "\0"  # stands where a callout or component opened or closed, until indents have been seen to
 
 MODULE_LINE = re.compile(
-    r"import\s++(?:[{*'\"]|\w++\s*+(?:,|from\b|$))|export\s++(?:[{*]|(?:const|default|function|let|var|class|async)\b)"
+    r"import\s++(?:[{*'\"]|\w++\s*+(?:,|from\s*+(?:['\"]|$)|$))|export\s++(?:[{*]|(?:const|default|function|let|var|class|async)\b)"
 )
 SURE_MODULE_LINE = re.compile(r"import (?:\w++, )?\{|import\s[^\n'\"]*?\bfrom\s++['\"]|export\s++const\s++\w++\s*+=")
 
@@ -17,6 +17,8 @@ _ATTRIBUTES = rf"(?:\s++(?:[\w:-]++(?:\s*+=\s*+(?:\"[^\"]*+\"|'[^']*+'|{_BRACES}
 _CODE = r"(?P<code>(?<!`)(?P<ticks>`++)(?:[^`\n]++|\n(?!\s*\n)|(?!(?P=ticks)(?!`))`++){1,200}+(?P=ticks))"
 _MATH = r"(?P<math>\$\$[^$]++\$\$|\$[^\s$][^$\n]*+\$(?!\d))"
 _TEX = r"\\{1,2}\((?P<tex>(?:[^\\\n]|\\++[^()\\\n])++)\\{1,2}\)"
+_LIQUID_COMMENT = r"\{%-?\s*+comment\s*+-?%\}(?:[^{]++|\{(?!%-?\s*+(?:end)?comment))*+\{%-?\s*+endcomment[^{}]*+\}"
+_WIKI_LINK = r"(?<![\w\]])(?P<wiki>\[\[(?P<page>[^\W\d][^\[\]|<>\n]*+)(?:\|(?P<label>[^\[\]\n]++))?\]\])(?!\()"
 _TEMPLATE = r"\{%[^{}]*+\}|\{\{[<%#][^{}]*+\}\}|\{:[ .#][^{}\n]*+\}"
 _MARKDOWN_INSIDE = r"(?P<tag><(?:div|section|details|aside|figure)\s[^<>]*?\bmarkdown\b[^<>]*+>)"
 _JSX_COMMENT = r"\{\s*+/\*(?P<comment>(?:[^*/]++|\*(?!/)|/(?!\*))*+)\*/\s*+\}"
@@ -25,11 +27,11 @@ _MDX_TAG = (
     rf"(?P<component></?(?:(?:[A-Z][\w.]*+|div|section|details|summary|aside|figure|center|p){_ATTRIBUTES}/?)?>)"
     rf"|<(?P<element>[a-z]\w*+)(?P<attributes>{_ATTRIBUTES}/?)>|(?<!\\)(?P<expression>{_BRACES})"
 )
-_COMMON = f"{_CODE}|{_MATH}|{_TEX}|{_TEMPLATE}|{_MARKDOWN_INSIDE}"
-_PLAIN = re.compile(rf"(?=[`$\\{{<])(?:{_COMMON})")
-_WITH_JSX = re.compile(rf"(?=[`$\\{{<])(?:{_COMMON}|{_JSX_COMMENT}|{_COMPONENT})")
-_WITH_MDX = re.compile(rf"(?=[`$\\{{<])(?:{_COMMON}|{_JSX_COMMENT}|{_MDX_TAG})")
-_TRIGGERS = ("\\(", "{%", "{{", "{:", "markdown")
+_COMMON = f"{_CODE}|{_MATH}|{_TEX}|{_LIQUID_COMMENT}|{_TEMPLATE}|{_WIKI_LINK}|{_MARKDOWN_INSIDE}"
+_PLAIN = re.compile(rf"(?=[`$\\{{<\[])(?:{_COMMON})")
+_WITH_JSX = re.compile(rf"(?=[`$\\{{<\[])(?:{_COMMON}|{_JSX_COMMENT}|{_COMPONENT})")
+_WITH_MDX = re.compile(rf"(?=[`$\\{{<\[])(?:{_COMMON}|{_JSX_COMMENT}|{_MDX_TAG})")
+_TRIGGERS = ("\\(", "{%", "{{", "{:", "[[", "markdown")
 _LOOKS_LIKE_TEX = re.compile(r"[\\^_=+]|^\s*\S{1,4}\s*$")
 _STRING_EXPRESSION = re.compile(rf"\{{\s*+({_STRING})\s*+\}}")
 _BRACED_ATTRIBUTE = re.compile(rf"[\w:-]*+=?{_BRACES}")
@@ -49,6 +51,8 @@ def _replacement(match: re.Match[str]) -> str:
         return written
     if kind == "tex":  # or parentheses that an exporter escaped
         return f"${match['tex'].strip()}$" if _LOOKS_LIKE_TEX.search(match["tex"]) else written
+    if kind == "wiki":
+        return f"[{match['label'] or match['page']}](<{match['page'].partition('#')[0]}.md>)"
     if kind == "comment":
         return f"<!--{match['comment'].replace('--', '')}-->" if "spacy-prereq:" in written else newlines
     if kind == "attributes":

@@ -8,8 +8,18 @@ import yaml
 from ...schema import Source
 from ..builder import one_line
 
-_FENCED = re.compile(r"\s*+(---|\+\+\+)[ \t]*+\n((?:.*+\n)*?)(?:\1|\.\.\.)[ \t]*+(?:\n|\Z)")
-_FIRST_FIELD = re.compile(r"""(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+(?:["']?[\w.-]++["']?[ \t]*+[:=]|\[[\w.]++\]\n|\Z)""")
+_FENCED = re.compile(
+    r"\s*+(?:<!--(?!\s*+spacy-prereq)[^<>]*+(?<=--)>\s*+)?"  # a licence may stand above it
+    r"(---|\+\+\+)[ \t]*+\n((?:.*+\n)*?)(?:\1|\.\.\.)[ \t]*+(?:\n|\Z)"
+)
+_FIRST_FIELD = re.compile(
+    r"(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+"
+    r"""(?:["']?[\w.$@-]++(?: \w++)?["']?[ \t]*+[:=]|\[[\w.]++\]\n|\Z)"""
+)
+# A paragraph, between rules that only look like the fences of front matter.
+_PROSE = re.compile(r"\n\n[A-Z*][^\s:=]*+(?: [^\s:=]++){3}")
+# Pelican, MultiMarkdown and MkDocs also take fields with no fences.
+_UNFENCED = re.compile(r"()(title:.*+\n(?:(?:\w++:| {4}).*+\n)++)(?=\n)", re.IGNORECASE)
 _TITLE = re.compile(r"^title[ \t]*+[:=](.*+(?:\n[ \t]++\S.*+)*+)", re.MULTILINE | re.IGNORECASE)
 _POSITION = re.compile(
     r"""^[ \t]*+(?:sidebar_position|weight|nav_order|order)[ \t]*+[:=][ \t]*+["']?(-?\d{1,15}(?:\.\d+)?)\b""",
@@ -24,8 +34,8 @@ class FrontMatter(NamedTuple):
 
 def split_front_matter(text: str) -> tuple[FrontMatter, str]:
     """Blank lines take its place. Only two fields are read, so a slip in another does no harm."""
-    match = _FENCED.match(text)
-    if not match or not _FIRST_FIELD.match(match[2]):
+    match = _FENCED.match(text) or _UNFENCED.match(text)
+    if not match or not _FIRST_FIELD.match(match[2]) or (_PROSE.search(match[2]) and not _TITLE.search(match[2])):
         return FrontMatter(), text
     title, position = _TITLE.search(match[2]), _POSITION.search(match[2])
     found = FrontMatter(_scalar(title[1].strip()[:400]) if title else "", float(position[1]) if position else None)

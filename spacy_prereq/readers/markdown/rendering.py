@@ -42,6 +42,9 @@ _SWALLOWING = re.compile(
     r"|nav|header|footer|aside|button|dialog|search|canvas|pre|listing|frameset)>",
     re.IGNORECASE,
 )
+_BARE_TAG = re.compile(r"<(\w++)>")
+_END_TAG = re.compile(rb"</(\w++)")
+_NEVER_CLOSED = {"br", "hr", "wbr", "p", "li", "dt", "dd", "tr", "td", "th"}
 
 
 def render(text: str) -> str:
@@ -61,6 +64,7 @@ class _Renderer:
         self._line = 1
         self._text = ""  # held back, as its end may be the name of a role
         self._closers: list[str] = []
+        self._closed = _NEVER_CLOSED | {name.decode().lower() for name in _END_TAG.findall(data)}
 
     def run(self) -> str:
         write = self._html.write
@@ -87,7 +91,7 @@ class _Renderer:
             elif kind == "Html":
                 write(value, self._line_at(span["start"]))
             elif kind == "InlineHtml":
-                write(escape(value) if _SWALLOWING.fullmatch(value) else value)
+                write(escape(value) if self._is_word(value) else value)
             elif kind == "InlineMath" and self._data[span["end"] : span["end"] + 1].isdigit():
                 write(escape(f"${value}$"))  # prices, as in $5-$10
             elif kind in ("InlineMath", "DisplayMath"):
@@ -95,6 +99,11 @@ class _Renderer:
             elif kind == "Rule":
                 write("<hr>")
         return str(self._html)
+
+    def _is_word(self, tag: str) -> bool:
+        """A tag that is never closed is a placeholder, a type's parameter or a word about HTML."""
+        bare = _BARE_TAG.fullmatch(tag)
+        return bool(_SWALLOWING.fullmatch(tag) or (bare and bare[1].lower() not in self._closed))
 
     def _line_at(self, offset: int) -> int:
         if offset > self._offset:

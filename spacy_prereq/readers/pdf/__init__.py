@@ -50,6 +50,7 @@ def read(resource: Resource) -> Source:
     starts = _bookmark_places(bookmarks, groups)
     hyphens = Hyphenation("\n".join(line.text for line in lines))
     for index, (group, size) in enumerate(zip(groups, sizes, strict=True)):
+        builder.block()
         for bookmark in starts.get(index, ()):
             builder.cut(bookmark.level, bookmark.title)
         _add(builder, group, levels[round(size)] if size else 0, body, hyphens)

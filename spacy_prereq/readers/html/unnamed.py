@@ -1,0 +1,67 @@
+"""Finds the chrome that has no telling tag, role or name, from what it holds and where it stands."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from selectolax.lexbor import LexborNode
+
+from .chrome import USES_COOKIES, Layout, is_within_prose
+from .nodes import ancestors, is_small, prose_length, text_length
+
+_CONTROLS = "button, [role=button], a:not([href]), a[href='#'], a[href^='javascript:']"
+_ACCEPTS = re.compile(r"\b(?:accept|agree|allow|got it|ok)\b", re.IGNORECASE)
+_COPYRIGHT = re.compile(r"(?:©|Copyright\s*(?:©|\([cC]\))?)\s*\d{4}.{0,150}", re.DOTALL)
+_LONGEST_NOTICE = 2000  # characters
+_LEAST_PROSE = 60  # a page with less is an index, and its links are its content
+_MOST_MENUS = 20
+
+
+def unnamed_chrome(layout: Layout, link_lists: list[LexborNode], markup: str) -> Iterator[LexborNode]:
+    yield from layout.site_names
+    if "ookie" in markup:
+        yield from _consent_notices(layout.root)
+    if "#cmnt_ref" in markup:  # Google Docs exports its reviewers' comments after the text
+        for link in layout.root.css("body > div > p > a[href^='#cmnt_ref']"):
+            yield from islice(ancestors(link), 1, 2)
+    if layout.root.tag != "body":
+        return
+    if any(mark in markup for mark in ("©", "&copy", "Copyright")):
+        last = layout.root.css("div, p, td, address")[-3:]
+        yield from (node for node in last if is_small(node) and _COPYRIGHT.fullmatch(node.text().strip()))
+    columns = (box for box in islice(_link_boxes(layout.root), _MOST_MENUS) if _is_beside_content(box, layout))
+    for menu in (*link_lists, *columns):
+        if not is_within_prose(menu) and layout.prose_length > _LEAST_PROSE:
+            yield menu
+
+
+def _consent_notices(root: LexborNode) -> Iterator[LexborNode]:
+    for control in root.css(_CONTROLS):
+        for node in islice(ancestors(control), 3) if _ACCEPTS.search(control.text()) else ():
+            if node.tag in ("body", "main") or not is_small(node) or node.css_first("h1"):
+                break
+            if text_length(node) <= _LONGEST_NOTICE and USES_COOKIES.search(node.text().lower()):
+                yield node
+                break
+
+
+def _link_boxes(root: LexborNode) -> Iterator[LexborNode]:
+    """The boxes that hold three links or more, and besides them only a caption and separators."""
+    boxes: dict[int, LexborNode] = {}
+    counts: Counter[int] = Counter()
+    for link in root.css("a[href]"):
+        if box := next((node for node in islice(ancestors(link), 3) if node.tag in ("div", "td")), None):
+            boxes[box.mem_id] = box
+            counts[box.mem_id] += 1
+    for key, box in boxes.items():
+        if counts[key] >= 3 and is_small(box) and not box.css_first("h1, pre"):
+            caption = box.css_first("h2, h3, h4, h5")
+            if prose_length(box) - (prose_length(caption) if caption else 0) <= counts[key]:
+                yield box
+
+
+def _is_beside_content(box: LexborNode, layout: Layout) -> bool:
+    """Whether it is a column or band of the page, and not a cell of a table in the text."""
+    holder = next((node for node in ancestors(box) if node.tag not in ("tr", "tbody")), box)
+    return bool(holder.css_first("h1, h2")) or layout.holds_most_prose(holder)
