@@ -8,8 +8,9 @@ import numpy as np
 from ..arrays import look_up
 from ..schema import Term
 from ..text.folding import Matching, key_of, prefix_keys
+from ..text.lexicon import ambiguous_plurals
 from ..text.tokens import Tokens
-from ..text.words import Shape
+from ..text.words import Shape, hashed
 
 _BRACKETED = re.compile(r"\s\((.*?)\)")
 
@@ -41,8 +42,16 @@ class TermMatcher:
                 concept_of.setdefault(keys[-1], concept)
                 prefixes.update(keys[:-1])
         self.concept_of = concept_of
-        self._keys = np.array(sorted(concept_of), np.uint64)
-        self._concepts = np.array([concept_of[key] for key in sorted(concept_of)], np.uint64)
+        # An entry is a concept, and the very word that must end the match, if any must.
+        entries = {key: (concept, 0) for key, concept in concept_of.items()}
+        for term, spelling in spellings:
+            opening, _, last = spelling.rpartition(" ")
+            if plural := ambiguous_plurals().get(last.lower()):
+                entries.setdefault(
+                    key_of(f"{opening} {plural}", matching), (key_of(term.name, matching), hashed(plural))
+                )
+        self._keys = np.array(sorted(entries), np.uint64)
+        self._concepts, self._endings = np.array([*(entries[key] for key in sorted(entries)), (0, 0)], np.uint64).T
         self._prefixes = np.array(sorted(prefixes), np.uint64)
         letters = [name for term in self.terms for name in (term.name, *term.aliases) if len(name) == 1]
         self._capitals = np.array([key_of(letter) for letter in letters if letter.isupper()], np.uint64)
@@ -56,6 +65,7 @@ class TermMatcher:
             keys = tokens.keys(first, last)
             entry = look_up(self._keys, keys)
             hit = (entry >= 0) & worded[last]
+            hit &= (self._endings[entry] == 0) | (self._endings[entry] == tokens["word"][last])
             if len(self._capitals):
                 hit &= ~(np.isin(keys, self._capitals) & (tokens["shape"][first] == Shape.LOWER.value))
             found.append((first[hit], last[hit], self._concepts[entry[hit]]))

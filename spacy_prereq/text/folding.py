@@ -1,4 +1,4 @@
-"""One key for all the spellings of a term: case, plurals, hyphens and possessives do not count."""
+"""One key for all the spellings of a term: case, accents, plurals, hyphens and possessives do not count."""
 
 import re
 import unicodedata
@@ -16,14 +16,15 @@ BASE = 0x9E3779B97F4A7C15
 MODULUS = 2**64
 HYPHENS = "-\u2010\u2011\u2013"
 LONGEST_ACRONYM = 5
-_POSSESSIVE = re.compile(r"['’]s\b|\u00ad", re.IGNORECASE)
+_POSSESSIVE = re.compile(r"['’ʼ´`‘]s\b|\u00ad", re.IGNORECASE)
+_ACCENT = re.compile("[\u0300-\u036f]")
 _PIECE = re.compile(rf"\w+|[^\w\s.'’{re.escape(HYPHENS)}]")
 
 
 def pieces(text: str) -> list[str]:
     if text.isascii() and text.isalnum():
         return [text]
-    return _PIECE.findall(_POSSESSIVE.sub("", unicodedata.normalize("NFKC", text)))
+    return _PIECE.findall(_ACCENT.sub("", unicodedata.normalize("NFKD", _POSSESSIVE.sub("", text))))
 
 
 def acronym(piece: str) -> str | None:

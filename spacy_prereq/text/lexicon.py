@@ -25,6 +25,8 @@ FUNCTION_WORDS = frozenset(
 )
 _PLURAL_RULES = (("s", ""), ("ies", "y"), ("es", ""))
 _SINGULAR_ENDINGS = ("ss", "us", "is", "ics")
+# The tables lack these, or put another reading first.
+_PLURALS = {"bacteria": "bacterium", "axes": "axis", "testes": "testis", "men": "man", "women": "woman"}
 _INVARIABLE = frozenset({"news", "series", "species", "does", "has", "was", "its", "as"})
 
 
@@ -78,12 +80,26 @@ def is_word(word: str) -> bool:
 
 def singular(word: str) -> str:
     """The lemma of a plural noun. Other inflections stay, since `learning` and `learn` are different terms."""
+    if word in _PLURALS:
+        return _PLURALS[word]
     if len(word) < 4 or word in _INVARIABLE:
         return word
     irregular = _irregular()["noun"].get(word)
     if word[-1] != "s":
         return irregular[0] if irregular else word
     return irregular[0] if irregular and word.endswith(("ves", "xes")) else _without_s(word)
+
+
+@cache
+def ambiguous_plurals() -> dict[str, str]:
+    """By singular, each plural that `singular` takes for another word's, as `bases` is taken for that of `base`."""
+    readings = (
+        (base, word)
+        for word, bases in _irregular()["noun"].items()
+        if word.endswith("es")
+        for base in (*bases, word[:-1])
+    )
+    return {base: word for base, word in readings if base in _classes()["noun"] and singular(word) != singular(base)}
 
 
 @lru_cache(maxsize=2**14)
