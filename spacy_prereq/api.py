@@ -27,11 +27,10 @@ from .running import Progress, annotate, cluster
 from .running.shelf import Shelf
 from .running.tuning import tuned
 from .schema import Chain, InputError, Notice, Term
+from .sequencing.lists import unmatched, with_aliases, with_corrections
 from .sequencing.sequencer import build_course, without_copies
-from .text.folding import key_of
 
 Path = str | PathLike[str]
-NAMES_SHOWN = 8
 
 
 @tuned()
@@ -68,11 +67,11 @@ def analyze(
     settings = [each for each in (concepts, order, corrections) if isinstance(each, str | PathLike)]
     material = find(paths, include=include, exclude=exclude, split=split, ignore=[*ignore, *settings])
     fixes = _corrections(corrections)
-    terms = [*(() if concepts is None else read_terms(concepts)), *(fixes.terms if fixes else ())]
+    listed = [] if concepts is None else read_terms(concepts)
     recipe = Recipe(
         model=None if model is None else str(model),
         classifier=classifier,
-        terms=tuple(terms) or None,
+        terms=with_corrections(listed, fixes.terms if fixes else ()) or None,
         discover=concepts is None,
         matching=matching,
         spans=False,
@@ -98,8 +97,8 @@ def analyze(
         course = _sequence(
             records, component(nlp, RoleClassifier), material, method, content_only, order, fixes, spread
         )
-    course.aliases = _with_aliases(course, component(nlp, ConceptRuler).terms)
-    course.warnings += _unmatched(concepts, terms, course)
+    course.aliases = with_aliases(course, component(nlp, ConceptRuler).terms)
+    course.warnings += unmatched(listed, records)
     return replace(course, skipped=sorted(skipped + course.skipped), root=material.root, folders=material.folders)
 
 
@@ -136,20 +135,7 @@ def sequence(
     if roles.identity != identity:
         raise InputError("these documents were annotated by another model; pass its pipeline as nlp=")
     course = _sequence(records, roles, None, method, content_only, order, _corrections(corrections))
-    return replace(course, aliases=_with_aliases(course, component(nlp, ConceptRuler).terms))
-
-
-def _with_aliases(course: Course, terms: list[Term]) -> dict[str, tuple[str, ...]]:
-    shown = {concept.name for document in course.documents for concept in document.concepts} if terms else set()
-    listed = {name: (*course.aliases.get(name, ()), *aliases) for name, aliases in terms if aliases and name in shown}
-    return course.aliases | {name: tuple(dict.fromkeys(aliases)) for name, aliases in listed.items()}
-
-
-def _unmatched(concepts: object, terms: list[Term], course: Course) -> list[Notice]:
-    found = {key_of(concept.name) for document in course.documents for concept in document.concepts}
-    missing = [term.name for term in terms if key_of(term.name) not in found] if concepts is not None else []
-    shown = ", ".join(missing[:NAMES_SHOWN]) + ", ..." * (len(missing) > NAMES_SHOWN)
-    return [Notice("the concept list", f"{len(missing)} of {len(terms)} occur on no page: {shown}")] if missing else []
+    return replace(course, aliases=with_aliases(course, component(nlp, ConceptRuler).terms))
 
 
 def _docs(material: Material, recipe: Recipe) -> Iterator[Doc]:
@@ -202,9 +188,12 @@ def _declarations(
 
 
 def _positions(records: Sequence[Record], chains: list[Chain]) -> np.ndarray | None:
-    """Pages that no chain places go last."""
-    position = {id: index for index, id in enumerate(id for chain in chains for id in chain.ids)}
-    return np.array([position.get(record.id, len(position)) for record in records]) if position else None
+    if not chains:
+        return None
+    position = {id: index for index, id in enumerate(max((chain.ids for chain in chains), key=len))}
+    if unplaced := [record.id for record in records if record.id not in position]:
+        raise InputError(f"{unplaced[0]}: this classifier needs the place of every page; give them all in --order FILE")
+    return np.array([position[record.id] for record in records])
 
 
 def _corrections(corrections: Path | Corrections | None) -> Corrections | None:

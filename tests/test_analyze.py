@@ -159,3 +159,21 @@ def test_a_page_that_marks_no_term_teaches_its_subject(lessons):
     )
     (page,) = (page for page in spacy_prereq.analyze(lessons).documents if page.id == "pulleys.md")
     assert page.named("outcome") == ["pulley"]
+
+
+def test_corrections_keep_a_lists_spelling_and_may_name_what_a_page_lacks():
+    corrections = spacy_prereq.Corrections(f"{ENERGY[0]} assumes: Velocities\n{MOTION[0]} teaches: zebra\ndrop: force")
+    course = spacy_prereq.analyze(EXAMPLE, concepts=["velocity", "force"], corrections=corrections)
+    assert {concept.name for page in course.documents for concept in page.concepts} == {"velocity", "zebra"}
+    assert "the concept list" not in dict(course.warnings)
+
+
+def test_first_occurrence_refuses_an_order_that_leaves_pages_out():
+    with pytest.raises(spacy_prereq.InputError, match="every page"):
+        spacy_prereq.analyze(EXAMPLE, concepts=["force"], classifier="first-occurrence", order=MOTION)
+
+
+def test_a_term_does_not_run_from_one_block_into_the_next(tmp_path):
+    (tmp_path / "cells.html").write_text("<p>A plant cell</p><p>wall</p><ul><li>cell</li><li>wall</li></ul>")
+    (page,) = spacy_prereq.analyze(tmp_path, concepts=["cell wall", "cell"]).documents
+    assert [(concept.name, concept.count) for concept in page.concepts] == [("cell", 2)]

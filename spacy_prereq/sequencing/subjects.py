@@ -11,7 +11,7 @@ from .table import ConceptTable
 LEAST_SUBJECT, LEAST_SOLE_SUBJECT = 0.12, 0.02
 # What headings call the parts of any course.
 _FURNITURE = (
-    "appendix, chapter, conclusion, example, exercise, final project, guide, introduction, lesson, overview, problem, "
+    "appendix, chapter, conclusion, example, exercise, guide, introduction, lesson, overview, problem, "
     "project, question, review, section, solution, step, summary, tutorial"
 )
 

@@ -27,6 +27,7 @@ _PLURAL_RULES = (("s", ""), ("ies", "y"), ("es", ""))
 _SINGULAR_ENDINGS = ("ss", "us", "is", "ics")
 # The tables lack these, or put another reading first.
 _PLURALS = {"bacteria": "bacterium", "axes": "axis", "testes": "testis", "men": "man", "women": "woman"}
+_UNITS = frozenset("cm mm nm km pm um ml dl mg kg ms ns lb oz ft hr sec min mol pa ev".split())  # noqa: SIM905
 _INVARIABLE = frozenset({"news", "series", "species", "does", "has", "was", "its", "as"})
 
 
@@ -72,7 +73,7 @@ def usage(word: str) -> Usage:
 
 def is_word(word: str) -> bool:
     """Whether this spelling is an ordinary word, and not only an acronym in lower case."""
-    if word in FUNCTION_WORDS or word in _irregular()["verb"]:
+    if word in FUNCTION_WORDS or word in _UNITS or word in _irregular()["verb"]:
         return True
     base, classes = singular(word), _classes()
     return base in classes["verb"] or base in classes["adj"] or (base in classes["noun"] and usage(word).proper < 0)

@@ -8,7 +8,7 @@ from typing import get_args
 import numpy as np
 
 from ..schema import Block, BlockKind, Run, Style
-from .folding import BASE, MODULUS, Matching, stem
+from .folding import BASE, LONGEST_ACRONYM, MODULUS, Matching, stem
 from .words import BREAK_ROW, COLUMN, FORMULA_ROW, Kind, Shape, hashed, word_table
 
 BLOCK_KINDS = {kind: code for code, kind in enumerate(get_args(BlockKind))}
@@ -112,7 +112,9 @@ def tabulate(
 
     table = described.take(padded(rows, BREAK_ROW, BREAK_ROW), axis=0).T
     columns = dict(zip(COLUMN, np.ascontiguousarray(table[: COLUMN["key"]], np.uint32), strict=False))
-    shouted = _beside(columns["shape"] == Shape.UPPER.value)
+    # Beside an ordinary word in capitals, as in NET FORCE but not US GDP, capitals do not make an acronym.
+    ordinary = (table[COLUMN["key"]] != table[COLUMN["quiet"]]) | (padded(end - start) > LONGEST_ACRONYM)
+    shouted = _beside(ordinary & (columns["shape"] == Shape.UPPER.value))
     columns["key"] = np.where(shouted, table[COLUMN["quiet"]], table[COLUMN["key"]])
     columns["link"] = padded(link)
     for name, column in (("tag", attributes[:, 3]), ("dep", attributes[:, 4])):

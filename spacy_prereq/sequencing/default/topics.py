@@ -71,7 +71,7 @@ def _name(pages: Sequence[Document], everywhere: Counter[str]) -> str:
     for page in pages:
         heading = page.title.lower()
         for concept in page.concepts:
-            weight = math.log(concept.count) + 3 * (concept.name.lower() in heading) + (concept.role == "outcome")
+            weight = math.log(concept.count or 1) + 3 * (concept.name.lower() in heading) + (concept.role == "outcome")
             weights[concept.name] = (
                 weights.get(concept.name, 0) + weight * here[concept.name] / everywhere[concept.name]
             )
