@@ -57,7 +57,7 @@ def read_page(
     )
     if anchors:
         layout.heading = None  # which would be read first, ahead of its anchor
-        named = ((node, node.attrs.get("id") or node.attrs.get("name")) for node in tree.css("[id], a[name]"))
+        named = ((node, node.attrs.get("id") or node.attrs.get("name") or "") for node in tree.css("[id], a[name]"))
         page = replace(page, cuts={node.mem_id: anchors[name] for node, name in named if name in anchors})
     builder = walk(page)
     if _is_preformatted(builder):
