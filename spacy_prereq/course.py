@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -119,6 +120,11 @@ def _edge(edge: Edge) -> dict[str, Any]:
     return plain | {"reversed": True} if edge.reversed else plain
 
 
+def file_of(id: str) -> str:
+    """`book.pdf` for `book.pdf#3`."""
+    return re.sub(r"#\d+$", "", id)
+
+
 def is_address(root: str) -> bool:
     return "://" in root
 
@@ -129,7 +135,7 @@ def load_course(path: str | os.PathLike[str]) -> Course:
     collecting = gc.isenabled()
     gc.disable()  # Searching so many new records for cycles would take longer than reading them.
     try:
-        course = _from_dict(json.loads(_read(path), parse_constant=_refuse_constant))
+        course = _from_dict(_parse(_read(path)))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except InputError as error:
@@ -158,6 +164,16 @@ def _read(path: str) -> bytes:
         raise InputError("no such file") from error
     except Exception as error:
         raise InputError(f"it could not be read ({' '.join(str(error).removeprefix(path + ': ').split())})") from error
+
+
+def _parse(raw: bytes) -> Any:
+    import msgspec
+
+    try:
+        return msgspec.json.decode(raw)
+    except msgspec.DecodeError:
+        # At half the speed, json takes a byte order mark or an undecodable file name, and gives a fault's line.
+        return json.loads(raw, parse_constant=_refuse_constant)
 
 
 def _refuse_constant(name: str) -> None:

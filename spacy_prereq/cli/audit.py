@@ -8,10 +8,10 @@ from ..course import Course
 from ..guidance import RULES, AuditSettings
 from ..guidance.baseline import outdated, read_baseline, unaccepted, write_baseline
 from ..guidance.checks import Auditor
-from ..guidance.findings import listed
-from ..guidance.formats import FORMATS, Report, counted, printable
+from ..guidance.formats import FORMATS, Report
 from ..guidance.lists import known_names, read_names
 from ..guidance.ordering import declares_order, unlisted
+from ..guidance.phrases import counted, listed, printable
 from ..guidance.settings import find_settings, read_settings
 from ..schema import InputError
 from .source import add_source_arguments, course_from

@@ -1,6 +1,7 @@
 """`spacy-prereq path`: what to read for a goal, what to read next, and where a concept is taught."""
 
 import argparse
+import gc
 import json
 import shutil
 import sys
@@ -9,10 +10,9 @@ from collections.abc import Iterator, Sequence
 
 from ..course import Course
 from ..guidance import Guide, LearningPath, Step, Usage
-from ..guidance.findings import listed
-from ..guidance.formats import counted, printable
 from ..guidance.lists import known_names
 from ..guidance.names import Pages
+from ..guidance.phrases import counted, listed, printable
 from .source import add_source_arguments, course_from
 
 WIDEST = 110
@@ -50,6 +50,7 @@ def _positive(text: str) -> int:
 
 def run(arguments: argparse.Namespace) -> int:
     course = course_from(arguments)
+    gc.freeze()  # Or each later import, and the exit, would search the whole course for cycles.
     guide, pages = Guide(course), Pages(course.documents)
     read = [*arguments.read, *filter(pages.by_path, arguments.known)]  # A page given as known has been read.
     known = known_names(given for given in arguments.known if given not in read)

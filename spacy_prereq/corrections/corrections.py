@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from ..course import Course
+from ..guidance.index import Index
 from ..guidance.lists import read_text
 from ..guidance.names import Concepts, Pages, hint, key
 from ..schema import Concept, Document, Edge, Evidence, InputError, Notice, Role, Term
@@ -34,9 +35,13 @@ class Corrections:
     @property
     def terms(self) -> list[Term]:
         """What the matcher must find, whether or not the model would."""
+        from ..text.lexicon import regular_singular
+
         aliases: dict[str, dict[str, None]] = {}
         for statement in self._saying("merge", "add", *ROLES):
-            for name in statement.names:
+            for typed in statement.names:
+                # The list's spelling is shown on every page, and one page's role is no reason for a plural there.
+                name = regular_singular(typed) if statement.verb in ROLES else typed
                 aliases.setdefault(self._canonical(name), {})[name] = None
         return [Term(name, tuple(alias for alias in others if alias != name)) for name, others in aliases.items()]
 
@@ -54,7 +59,7 @@ class Corrections:
         pages = Pages(course.documents)
         warnings = [*course.warnings, *self._stale_pages(pages, "before", "after")]
         course = replace(course, edges=_follow_roles(course), warnings=list(dict.fromkeys(warnings)))
-        return pin_pages(course, self._pins(pages))
+        return _with_assumed(pin_pages(course, self._pins(pages)))
 
     def apply(self, course: Course) -> Course:
         """Correct a saved course. Only pins change its order, and only a new analysis can find a new term."""
@@ -139,8 +144,8 @@ class Corrections:
                 missing = [name for name in missing if saved and name != statement.names[0]]
             for name in missing:
                 where = "the saved course has no concept" if saved else "no page has the concept"
-                remedy = "; analyze the pages again to find it" if saved and statement.verb != "drop" else ""
-                warnings.append(self._notice(statement, f"{where} {name!r}{hint(name, concepts.names) or remedy}"))
+                remedy = " (analyze the pages again to find a new one)" if saved and statement.verb != "drop" else ""
+                warnings.append(self._notice(statement, f"{where} {name!r}{remedy}{hint(name, concepts.names)}"))
         return renamed, warnings
 
     def _correct(
@@ -201,3 +206,14 @@ def _follow_roles(course: Course) -> list[Edge]:
         if names or not edge.concepts:
             edges.append(replace(edge, concepts=names))
     return edges
+
+
+def _with_assumed(course: Course) -> Course:
+    """A certain edge for each corrected prerequisite that an earlier page teaches, so that every graph shows it."""
+    index, edges = Index(course), {(edge.source, edge.target): edge for edge in course.edges}
+    for page, document in index.documents.items():
+        for name in (each.name for each in document.concepts if each.corrected and each.role == "prerequisite"):
+            if teacher := index.earlier_teacher(page, name):
+                others = edges[teacher, page].concepts if (teacher, page) in edges else ()
+                edges[teacher, page] = Edge(teacher, page, 1.0, others if name in others else (name, *others))
+    return replace(course, edges=list(edges.values()))

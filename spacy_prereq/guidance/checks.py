@@ -6,10 +6,11 @@ from statistics import mean, median
 
 from ..course import Course
 from ..schema import Concept
-from .findings import Finding, Move, Place, quoted
+from .findings import Finding, Move, Place
 from .ignores import Ignores
 from .index import POSSIBLE_DEFINITION, Index
 from .ordering import OrderCheck
+from .phrases import quoted
 from .reliance import SURE_RELIANCE
 from .settings import AuditSettings
 from .wording import defines, points_elsewhere

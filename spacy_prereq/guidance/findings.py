@@ -1,6 +1,5 @@
 """What the audit reports."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -13,18 +12,6 @@ RULES = {
     "circular-pages": "Two pages each rely on a term that the other explains.",
     "too-many-new-terms": "A page brings in too many new terms at once.",
 }
-
-
-def listed(names: Iterable[str], most: int = 5) -> str:
-    """As in prose: a, b and c."""
-    shown = list(names)
-    if len(shown) > most + 1:
-        shown[most:] = [f"{len(shown) - most} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
-
-
-def quoted(names: Iterable[str]) -> str:
-    return listed(f"“{name}”" for name in names)
 
 
 class Place(NamedTuple):

@@ -7,26 +7,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from hashlib import sha256
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from ..course import Course, is_address
+from .. import __version__
+from ..course import Course, file_of, is_address
 from .findings import RULES, Finding, Move, Place
+from .phrases import counted, printable
 
 SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-_PART = re.compile(r"#\d+$")
-
-
-def printable(text: str) -> str:
-    """One line that cannot steer a terminal."""
-    return _CONTROL.sub(" ", text)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 @dataclass
@@ -41,7 +31,7 @@ class Report:
 
     def file(self, page: str) -> str:
         """The page's file as seen from the working folder, which is where editors and CI look for it."""
-        root, file = self.course.root, _PART.sub("", page)
+        root, file = self.course.root, file_of(page)
         if root is None or is_address(root):
             return f"{root.rstrip('/')}/{file}" if root else file
         path = Path(os.path.abspath(Path(root, file)))  # noqa: PTH100 - a link keeps its own name
@@ -138,7 +128,7 @@ def _sarif(report: Report) -> str:
         for rule, text in RULES.items()
     ]
     run = {
-        "tool": {"driver": {"name": "spacy-prereq", "version": version("spacy-prereq"), "rules": rules}},
+        "tool": {"driver": {"name": "spacy-prereq", "version": __version__, "rules": rules}},
         "results": [_sarif_result(report, finding) for finding in report.findings],
         "properties": {"moves": [move.to_dict() for move in report.moves]},
     }

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -47,9 +47,9 @@ def resolve(index: Index, asked: str) -> list[Goal]:
     raise InputError(f"no concept or page matches the goal {asked!r}{offer(near)}")
 
 
-def _texts(document: Document) -> Iterator[tuple[str, float]]:
+def _texts(document: Document, names: Container[str]) -> Iterator[tuple[str, float]]:
     yield document.title, IN_TITLE
-    for concept in document.concepts:
+    for concept in [each for each in document.concepts if each.name in names]:
         weight = IN_OUTCOME * concept.score if concept.role == "outcome" else IN_USE
         yield concept.name, weight * (1 - 0.5 / max(concept.count, 1))
 
@@ -63,8 +63,9 @@ def _places(index: Index, asked: str) -> dict[str, dict[str, float]]:
     found: dict[str, dict[str, float]] = {stem(word): {} for word in [w for w in words if w not in _ASKING] or words}
     # Stemming is slow, so only a word that starts like one of the goal's is stemmed.
     alike = cache(re.compile(rf"\b(?:{'|'.join(re.escape(each[:3]) for each in found)})\w*[+#]*", re.I).findall)
+    names = set(filter(alike, index.concepts.names))
     for page, document in index.documents.items() if found else ():
-        for text, weight in _texts(document):
+        for text, weight in _texts(document, names):
             for word in alike(text):
                 if (pages := found.get(stem(word.casefold()))) is not None:
                     old, share = pages.get(page, 0.0), weight * (0.8 + 0.2 / len(text.split()))

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from ..course import Course
 from ..schema import InputError
-from .findings import Place, listed
+from .findings import Place
 from .goals import Goal, resolve
 from .index import Index
 from .names import hint
 from .needs import Need, Needs
+from .phrases import listed
 
 WORDS_PER_MINUTE = 200
 NAMED_OUTCOMES = 4
@@ -86,14 +87,7 @@ class Guide:
     @cached_property
     def users(self) -> dict[str, list[str]]:
         """The pages that rely on each concept, in reading order."""
-        return {
-            name: [
-                page
-                for page, concept in pages.items()
-                if concept.role == "prerequisite" and not self._index.teaches(page, name)
-            ]
-            for name, pages in self._index.occurrences.items()
-        }
+        return {name: self._users(name) for name in self._index.occurrences}
 
     def path(self, goals: Names, *, known: Names = (), read: Names = ()) -> LearningPath:
         """The fewest pages worth reading to reach the goals, in reading order."""
@@ -142,7 +136,7 @@ class Guide:
             raise InputError(f"no page has the concept {concept!r}{hint(concept, self._index.occurrences)}")
         found = self._index.occurrences[name]
         mentioning = [page for page in found if found[page].role == "mention"]
-        groups = self.teachers.get(name, []), self.users[name], mentioning
+        groups = self.teachers.get(name, []), self._users(name), mentioning
         return Usage(name, *(tuple(Place.of(page, found[page]) for page in pages) for pages in groups))
 
     def minutes(self, page: str) -> int:
@@ -171,6 +165,10 @@ class Guide:
                 for page in self._index.documents
             },
         }
+
+    def _users(self, name: str) -> list[str]:
+        uses = self._index.occurrences[name].items()
+        return [page for page, use in uses if use.role == "prerequisite" and not self._index.teaches(page, name)]
 
     def _learner(self, known: Names, read: Names) -> _Learner:
         learner = _Learner({name for typed in _each(known) if (name := self._index.concepts.find(typed))}, set())

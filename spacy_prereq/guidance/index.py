@@ -71,6 +71,9 @@ class Index:
         """A course that another program wrote may give roles alone."""
         return use.reliance if self._has_reliance else USUAL_RELIANCE
 
+    def earlier_teacher(self, page: str, name: str) -> str | None:
+        return next((each for each in self.teachers.get(name, ()) if self.rank[each] < self.rank[page]), None)
+
     def teaches(self, page: str, name: str) -> bool:
         return page in self.teachers.get(name, ())
 

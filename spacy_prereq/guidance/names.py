@@ -1,19 +1,23 @@
 """From what a person types to a concept or a page."""
 
 import difflib
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from unicodedata import normalize
 
 from ..schema import Document
 
 SUGGESTIONS = 3
+_INITIAL = re.compile(r"(\w)\w+")
+_MARK = re.compile("[\u00ad\u0300-\u036f]")
 
 
+@lru_cache(maxsize=2**16)
 def key(name: str) -> int:
-    """What the concept matcher sees: case, plurals and hyphens do not count."""
+    """What the concept matcher sees: case, accents, plurals and hyphens do not count."""
     from ..text.folding import key_of  # Loads a lexicon, which a name that is spelt exactly never needs.
 
     return key_of(name)
@@ -28,7 +32,8 @@ def suggest(text: str, choices: Iterable[str]) -> list[str]:
     wanted, spelt = tidy(text), {tidy(choice): choice for choice in choices}
     near = difflib.get_close_matches(wanted, spelt, SUGGESTIONS, cutoff=0.75)
     holding = sorted((choice for choice in spelt if wanted and wanted in choice), key=len)
-    return [spelt[choice] for choice in dict.fromkeys(near + holding)][:SUGGESTIONS]
+    found = dict.fromkeys(near + holding)
+    return [spelt[each] for each in found if not (each.endswith("s") and each[:-1] in found)][:SUGGESTIONS]
 
 
 def offer(names: list[str]) -> str:
@@ -45,7 +50,7 @@ class Concepts:
         self.names = {concept.name: None for document in documents for concept in document.concepts}
         self._spellings = {alias: name for name, others in aliases.items() if name in self.names for alias in others}
         self._spellings.update((name, name) for name in self.names)
-        self._keys: dict[str, dict[int, str]] = {}
+        self._alike: dict[str, dict[str, list[str]]] = {}
 
     @cached_property
     def _by_initial(self) -> dict[str, dict[str, str]]:
@@ -53,7 +58,7 @@ class Concepts:
         groups: dict[str, dict[str, str]] = defaultdict(dict)
         for spelling in self._spellings:
             tidied = tidy(spelling)
-            groups[tidied[:1]][tidied] = spelling
+            groups[_plain(tidied[:1])[:1]][tidied] = spelling
         return groups
 
     def find(self, text: str) -> str | None:
@@ -61,13 +66,25 @@ class Concepts:
         if text in self._spellings:
             return self._spellings[text]
         wanted = tidy(text)
-        initial = wanted[:1]
+        initial = _plain(wanted)[:1]
         group = self._by_initial.get(initial, {})
         if wanted in group:
             return self._spellings[group[wanted]]
-        if initial not in self._keys:
-            self._keys[initial] = {key(spelling): self._spellings[spelling] for spelling in group.values()}
-        return self._keys[initial].get(key(text)) if group else None
+        if initial not in self._alike:
+            self._alike[initial] = {}
+            for tidied, spelling in group.items():
+                self._alike[initial].setdefault(_initials(tidied), []).append(spelling)
+        alike = self._alike[initial].get(_initials(wanted), [])
+        return next((self._spellings[spelling] for spelling in alike if key(spelling) == key(text)), None)
+
+
+def _plain(text: str) -> str:
+    return text if text.isascii() else _MARK.sub("", normalize("NFKD", text))
+
+
+def _initials(text: str) -> str:
+    """Of each word but those of one letter, such as a possessive's s. All the spellings of a term share them."""
+    return "".join(_INITIAL.findall(_plain(text)))
 
 
 class Pages:

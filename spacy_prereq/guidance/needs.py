@@ -66,10 +66,10 @@ class Needs:
     def _candidates(self, page: str) -> list[Need]:
         """The edges into the page, and the needs that follow from its roles."""
         edges = self._incoming[page]
-        modelled = _strengths(edges if any(edge.weight >= WEAK_EDGE for edge in edges) else self._with_roles(page))
+        modelled = _strengths(edges if any(WEAK_EDGE <= edge.weight < 1 for edge in edges) else self._with_roles(page))
         needs = {need.page: need for need in modelled}
         for concept in self._index.documents[page].concepts:
-            teacher = self._earlier_teacher(page, concept.name) if concept.role == "prerequisite" else None
+            teacher = self._index.earlier_teacher(page, concept.name) if concept.role == "prerequisite" else None
             if teacher and (strength := self._least_strength(page, concept, teacher, modelled)):
                 old = needs.get(teacher, Need(teacher, (), 0.0))
                 names = (concept.name, *old.concepts) if strength > old.strength else (*old.concepts, concept.name)
@@ -86,15 +86,11 @@ class Needs:
         constant = use.count >= max(CONSTANT_USE, index.documents[page].words / WORDS_PER_USE)
         return CONSTANT_NEED if constant and index.reliance(use) >= LIKELY else 0.0
 
-    def _earlier_teacher(self, page: str, name: str) -> str | None:
-        rank = self._index.rank
-        return next((each for each in self._index.teachers.get(name, ()) if rank[each] < rank[page]), None)
-
     def _with_roles(self, page: str) -> list[Edge]:
         """Where the edges say little, what the page plainly assumes stands in as weak edges."""
         edges = {edge.source: edge for edge in self._incoming[page]}
         for concept in self._index.documents[page].concepts:
-            if concept.role == "prerequisite" and (teacher := self._earlier_teacher(page, concept.name)):
+            if concept.role == "prerequisite" and (teacher := self._index.earlier_teacher(page, concept.name)):
                 weight = WEAK_EDGE * self._index.reliance(concept) * min(concept.count / HEAVY_USE, 1)
                 old = edges.get(teacher, Edge(teacher, page, 0.0, ()))
                 names = tuple(dict.fromkeys((*old.concepts, concept.name)))
@@ -105,18 +101,23 @@ class Needs:
         """The pages worth reading for `goal`.
 
         Doubt multiplies along a chain of needs. Following every chain to its end would take in most of a book.
+        What a correction demands is always in, and neither it nor its own needs crowd out what the model found.
         """
-        scope: set[str] = set()
-        waiting = [(-1.0, goal)]
-        while waiting:
-            doubt, page = heapq.heappop(waiting)
-            if -doubt < LEAST_STRENGTH or (len(scope) >= MOST_PAGES and -doubt < 1):
-                break
-            if page not in scope:
-                scope.add(page)
+        reached: set[str] = set()
+        room, waiting = MOST_PAGES, [(False, -1.0, goal)]
+        while waiting and room:
+            is_extra, doubt, page = heapq.heappop(waiting)
+            if page not in reached and -doubt >= LEAST_STRENGTH:
+                reached.add(page)
+                room -= 1
                 for need in self.of(page):
-                    heapq.heappush(waiting, (doubt * need.strength, need.page))
-        return scope - {goal}
+                    heapq.heappush(waiting, (is_extra or need.strength >= 1, doubt * need.strength, need.page))
+        demanding = list(reached)
+        for page in demanding:
+            demanded = {need.page for need in self.of(page) if need.strength >= 1} - reached
+            reached |= demanded
+            demanding += demanded
+        return reached - {goal}
 
     def subjects(self, page: str) -> list[str]:
         """The outcomes that the page's title names. Whoever knows them all has no need of it."""

@@ -9,6 +9,7 @@ from ..course import Course
 from .findings import Move
 from .ignores import Ignores
 from .index import Index
+from .needs import Needs
 from .reliance import Reading
 
 LEAST_SHARE = 0.05  # of the strongest term's odds, for another term to be named beside it
@@ -31,6 +32,7 @@ class OrderCheck:
     def __init__(self, index: Index, ignores: Ignores, confidence: float) -> None:
         self._index = index
         self._ignores = ignores
+        self._needs = Needs(index)
         self._confidence = confidence
         self._unlisted = set(unlisted(index.course))
         self.declared = self.reading({})
@@ -85,11 +87,15 @@ class OrderCheck:
         rank = self._index.rank
         teachers = sorted((late for user, late in pairs if user == page), key=rank.__getitem__, reverse=True)
         users = sorted((user for user, late in pairs if late == page), key=rank.__getitem__)
+        # Findings are rare by design, so a move that causes none may still put a page ahead of what it builds on.
+        basis = {need.page for need in self._needs.of(page)}.difference(users)
         sides: dict[Literal["after", "before"], list[str]] = {"after": teachers, "before": users}
         for side, anchors in sides.items():
             for anchor in anchors[:PLACES_TRIED]:
                 reading = self.reading({page: rank[anchor] + (0.5 if side == "after" else -0.5)})
                 passed = self._index.course.order[rank[page] + 1 : rank[anchor] + 1]
+                if side == "before" and any(rank[anchor] <= rank[each] for each in basis):
+                    continue
                 if not any(self._newly_in_need(page, [page, *passed], reading)):
                     cleared = {(user, late) for user, late in pairs if reading.rank[late] < reading.rank[user]}
                     yield Move(page, side, anchor, len(cleared)), cleared

@@ -5,8 +5,9 @@ from pathlib import Path
 from textwrap import wrap
 
 from ..course import Course
+from ..guidance.phrases import listed
 from . import GENERATED
-from .naming import listed, printable, sections, shorten
+from .naming import printable, sections, shorten
 
 
 def render(course: Course, target: Path) -> Iterator[str]:

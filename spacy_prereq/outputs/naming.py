@@ -2,12 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from ..course import Course, is_address
+from ..course import Course, file_of, is_address
 from ..schema import Topic
 
 _BLAND_NAMES = {"", "pages", "src", "source", "html", "content", "tmp"}
@@ -24,15 +23,6 @@ def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
-def listed(names: Iterable[str], most: int) -> str:
-    names = list(names)
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def course_title(course: Course) -> str:
     name = re.sub(r"[\s_-]+", " ", PurePath(course.root or "").name).strip()
     return "Course" if name.lower() in _BLAND_NAMES else name[0].upper() + name[1:]
@@ -42,11 +32,6 @@ def sections(course: Course) -> list[Topic]:
     """The reading order, cut wherever the topic changes. A course with no topics is one section with no name."""
     topic_of = {id: topic.name for topic in course.topics for id in topic.documents}
     return [Topic(name, tuple(ids)) for name, ids in groupby(course.order, lambda id: topic_of.get(id, ""))]
-
-
-def file_of(id: str) -> str:
-    """`book.pdf` for `book.pdf#3`."""
-    return re.sub(r"#\d+$", "", id)
 
 
 def material_paths(course: Course) -> list[str]:

@@ -3,7 +3,8 @@
 from html import escape
 
 from ..course import Course
-from .naming import counted, listed, printable, sections
+from ..guidance.phrases import counted, listed
+from .naming import printable, sections
 
 MOST_PAGES = 50
 MOST_NAMES = 8

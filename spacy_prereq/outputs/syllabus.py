@@ -6,8 +6,9 @@ from pathlib import Path
 
 from ..course import Course
 from ..guidance import Guide
+from ..guidance.phrases import counted, listed
 from . import GENERATED
-from .naming import counted, course_title, listed, page_links, printable, sections, shorten
+from .naming import course_title, page_links, printable, sections, shorten
 from .overview import main_links, outline
 
 MOST_NAMES = 12

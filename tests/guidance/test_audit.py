@@ -159,3 +159,10 @@ def test_a_suggested_move_clears_what_it_says(audited):
         order = [id for id in audited.order if id != move.page]
         order.insert(order.index(move.anchor) + (move.side == "after"), move.page)
         assert naming(audit(replace(audited, order=order)), move.page) <= naming(findings, move.page) - move.clears
+
+
+def test_no_move_puts_a_page_ahead_of_what_it_builds_on():
+    users = [page("a", used("anode")), page("b", used("anode"))]
+    basis, late = page("c", taught("baryon", score=0.45)), page("d", taught("anode"), used("baryon", signposted=True))
+    for pages, moves in ([basis, *users, late], [Move("d.md", "before", "a.md", 2)]), ([*users, basis, late], []):
+        assert suggest_moves(course(*pages), audit(course(*pages))) == moves

@@ -160,3 +160,32 @@ def test_a_file_saved_on_windows(tmp_path, encoding):
     file = tmp_path / "fix.txt"
     file.write_bytes("Add :\t“Ampère’s law”,\r\n".encode(encoding))
     assert read_corrections(file).terms == [Term("Ampère’s law")]
+
+
+def test_an_assumed_concept_is_an_edge_of_the_graph():
+    result = corrected("collisions.md assumes: wavelength")
+    assert result.graph.edges["colour.md", "collisions.md"] == {
+        "weight": 1,
+        "concepts": ["wavelength"],
+        "reversed": False,
+    }
+    assert corrected("collisions.md assumes: wavelength", result).edges == result.edges
+
+
+def fan(name, size):
+    """A page that needs `size` others, each for one concept."""
+    terms = [f"{name} term {number}" for number in range(size)]
+    return [*(page(f"{name}{n}", taught(term)) for n, term in enumerate(terms)), page(name, *map(used, terms))]
+
+
+def test_a_pin_adds_to_a_full_path_and_crowds_nothing_out():
+    original = course(page("first"), *fan("a", 4), *fan("goal", 9))
+    before = path(original, "goal.md")
+    assert len(before) == 10
+    result = corrected("a.md before: goal.md\nfirst.md before: goal8.md", original)
+    assert path(result, "goal.md") == ["first.md", "a.md", *before]
+
+
+def test_a_pin_leaves_a_page_with_weak_edges_its_other_needs():
+    original = course(page("a", taught("anode")), page("b"), page("c", used("anode", count=2)), weight=0.01)
+    assert path(corrected("b.md before: c.md", original), "c.md") == ["a.md", "b.md", "c.md"]

@@ -152,3 +152,19 @@ def test_a_path_is_plain_reachability_and_knowledge_never_lengthens_it(random_co
     steps = [step.page for step in guide.path(goal, known=known).steps]
     assert set(steps) == set(reached) <= {step.page for step in guide.path(goal).steps}
     assert all(random_course.order.index(a) < random_course.order.index(b) for a, b in pairwise(steps))
+
+
+@pytest.mark.parametrize("typed", ["Ohms law", "ohm’s laws", "OHM'S  LAW", "ohm-law", "Ohm's la\u00adws"])
+def test_every_spelling_of_a_phrase_finds_it(typed):
+    guide = Guide(course(page("a", taught("Ohm's law"), taught("open loop"))))
+    assert guide.where(typed).concept == "Ohm's law"
+
+
+def test_a_plural_is_not_suggested_beside_its_singular():
+    with pytest.raises(InputError, match=r"did you mean 'lifetime'\?"):
+        Guide(course(page("a", taught("lifetime"), title="Checking Lifetimes"))).path("lifetme")
+
+
+@pytest.mark.parametrize(("name", "typed"), [("Ångström", "angstroms"), ("uber element", "Über élément")])
+def test_accents_do_not_count_even_on_a_first_letter(name, typed):
+    assert Guide(course(page("a", taught(name)))).where(typed).concept == name

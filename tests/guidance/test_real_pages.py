@@ -21,3 +21,13 @@ def test_a_signpost_or_link_anywhere_on_the_page_excuses_an_early_use(tmp_path, 
     (tmp_path / "2-closures.md").write_text(DEFINITION)
     course = spacy_prereq.analyze(tmp_path, concepts=["closure"], order=["1-sorting.md", "2-closures.md"])
     assert [finding.rule for finding in spacy_prereq.audit(course)] == ["used-before-explained"] * reported
+
+
+def test_corrections_win_in_an_analysis_even_for_a_concept_that_the_page_lacks(tmp_path):
+    (tmp_path / "1-closures.md").write_text(DEFINITION)
+    (tmp_path / "2-sorting.md").write_text(USE)
+    corrections = spacy_prereq.Corrections("2-sorting.md assumes: linear logic\n2-sorting.md mentions: closures")
+    course = spacy_prereq.analyze(tmp_path, corrections=corrections)
+    roles = {concept.name: concept.role for concept in course.documents[1].concepts if concept.corrected}
+    assert roles == {"linear logic": "prerequisite", "closure": "mention"}
+    assert [warning.reason for warning in course.warnings] == ["'linear logic' was not found on 2-sorting.md"]

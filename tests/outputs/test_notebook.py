@@ -15,7 +15,7 @@ def cells(course):
 
 
 def test_a_course_displays_its_order():
-    assert cells(mechanics())[2] == ["3", "Force", "force", "acceleration, mass"]
+    assert cells(mechanics())[2] == ["3", "Force", "force", "acceleration and mass"]
     assert "Not read: week3.html" in mechanics()._repr_html_()
 
 

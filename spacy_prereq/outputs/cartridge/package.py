@@ -10,7 +10,7 @@ from hashlib import sha256
 import pyromark
 from selectolax.lexbor import LexborHTMLParser
 
-from ...course import Course
+from ...course import Course, file_of
 from ...material import Entry
 from ...material.storage import extension
 from ...readers.decoding import decode, decode_markup
@@ -18,7 +18,6 @@ from ...readers.markdown.dialects import to_commonmark
 from ...readers.markdown.front_matter import split_front_matter
 from ...readers.targets import resolve
 from ...schema import Document, InputError
-from ..naming import file_of
 from . import plain
 from .sources import read_parts
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...course import Course
+from ...course import Course, file_of
+from ...guidance.phrases import listed
 from ...material import Entry, find, read_entry
 from ...material.splitting import split, split_book
 from ...material.storage import extension
 from ...registry import readers
 from ...schema import Document, InputError, Source
-from ..naming import file_of, listed, material_paths
+from ..naming import material_paths
 
 _REMEDY = "put them back, or analyse them again where they are now"
 
