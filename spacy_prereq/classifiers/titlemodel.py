@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..schema import InputError
 from .contexts import Contexts
 from .em import LatentLogistic
 from .protocol import UNLABELLED
@@ -35,4 +36,7 @@ class TitleModel(LatentLogistic):
         return targets
 
     def _priors(self) -> tuple[Sequence[float], Sequence[float]]:
-        return self.outcome_prior, self.prerequisite_prior
+        priors = self.outcome_prior, self.prerequisite_prior
+        if any(len(prior) != 2 or min(prior) <= 0 for prior in priors):
+            raise InputError("each of titlemodel's priors must be two numbers above 0")
+        return priors

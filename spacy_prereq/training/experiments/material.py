@@ -23,6 +23,7 @@ from .tagging import tagged
 OTHER_BOOKS = ("anthropology", "business", "python", "statistics")
 QUICK_CHAPTERS = 4
 SHINGLE = 8
+KEY_TERMS = "Section Key Terms"  # In school-physics, a table under this heading repeats the labels.
 
 
 @dataclass
@@ -97,16 +98,25 @@ def topics_of(book: list[LabelledPage]) -> list[slice]:
 
 
 def without_shared(units: list[Unit], others: list[Unit]) -> tuple[list[Unit], float]:
-    """The units less each paragraph that is mostly in `others` too, and the share of the text that this drops."""
+    """The units less each paragraph that is mostly in `others` too, and the share of the text that this drops.
+
+    Their tables of key terms go as well.
+    """
     known = {shingle for source, _ in others for shingle in _shingles(source.text)}
     result, dropped = [], 0
     for source, labels in units:
         text, gone = source.text, np.zeros(len(source.text) + 1, bool)
-        for start, end, kind, _ in source.blocks:
+        heading, blocks = "", []
+        for block in source.blocks:
+            start, end, kind, _ = block
+            heading = text[start:end] if kind == "heading" else heading
             shared = [shingle in known for shingle in _shingles(text[start:end])]
-            if kind != "heading" and 2 * sum(shared) > len(shared):
-                gone[start:end], text = True, text[:start] + "\n" * (end - start) + text[end:]  # Offsets stay true.
-        blocks, runs = [b for b in source.blocks if not gone[b.start]], [r for r in source.runs if not gone[r.start]]
+            gone[start:end] = kind != "heading" and 2 * sum(shared) > len(shared)
+            if gone[start] or (heading == KEY_TERMS and kind in ("heading", "cell")):
+                text = text[:start] + "\n" * (end - start) + text[end:]  # Offsets stay true.
+            else:
+                blocks.append(block)
+        runs = [run for run in source.runs if text[run.start] != "\n"]
         undefined = {key_of(source.text[start:end]) for start, end in labels.defining if gone[start]}
         labels = labels._replace(
             outcomes=tuple(name for name in labels.outcomes if key_of(name) not in undefined),
