@@ -9,15 +9,19 @@ from spacy.tokens import Doc
 from .classifiers.protocol import UNLABELLED, Example
 from .components.concepts import ConceptRuler
 from .components.roles import RoleClassifier
-from .components.views import mentions_of, page_of, record_of
+from .components.views import mentions_of, page_of, record_of, source_of
+from .concepts.abbreviations import find_abbreviations
 from .concepts.measures import best_terms
+from .concepts.names import choose_name
 from .features.page import Page
+from .material import fingerprint
 from .pipeline import Recipe, component
 from .schema import InputError, Term
 from .sequencing.roles import assign_roles
 from .sequencing.sequencer import without_copies
 from .sequencing.table import build_table
 from .text.folding import key_of
+from .text.tokens import Tokens
 
 Docs = Callable[[Recipe], Iterable[Doc]]  # the material, annotated by a recipe's pipeline
 
@@ -37,7 +41,7 @@ def prepare(recipe: Recipe, docs: Docs, discover: str | None = None, self_fit: b
     if discover is not None or (discovering and name != "default" and not getattr(classifier, "judges_terms", False)):
         recipe = _with_list(recipe, docs, discover)
     if self_fit:
-        classifier.fit(_Unlabelled([page_of(doc, classifier.templates) for doc in docs(recipe)]))
+        classifier.fit(_Unlabelled([page_of(doc, classifier.templates) for doc in _distinct(docs(recipe))]))
         recipe = replace(recipe, weights=classifier.to_bytes())
     return recipe
 
@@ -45,7 +49,7 @@ def prepare(recipe: Recipe, docs: Docs, discover: str | None = None, self_fit: b
 def _with_list(recipe: Recipe, docs: Docs, measure: str | None) -> Recipe:
     default = Recipe(matching=recipe.matching, spans=False)
     if measure is not None:
-        terms = [Term(name) for name in best_terms((mentions_of(doc)[0] for doc in docs(default)), measure)]
+        terms = _measured(_distinct(docs(default)), measure)
     elif records := without_copies(map(record_of, docs(default)))[0]:
         found = assign_roles(build_table(records, component(default.build(), RoleClassifier).classifier))
         terms = [Term(name, found.aliases.get(name, ())) for name in sorted(set(found.names.values()))]
@@ -57,6 +61,30 @@ def _with_list(recipe: Recipe, docs: Docs, measure: str | None) -> Recipe:
     if not terms:
         raise InputError("no concepts were discovered, and this method needs some; give it a concept list")
     return replace(recipe, terms=tuple(terms), discover=False)
+
+
+def _distinct(docs: Iterable[Doc]) -> Iterator[Doc]:
+    """A page that was saved twice counts once."""
+    seen = set()
+    for doc in docs:
+        if (digest := fingerprint(source_of(doc))) not in seen:
+            seen.add(digest)
+            yield doc
+
+
+def _measured(docs: Iterable[Doc], measure: str) -> list[Term]:
+    """An abbreviation that scores well is listed under its long form."""
+    spelt_out: dict[int, Term] = {}
+
+    def pages() -> Iterator[Tokens]:
+        for doc in docs:
+            tokens = mentions_of(doc)[0]
+            for short, long, _ in find_abbreviations(tokens.text):
+                spelt_out.setdefault(key_of(short), Term(choose_name([(long, True)]), (short,)))
+            yield tokens
+
+    names = best_terms(pages(), measure)
+    return [spelt_out.get(key_of(name), Term(name)) for name in names]
 
 
 @dataclass

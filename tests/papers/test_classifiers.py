@@ -223,6 +223,13 @@ def test_each_measure_discovers_concepts(measure):
     assert any("friction" in name for name in outcomes(course)["forces/friction-and-drag.md"])
 
 
+def test_a_measure_counts_a_copy_once_and_spells_abbreviations_out(tmp_path):
+    for name in ("a.md", "a copy.md"):
+        (tmp_path / name).write_text("Gross domestic product (GDP) is a sum. GDP can fall, and then GDP is low.")
+    [page] = spacy_prereq.analyze(tmp_path, discover="rtf").documents
+    assert [concept.name for concept in page.concepts] == ["gross domestic product"]
+
+
 def test_a_measure_and_a_list_do_not_mix():
     with pytest.raises(InputError, match="one or the other"):
         spacy_prereq.analyze(EXAMPLE, discover="rtf", concepts=["force"])

@@ -105,6 +105,7 @@ def test_a_concept_that_corrections_drop_is_not_learnt(tmp_path):
         ("document,concept,role", [], "holds no labels"),
         ("acceleration.md,speed,outcome", ["--classifier", "svm", "--set", "windw=2"], "windw"),
         ("acceleration.md,speed,outcome", ["--classifier", "knn", "--set", "k=0"], "k must be above 0"),
+        ("acceleration.md,speed,outcome", ["--classifier", "titlemodel", "--set", "outcome_prior=[0,0]"], "priors"),
         ("acceleration.md,speed,outcome", ["-o", "."], "holds other files"),
     ],
 )
