@@ -13,7 +13,6 @@ from .concepts.marks import CODE
 from .features.page import Page
 from .material import fingerprint
 from .schema import Comment, Link, Navigation, Source
-from .text.cues import sentence_cues
 from .text.folding import key_of
 from .text.tokens import HEADING, TITLE, Tokens
 from .text.words import Kind
@@ -21,7 +20,7 @@ from .text.words import Kind
 MENTION = np.dtype([("start", "i4"), ("end", "i4"), ("concept", "i4"), ("evidence", "f2"), ("place", "u1")])
 WORD = np.dtype([("key", "u4"), ("count", "u2"), ("rarity", "u1"), ("first", "u1"), ("last", "u1"), ("flags", "u1")])
 IN_SENTENCE, OPENS_SENTENCE, IN_HEADING = range(3)
-CONTENT, HEADED, INLINE_CODE, IDENTIFIER = 4, 8, 16, 32  # a word's flags, beside cues.BACK and cues.AHEAD
+CONTENT, HEADED, INLINE_CODE, IDENTIFIER = 1, 2, 4, 8  # a word's flags
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w+|[-+*/%<>=!&|^~?@:.]{1,3}")
 
 
@@ -107,7 +106,7 @@ def _words(tokens: Tokens) -> np.ndarray:
     words["count"] = np.minimum(np.bincount(numbers)[worded], 2**16 - 1)
     words["first"], words["last"] = first * (255 / len(tokens)), last * (255 / len(tokens))
     block, flags = tokens["block"], np.zeros(len(worded), np.uint8)
-    by_token = sentence_cues(tokens)[tokens.sentence] + HEADED * ((block == HEADING) | (block == TITLE))
+    by_token = HEADED * ((block == HEADING) | (block == TITLE))
     by_token += INLINE_CODE * (tokens.style & CODE > 0)
     flagged = np.flatnonzero(by_token)
     np.bitwise_or.at(flags, numbers[flagged], by_token[flagged].astype(np.uint8))

@@ -10,7 +10,7 @@ from ...records import IDENTIFIER, WORD, Record, word_key
 from ...text.folding import key_of, pieces
 from ..table import ConceptTable
 
-IN_TITLE = 64  # beside the flags of `records`
+IN_TITLE = 16  # beside the flags of `records`
 CONCEPT = np.dtype([("unit", "i4"), ("number", "i4"), ("count", "f4"), ("classes", "f4", 4), ("is_title", "?")])
 
 

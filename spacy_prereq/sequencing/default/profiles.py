@@ -10,7 +10,6 @@ from scipy import sparse
 from ...arrays import numbered
 from ...classifiers.protocol import EARLIER, LATER, TAUGHT
 from ...records import CONTENT, HEADED, IDENTIFIER, INLINE_CODE
-from ...text.cues import AHEAD, BACK
 from ...text.templates import buckets
 from .contents import IN_TITLE, Contents
 from .matrices import Entries
@@ -97,12 +96,6 @@ class Profiles:
             "opening": Channel(about, opens),
             "closing": Channel(about, lambda: words.users(words.unit(words.specificity * closing * ~opening / count))),
             "end to start": Channel(words.providers(words.unit(words.specificity * closing)), opens),
-            "looking back": Channel(
-                about, lambda: words.users(words.specificity * (flags & BACK > 0) / np.sqrt(count))
-            ),
-            "looking ahead": Channel(
-                about, lambda: words.users(words.specificity * (flags & AHEAD > 0) / np.sqrt(count))
-            ),
         }
 
     def _code_channels(self) -> dict[str, Channel]:
@@ -160,8 +153,6 @@ class Profiles:
             "word spread": mean(spread, ones),
             "subject spread": mean(spread, (count - 1) * (word["rarity"] > 9)),
             "shared jargon": mean((words.frequency > 1) & (word["rarity"] > COMMON), ones),
-            "looks back": mean(word["flags"] & BACK > 0, 1 / count),
-            "looks ahead": mean(word["flags"] & AHEAD > 0, 1 / count),
             "teaching": np.log(concepts.by_page(classes[:, TAUGHT]) + 0.3) - np.log(self.lengths) / 2,
             "relying": mean(classes[:, EARLIER] / (term + 1e-6), term, concepts),
             "foreshadowing": mean(classes[:, LATER] / (term + 1e-6), term, concepts),

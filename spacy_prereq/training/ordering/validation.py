@@ -40,7 +40,6 @@ ABLATIONS = {
     ),
     "without word ownership": ("words", "contained", "word spread", "subject spread", "shared jargon"),
     "without openings and closes": ("opening", "closing", "end to start"),
-    "without cue words": ("looking back", "looking ahead", "looks back", "looks ahead"),
     "without code": ("identifiers", "code contained", "code", "code spread"),
     "without general frequency": ("rarity", "subject rarity"),
     "without the guess from wording": ("wording",),
