@@ -9,7 +9,7 @@ from urllib.parse import quote
 from ..course import Course, file_of, is_address
 from ..schema import Topic
 
-_BLAND_NAMES = {"", "pages", "src", "source", "html", "content", "tmp"}
+_BLAND_NAMES = {"", "pages", "src", "source", "html", "content", "tmp", "root", "desktop", "documents", "downloads"}
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -24,8 +24,13 @@ def shorten(text: str, length: int) -> str:
 
 
 def course_title(course: Course) -> str:
-    name = re.sub(r"[\s_-]+", " ", PurePath(course.root or "").name).strip()
-    return "Course" if name.lower() in _BLAND_NAMES else name[0].upper() + name[1:]
+    """The material's folder names it, or the one above, as in `rust-book/pages`, unless that is someone's home."""
+    root = PurePath(course.root or "")
+    for folder in (root, root.parent):
+        name = re.sub(r"[\s_-]+", " ", folder.name).strip()
+        if name.lower() not in _BLAND_NAMES and folder.parent.name not in ("home", "Users"):
+            return name[0].upper() + name[1:]
+    return "Course"
 
 
 def sections(course: Course) -> list[Topic]:

@@ -45,7 +45,8 @@ def render(course: Course, target: Path) -> Iterator[str]:
         id = guide.teachers[name][0]
         definition = next(concept.evidence.text for concept in pages[id].concepts if concept.name == name)
         aliases = f" (also {_text(', '.join(course.aliases[name]))})" if course.aliases.get(name) else ""
-        yield f"- **{_text(name)}**{aliases}: {_text(definition)} ({link(id)})\n"
+        meaning = f": {_text(definition)}" if definition else ""
+        yield f"- **{_text(name)}**{aliases}{meaning} ({link(id)})\n"
 
     if course.skipped:
         yield "\n## Files not read\n\n"

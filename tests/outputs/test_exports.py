@@ -132,3 +132,16 @@ def test_text_stays_text_in_the_syllabus(export):
 def test_a_large_syllabus_draws_its_topics(export):
     graph = rendered(export(generated(300, 15), "md")).select_one(".language-mermaid").text
     assert graph.count("(15 pages)") == graph.count('["') == 20
+
+
+@pytest.mark.parametrize(
+    ("root", "title"),
+    [
+        ("/a/rust-book", "Rust book"),
+        ("/a/rust-book/pages", "Rust book"),
+        ("/home/me/pages", "Course"),
+        (None, "Course"),
+    ],
+)
+def test_a_course_is_named_for_its_folder(root, title, export):
+    assert f"\n# {title}\n" in export(dataclasses.replace(mechanics(), root=root), "md").read_text("utf-8")

@@ -11,6 +11,7 @@ from outputs.courses import AWKWARD, awkward, course_of, generated, mechanics
 from playwright.sync_api import expect, sync_playwright
 
 from spacy_prereq import InputError
+from spacy_prereq.corrections import Corrections
 from spacy_prereq.guidance import Guide, audit
 from spacy_prereq.schema import Document
 
@@ -173,3 +174,17 @@ def test_the_smallest_courses_and_a_stale_address_open(size, report):
 def test_a_course_past_the_limit_is_refused(tmp_path):
     with pytest.raises(InputError, match="up to 20,000 pages"):
         course_of([Document(str(at), "", []) for at in range(20_001)]).save(tmp_path / "report.html")
+
+
+def test_a_corrected_concept_that_the_page_lacks_claims_no_line(report):
+    page = report(Corrections("about.html assumes: energy").apply(mechanics()))
+    visit(page, page="about.html")
+    assert texts(page, "#details .prerequisite") == ["energynot found on the page"]
+    assert texts(page, "#details blockquote") == []
+    assert texts(page, "#details .neighbour .note") == ["energy"]
+
+
+def test_a_step_offers_only_pages_that_the_path_lacks(report):
+    page = report(Corrections("acceleration.html teaches: force\nabout.html teaches: force").apply(mechanics()))
+    visit(page, view="path", goal="force", goalPage="force.html")
+    assert texts(page, ".step .note:has-text('Also taught')") == ["Also taught in About"]

@@ -44,8 +44,9 @@ function quotation(text, name) {
 
 function evidence(use, label, note) {
   const title = `Probability that this page teaches it: ${percent(use.score)}`;
-  const where = h("span.note", { title }, joined([note, lineOf(use.page, use.line)], " · "));
-  return h(`li.evidence.${use.role}`, h("div.row", label, where), quotation(use.text, use.name));
+  const place = use.text ? lineOf(use.page, use.line) : "not found on the page";
+  const where = h("span.note", { title }, joined([note, place], " · "));
+  return h(`li.evidence.${use.role}`, h("div.row", label, where), use.text && quotation(use.text, use.name));
 }
 
 function goalButton(kind, value) {

@@ -32,9 +32,9 @@ function tick(kind, value, text = value, implied = false) {
   return h("label.tick", h("input", { ...attributes, onchange: () => toggle(kind, value) }), text);
 }
 
-function stepItem({ page, goal, concepts, users }) {
+function stepItem({ page, goal, concepts, users }, _, steps) {
   const others = [...new Set([...concepts].flatMap((name) => teachers.get(name) ?? []))].filter(
-    (at) => at !== page.place,
+    (at) => steps.every((step) => step.page.place !== at),
   );
   const reasons = [
     goal && "Your goal.",
