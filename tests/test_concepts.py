@@ -36,6 +36,7 @@ def count(request):
         (["cell wall"], "A cell. Wall. Two lists:\n\n- cell\n- wall", {}),
         (["US", "net force"], "The US GDP helps us. NET FORCE.", {"US": 1, "net force": 1}),
         (["centre of mass"], "The centre of mass (CM) is 3 cm up.", {"centre of mass": 2}),
+        (["HTTP", "cell"], "HTTP serves http://example.org/cell/wall.", {"HTTP": 1}),
         (["organ", "universe"], "An organism at university has organs.", {"organ": 1}),
         (["Ohm's law"], "Ohm’s law, or Ohm's laws.", {"Ohm's law": 2}),
         (["cell", "cell wall"], "A cell wall surrounds a cell.", {"cell": 1, "cell wall": 1}),

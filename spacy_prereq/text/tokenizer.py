@@ -12,6 +12,7 @@ from spacy.tokenizer import Tokenizer
 _PREFIX = re.compile(r"^(?!['’]s$|\.[A-Z]{2})[^\w\s]")
 _SUFFIX = re.compile(r"(?:['’][sS]|[^\w\s])$")
 _INFIX = re.compile(r"[^\w\s.'’\u00ad\u0300-\u036f]|\.\.+|['’]s\b")
+_ADDRESS = re.compile(r"https?://")
 CACHED_WORDS = 500_000
 
 
@@ -21,5 +22,6 @@ def create_tokenizer(nlp: Language) -> Tokenizer:
         prefix_search=_PREFIX.search,
         suffix_search=_SUFFIX.search,
         infix_finditer=_INFIX.finditer,
+        url_match=_ADDRESS.match,
         max_cache_size=CACHED_WORDS,
     )

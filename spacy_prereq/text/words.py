@@ -98,7 +98,7 @@ def describe(text: str, matching: Matching) -> tuple[int, ...]:
     word = text.lower().replace("’", "'")
     (rarity, cluster, proper), key = lexicon.usage(word), key_of(text, matching)
     # A file or an address is a literal, as a number is, and no concept.
-    closed = Kind.NUMBER if "." in word and _FILE_NAME.search(word) else _closed_kind(word)
+    closed = Kind.NUMBER if "://" in word or ("." in word and _FILE_NAME.search(word)) else _closed_kind(word)
     if closed is None:
         kind, word_class = _content_class(lexicon.word_class(word), len(word) == 1, bool(acronym(text)))
         identity, broad = hashed(word), cluster % 64
