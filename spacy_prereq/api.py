@@ -190,7 +190,7 @@ def _declarations(
 def _positions(records: Sequence[Record], chains: list[Chain]) -> np.ndarray | None:
     if not chains:
         return None
-    position = {id: index for index, id in enumerate(max((chain.ids for chain in chains), key=len))}
+    position = {id: index for index, id in enumerate(max(chains, key=lambda chain: len(chain.ids)).ids)}
     if unplaced := [record.id for record in records if record.id not in position]:
         raise InputError(f"{unplaced[0]}: this classifier needs the place of every page; give them all in --order FILE")
     return np.array([position[record.id] for record in records])

@@ -117,7 +117,7 @@ def _saved(arguments: Namespace, needless: list[str]) -> "Course":
 
 def _report(kind: str, notices: list[Notice]) -> None:
     for id, reason in notices[:NOTICES_SHOWN]:
-        print(f"spacy-prereq: {kind}: {id}: {reason}", file=sys.stderr)
+        print("".join(filter(str.isprintable, f"spacy-prereq: {kind}: {id}: {reason}")), file=sys.stderr)
     if len(notices) > NOTICES_SHOWN:
         print(f"spacy-prereq: {kind}: {len(notices) - NOTICES_SHOWN} more, which a course.json lists", file=sys.stderr)
 

@@ -35,6 +35,6 @@ def with_subjects(table: ConceptTable, taught: np.ndarray) -> np.ndarray:
     dwelt_on &= ~np.isin(table.keys, np.array(list(map(key_of, _FURNITURE.split(", "))), np.uint64))[table.concept]
     taught = taught | (titled & dwelt_on & (scores >= LEAST_SUBJECT))
     idle = np.bincount(table.page[taught], minlength=len(table.records)) == 0
-    rows = np.flatnonzero(idle[table.page] & headed & dwelt_on & (counts > 1) & (scores >= LEAST_SOLE_SUBJECT))
-    taught[rows[rank_within(table.page[rows], scores[rows] + titled[rows]) == 0]] = True
+    spare = np.flatnonzero(idle[table.page] & headed & dwelt_on & (counts > 1) & (scores >= LEAST_SOLE_SUBJECT))
+    taught[spare[rank_within(table.page[spare], scores[spare] + titled[spare]) == 0]] = True
     return taught
