@@ -32,7 +32,7 @@ _KINDS = {
 class AuditSettings:
     known: Sequence[str] = ()  # what the audience already knows
     ignore: Sequence[str] = ()  # rules
-    confidence: float = 0.5  # the least at which a term used too soon is reported
+    confidence: float = 0.8  # the least at which a term used too soon is reported
     max_new_terms: int | None = None  # None sets the limit from the course's own pages
 
     def __post_init__(self) -> None:
