@@ -23,8 +23,8 @@ commands:
   - name: lexicon
     help: "Cut spacy-lookups-data's frequencies and clusters down to the shipped lexicon"
     script: ["python -m spacy_prereq.training lexicon"]
-    deps: [spacy_prereq/training/lexicon.py]
-    outputs: [spacy_prereq/model/lexicon.npz]
+    deps: [spacy_prereq/training/lexicon.py, spacy_prereq/text]
+    outputs: [spacy_prereq/model/lexicon.npz, spacy_prereq/model/words.npz]
 
   - name: corpus
     help: "Turn the books and manuals into labelled Docs"
@@ -33,9 +33,11 @@ commands:
     outputs: [corpus/train, corpus/dev, corpus/test, corpus/order]
 
   - name: train
-    help: "Fit the term finder and the default classifier"
+    help: "Fit the term finder and the default classifier, from nothing"
     script:
-      - "python -m spacy train configs/default.cfg --output training --paths.train corpus/train --paths.dev corpus/dev"
+      - >-
+        python -m spacy train configs/default.cfg --output training --paths.train corpus/train --paths.dev corpus/dev
+        --components.prereq_roles.classifier.afresh true --initialize.components.prereq_concepts.afresh true
     deps: [configs/default.cfg, corpus/train, corpus/dev]
     outputs: [training/model-best]
 

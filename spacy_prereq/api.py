@@ -23,12 +23,13 @@ from .material import Material, declared_chains, find, read_entry, read_order, r
 from .pipeline import Recipe, component
 from .preparation import prepare
 from .records import Record
-from .running import Progress, annotate, cluster
+from .running import Progress, annotate, cluster, pool
 from .running.shelf import Shelf
 from .running.tuning import tuned
 from .schema import Chain, InputError, Notice, Term
+from .sequencing.copies import without_copies
 from .sequencing.lists import unmatched, with_aliases, with_corrections
-from .sequencing.sequencer import build_course, without_copies
+from .sequencing.sequencer import build_course
 
 Path = str | PathLike[str]
 
@@ -93,10 +94,11 @@ def analyze(
                 skipped += annotated.skipped
         if not records:
             _refuse(skipped or [Notice(material.root, "there is nothing here but earlier outputs")])
-        spread: Spread = map if client is None else partial(cluster.spread, client)
-        course = _sequence(
-            records, component(nlp, RoleClassifier), material, method, content_only, order, fixes, spread
-        )
+        cores = pool.cores(material.entries, jobs)
+        threads: Spread = map if cores == 1 else partial(pool.spread, cores)
+        spread = threads if client is None else partial(cluster.spread, client)
+        roles = component(nlp, RoleClassifier)
+        course = _sequence(records, roles, material, method, content_only, order, fixes, spread, threads)
     course.aliases = with_aliases(course, component(nlp, ConceptRuler).terms)
     course.warnings += unmatched(listed, records)
     return replace(course, skipped=sorted(skipped + course.skipped), root=material.root, folders=material.folders)
@@ -158,6 +160,7 @@ def _sequence(
     order: Path | Iterable[str] | None,
     corrections: Corrections | None,
     spread: Spread = map,
+    threads: Spread = map,
 ) -> Course:
     known = None if order is None else read_order(order, [record.id for record in records])
     records, copies = without_copies(records)
@@ -174,6 +177,7 @@ def _sequence(
         positions=positions,
         corrections=corrections,
         spread=spread,
+        threads=threads,
     )
     return replace(course, skipped=sorted(copies))
 

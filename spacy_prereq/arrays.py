@@ -121,10 +121,11 @@ def rank_within(labels: np.ndarray, values: np.ndarray) -> np.ndarray:
     return ranks
 
 
-def pack(arrays: Mapping[str, np.ndarray]) -> bytes:
+def pack(arrays: Mapping[str, np.ndarray], compressed: bool = True) -> bytes:
     """Weights as an .npz file, which holds no pickle."""
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, allow_pickle=False, model_format=np.array(MODEL_FORMAT), **arrays)
+    save = np.savez_compressed if compressed else np.savez
+    save(buffer, allow_pickle=False, model_format=np.array(MODEL_FORMAT), **arrays)
     return buffer.getvalue()
 
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from .arrays import softmax
 
-ROWS_AT_ONCE = 16_384
+ROWS_AT_ONCE = 2048  # so that a layer's values stay in the processor's cache
+ADJUSTING_RATE = 0.1  # of the usual, for a network that is already trained
 # Given a batch's row numbers and the network's outputs for them, the gradient of the loss.
 Gradient = Callable[[np.ndarray, np.ndarray], np.ndarray]
 Batches = Callable[[np.random.Generator], Iterator[np.ndarray]]
@@ -65,6 +66,7 @@ def fit_network(
     decay: float = 0.5,
     rate: float = 0.004,
     seed: int = 0,
+    start: Network | None = None,
 ) -> Network:
     from thinc.api import Adam, Linear, Relu, chain, fix_random_seed
 
@@ -74,6 +76,13 @@ def fit_network(
     layers: list[Any] = [*(Relu(width) for width in hidden), Linear(outputs)]
     model: Any = chain(*layers)
     model.initialize(X=inputs[:1])
+    if start:
+        low, high = np.minimum(low, start.low), np.maximum(high, start.high)
+        (weights, bias), *rest = start.layers
+        for layer, given in zip(layers, [(weights * spread[:, None], bias + mean @ weights), *rest], strict=True):
+            layer.set_param("W", given[0].T.copy())
+            layer.set_param("b", given[1].copy())
+        rate *= ADJUSTING_RATE
     optimizer = Adam(rate, L2=decay, L2_is_weight_decay=True, use_averages=False, grad_clip=0.0)
     for step, rows in zip(range(steps), batches(np.random.default_rng(seed)), strict=False):
         predicted, backpropagate = model.begin_update((inputs[rows] - mean) / spread)
@@ -87,7 +96,14 @@ def fit_network(
 
 
 def fit_classes(
-    inputs: np.ndarray, allowed: np.ndarray, weights: np.ndarray, *, hidden: tuple[int, ...], steps: int, seed: int = 0
+    inputs: np.ndarray,
+    allowed: np.ndarray,
+    weights: np.ndarray,
+    *,
+    hidden: tuple[int, ...],
+    steps: int,
+    seed: int = 0,
+    start: Network | None = None,
 ) -> Network:
     """A softmax classifier. `allowed` flags the classes that each row may belong to, so labels can be partial."""
 
@@ -100,4 +116,4 @@ def fit_classes(
             yield random.integers(len(inputs), size=512)
 
     steps = min(steps, 100 + len(inputs) // 20)
-    return fit_network(inputs, allowed.shape[1], gradient, batches, hidden=hidden, steps=steps, seed=seed)
+    return fit_network(inputs, allowed.shape[1], gradient, batches, hidden=hidden, steps=steps, seed=seed, start=start)

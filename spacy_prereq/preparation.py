@@ -17,8 +17,8 @@ from .features.page import Page
 from .material import fingerprint
 from .pipeline import Recipe, component
 from .schema import InputError, Term
+from .sequencing.copies import without_copies
 from .sequencing.roles import assign_roles
-from .sequencing.sequencer import without_copies
 from .sequencing.table import build_table
 from .text.folding import key_of
 from .text.tokens import Tokens
@@ -38,7 +38,7 @@ def prepare(recipe: Recipe, docs: Docs, discover: str | None = None, self_fit: b
     discovering = component(nlp, ConceptRuler).finder.discover
     if discover is not None and not discovering:
         raise InputError("a term measure draws up a concept list, and there is one already; give one or the other")
-    if discover is not None or (discovering and name != "default" and not getattr(classifier, "judges_terms", False)):
+    if discover is not None or (discovering and not getattr(classifier, "judges_terms", False)):
         recipe = _with_list(recipe, docs, discover)
     if self_fit:
         classifier.fit(_Unlabelled([page_of(doc, classifier.templates) for doc in _distinct(docs(recipe))]))

@@ -1,27 +1,22 @@
 """The compact record that is kept of each page once its Doc is gone."""
 
-import re
-from collections import Counter
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from .classifiers.protocol import Prediction
-from .concepts.marks import CODE
 from .features.page import Page
 from .material import fingerprint
 from .schema import Comment, Link, Navigation, Source
-from .text.folding import key_of
+from .text.signposts import find_signposts
 from .text.tokens import HEADING, TITLE, Tokens
 from .text.words import Kind
 
 MENTION = np.dtype([("start", "i4"), ("end", "i4"), ("concept", "i4"), ("evidence", "f2"), ("place", "u1")])
 WORD = np.dtype([("key", "u4"), ("count", "u2"), ("rarity", "u1"), ("first", "u1"), ("last", "u1"), ("flags", "u1")])
 IN_SENTENCE, OPENS_SENTENCE, IN_HEADING = range(3)
-CONTENT, HEADED, INLINE_CODE, IDENTIFIER = 1, 2, 4, 8  # a word's flags
-_IDENTIFIER = re.compile(r"[A-Za-z_]\w+|[-+*/%<>=!&|^~?@:.]{1,3}")
+HEADED = 1  # a word's flag
 
 
 @dataclass(slots=True)
@@ -32,13 +27,14 @@ class Record:
     fingerprint: str
     word_count: int
     sentences: np.ndarray  # the offset at which each starts
+    signposts: np.ndarray  # for each sentence
     lines: np.ndarray  # rows of (offset, line)
     line_unit: str
     links: tuple[Link, ...]
     comments: tuple[Comment, ...]
     navigation: Navigation
     warnings: tuple[str, ...]
-    words: np.ndarray  # of WORD: each distinct word of the prose, then each identifier of the code
+    words: np.ndarray  # of WORD: each distinct content word
     mentions: np.ndarray  # of MENTION
     marks: np.ndarray
     abbreviations: tuple[tuple[str, int], ...]
@@ -78,13 +74,14 @@ def make_record(source: Source, page: Page, prediction: Prediction) -> Record:
         fingerprint=fingerprint(source),
         word_count=tokens.word_count,
         sentences=tokens.start[tokens.sentence_starts[:-1]],
+        signposts=find_signposts(tokens),
         lines=np.array(source.lines or [(0, 1)], np.int32),
         line_unit=source.line_unit,
         links=tuple(source.links),
         comments=tuple(source.comments),
         navigation=source.navigation,
         warnings=tuple(source.warnings),
-        words=np.concatenate([_words(tokens), _identifiers(source)]),
+        words=_words(tokens),
         mentions=table,
         marks=page.marks,
         abbreviations=mentions.abbreviations,
@@ -99,29 +96,13 @@ def make_record(source: Source, page: Page, prediction: Prediction) -> Record:
 def _words(tokens: Tokens) -> np.ndarray:
     """`first` and `last` say how far into the page a word stands, from 0 to 255."""
     numbers, first, last = tokens.same_word
-    worded = tokens["kind"][first] > Kind.NUMBER.value
-    first, last = first[worded], last[worded]
+    content = tokens["kind"][first] > Kind.LETTER.value
+    first, last = first[content], last[content]
     words = np.zeros(len(first), WORD)
     words["key"], words["rarity"] = tokens["key"][first], tokens["rarity"][first]
-    words["count"] = np.minimum(np.bincount(numbers)[worded], 2**16 - 1)
+    words["count"] = np.minimum(np.bincount(numbers)[content], 2**16 - 1)
     words["first"], words["last"] = first * (255 / len(tokens)), last * (255 / len(tokens))
-    block, flags = tokens["block"], np.zeros(len(worded), np.uint8)
-    by_token = HEADED * ((block == HEADING) | (block == TITLE))
-    by_token += INLINE_CODE * (tokens.style & CODE > 0)
-    flagged = np.flatnonzero(by_token)
-    np.bitwise_or.at(flags, numbers[flagged], by_token[flagged].astype(np.uint8))
-    words["flags"] = flags[worded] + CONTENT * (tokens["kind"][first] > Kind.LETTER.value)
+    flags = np.zeros(len(content), np.uint8)
+    flags[numbers[(tokens["block"] == HEADING) | (tokens["block"] == TITLE)]] = HEADED
+    words["flags"] = flags[content]
     return words
-
-
-@lru_cache(maxsize=2**16)
-def word_key(word: str) -> int:
-    return key_of(word) % 2**32
-
-
-def _identifiers(source: Source) -> np.ndarray:
-    counts = Counter(_IDENTIFIER.findall("\n".join(text for _, kind, text in source.listings if kind == "code")))
-    identifiers = np.zeros(len(counts), WORD)
-    identifiers["key"], identifiers["flags"] = [word_key(name) for name in counts], IDENTIFIER
-    identifiers["count"] = np.minimum(list(counts.values()), 2**16 - 1)
-    return identifiers

@@ -105,6 +105,24 @@ def test_a_bad_file_and_a_copy_are_reported_and_the_rest_go_on(lessons, example_
         spacy_prereq.analyze(lessons, strict=True)
 
 
+def test_a_page_saved_again_with_a_new_date_is_a_copy_but_one_with_other_code_is_not(lessons):
+    page = (lessons / MOTION[0]).read_text("utf-8")
+    for name, more in (("dated", "Seen 12 May 2026."), ("coded", "</p><pre>x = 1</pre><p>")):
+        (lessons / f"motion/where-things-are-{name}.html").write_text(page.replace("</p>", f" {more}</p>", 1), "utf-8")
+    skipped = dict(spacy_prereq.analyze(lessons).skipped)
+    assert skipped == {"motion/where-things-are-dated.html": f"it is nearly a copy of {MOTION[0]}"}
+
+
+def test_the_work_of_a_large_corpus_can_be_shared_among_threads(tmp_path):
+    terms = [f"{a}{b}{c}on" for a in "bdfgklm" for b in ("ar", "el", "is", "om", "un", "yx") for c in "bdfgklm"]
+    for number, term in enumerate(terms):
+        text = f"# The {term}\n\nSuch a thing is called a **{term}**. Each {term} holds a {terms[number // 2]}."
+        (tmp_path / f"{term}.md").write_text(text)
+    one = spacy_prereq.analyze(tmp_path)
+    assert len(one.edges) > 200
+    assert spacy_prereq.analyze(tmp_path, jobs=2).to_dict() == one.to_dict()
+
+
 def numbered(lessons, folder, ids):
     (lessons / folder).mkdir()
     names = [f"{folder}/{number}-{id.partition('/')[2]}" for number, id in enumerate(ids, 1)]

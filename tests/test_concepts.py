@@ -1,11 +1,14 @@
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 import spacy
+from conftest import ROOT
 
 import spacy_prereq
 from spacy_prereq.schema import Term
+from spacy_prereq.text.words import WordTable, describe
 
 
 @pytest.fixture(params=["ours", "spacy's"])
@@ -78,3 +81,17 @@ def test_an_abbreviation_counts_on_pages_that_do_not_spell_it_out(tmp_path, conc
     assert [each["adenosine triphosphate"] for each in counts] == [2, 2]
     assert course.aliases["adenosine triphosphate"] == ("ATP",)
     assert not {"ATP", ""} & set(counts[1])
+
+
+@pytest.mark.parametrize("apostrophe", "'’ʼ´‘`")
+def test_any_apostrophe_makes_a_possessive(count, apostrophe):
+    assert count(["Newton's law"], f"This is Newton{apostrophe}s law, and no other law.") == {"Newton's law": 1}
+
+
+def test_the_shipped_table_of_words_agrees_with_the_code():
+    """It is rebuilt by `spacy project run lexicon`."""
+    texts = [path.read_text("utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))]
+    doc = spacy_prereq.load().tokenizer(" ".join(texts))
+    orths = np.unique(doc.to_array("ORTH"))
+    rows, found = WordTable("lemma").find(orths, doc.vocab.strings)
+    assert rows[found].tolist() == [list(describe(doc.vocab.strings[orth], "lemma")) for orth in orths.tolist()]

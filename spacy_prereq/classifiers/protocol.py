@@ -87,3 +87,15 @@ class Refiner(Protocol):
     """A classifier with a second step, which compares the pages that use a concept."""
 
     def refine(self, rows: ConceptRows) -> np.ndarray: ...
+
+
+def refined_alone(
+    classifier: Classifier, prediction: Prediction, marks: np.ndarray, words: int, listed: bool
+) -> Prediction:
+    """After the second step, on a corpus of this one page. A prediction with no signals has nothing to gain."""
+    if prediction.signals is None or not isinstance(classifier, Refiner):
+        return prediction
+    concepts, marks = np.arange(len(prediction.scores)), np.column_stack([np.zeros(len(marks), np.intp), marks])
+    rows = ConceptRows(np.zeros_like(concepts), concepts, prediction.signals, marks, np.array([words]), listed)
+    classes = classifier.refine(rows)
+    return prediction._replace(scores=classes[:, TAUGHT], terms=1 - classes[:, OTHER])

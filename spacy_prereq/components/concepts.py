@@ -52,12 +52,14 @@ class ConceptRuler(Component):
         nlp: Language | None = None,
         terms: str | list[str] | None = None,
         fit: bool = False,
+        afresh: bool = False,
     ) -> None:
         if terms is not None:
             self.add_terms(terms)
         if fit and get_examples and nlp:
             pages = LabelledPages.from_examples(get_examples(), nlp, self.finder.matching)
-            self.finder = replace(self.finder, weights=fit_termhood(pages).astype(np.float16).astype(np.float32))
+            weights = fit_termhood(pages, None if afresh else self.finder.weights)
+            self.finder = replace(self.finder, weights=weights.astype(np.float16).astype(np.float32))
 
     def __call__(self, doc: Doc) -> Doc:
         tokens = views.read_tokens(doc, self.finder.matching)

@@ -131,7 +131,7 @@ class LabelledCorpus:
                     yield glossary.example(page, labelled.labels)
 
 
-def fit_termhood(pages: LabelledPages) -> np.ndarray:
+def fit_termhood(pages: LabelledPages, start: np.ndarray | None) -> np.ndarray:
     """Learns which phrases are in their book's glossary. A phrase counts once a page, however often it is used."""
     random, blocks, labels = np.random.default_rng(0), [], []
     for book in pages.books():
@@ -151,4 +151,4 @@ def fit_termhood(pages: LabelledPages) -> np.ndarray:
     if not blocks:
         raise InputError("discovery can only be fitted on pages whose outcomes are all labelled")
     label = np.concatenate(labels)
-    return fit_logistic(sparse.vstack(blocks, format="csr"), label, np.ones(len(label)), 0.05)
+    return fit_logistic(sparse.vstack(blocks, format="csr"), label, np.ones(len(label)), 0.05, start)

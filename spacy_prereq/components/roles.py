@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from .. import annotations
-from ..classifiers.protocol import Classifier, Prediction, least_outcome
+from ..classifiers.protocol import Classifier, Prediction, least_outcome, refined_alone
 from ..features.page import Page
 from ..model import shipped
 from ..records import mention_table
@@ -47,7 +47,8 @@ class RoleClassifier(Component):
     def classifier(self) -> Classifier:
         if self._weights is None:
             name = self.classifier_name
-            if (weights := shipped(f"classifier-{name}")) is None:
+            own = getattr(self._classifier, "weights_file", None)
+            if (weights := own.read_bytes() if own else shipped(f"classifier-{name}")) is None:
                 raise InputError(
                     f"the classifier {name!r} has no weights; fit it with `spacy-prereq train --classifier {name}`, "
                     "and pass the result as the model"
@@ -80,7 +81,7 @@ class RoleClassifier(Component):
         if not len(page):
             return Prediction(np.zeros(0, np.float32))
         prediction = self.classifier.predict(page)
-        if prediction.terms is None and not page.mentions.listed:
+        if prediction.terms is None and not (page.mentions.listed or getattr(self.classifier, "judges_terms", False)):
             # This classifier takes it for granted that what it is shown is a term.
             terms = page.mentions.groups.max(page.mentions.termhood) > 0
             terms |= np.isin(page.mentions.keys, np.array([key for _, key in page.mentions.required], np.uint64))
@@ -91,7 +92,11 @@ class RoleClassifier(Component):
         annotations.put(doc, annotations.PREDICTION, {"prediction": prediction, "model": self.identity})
         if self.spans_key is None:
             return
-        mentions, names, taught = self._concepts(views.page_of(doc), prediction)
+        page = views.page_of(doc)
+        prediction = refined_alone(
+            self.classifier, prediction, page.marks, page.tokens.word_count, page.mentions.listed
+        )
+        mentions, names, taught = self._concepts(page, prediction)
         views.put_spans(doc, self.spans_key, mentions, names)
         shown = sorted(set(mentions["concept"].tolist()), key=lambda concept: (-prediction.scores[concept], concept))
         outcomes = [names[concept] for concept in shown if taught[concept]]

@@ -1,5 +1,6 @@
 """Stretches that the author set off from the text around them."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ EMPHASIS = int(Style.BOLD | Style.ITALIC | Style.COLORED | Style.BIG | Style.TER
 CODE, HEADING, FORMULA, TERM = int(Style.CODE), int(Style.HEADING), int(Style.FORMULA), int(Style.TERM)
 LEADING = 128  # opens its block, as a run-in heading or a label does
 LONGEST_MARK = 7
-_ARTICLES = [hashed(word) for word in ("a", "an", "the")]
+_ARTICLES = np.array([[hashed(word)] for word in ("a", "an", "the")])
 _BRACKET = hashed("(")
 
 
@@ -23,6 +24,7 @@ class Marks(NamedTuple):
     phrase: np.ndarray  # whether it has the form of a term
 
 
+@lru_cache(maxsize=1)  # The finder and the classifier each ask.
 def find_marks(tokens: Tokens) -> Marks:
     stretches: list[list[int]] = []
     for start, end, style, marker in tokens.runs:
@@ -43,13 +45,13 @@ def find_marks(tokens: Tokens) -> Marks:
     high = np.searchsorted(tokens.start[words], ends) - 1
     worded = low <= high
     first, last, signatures = words[low[worded]], words[high[worded]], signatures[worded]
-    kind = tokens["kind"]
+    kind, link = tokens["kind"], tokens["link"]
     leading = (kind[first - 1] == Kind.BREAK.value) & (kind[last + 1] <= Kind.PUNCTUATION.value)
-    first += np.isin(tokens["word"][first], _ARTICLES) & (first < last) & (tokens["link"][first + 1] == 0)
+    first += (tokens["word"][first] == _ARTICLES).any(axis=0) & (first < last) & (link[first + 1] == 0)
     brackets = np.append(np.flatnonzero(tokens["word"] == _BRACKET), len(tokens))
     last = np.minimum(last, brackets[np.searchsorted(brackets, first)] - 1)
     broken, named = np.cumsum(kind <= Kind.PUNCTUATION.value), np.cumsum(kind > Kind.LETTER.value)
     phrase = (last - first < LONGEST_MARK) & (broken[last] == broken[first - 1]) & (named[last] > named[first - 1])
-    loose = (kind == Kind.FUNCTION.value) & (tokens["link"] == 0) & (np.roll(tokens["link"], -1) == 0)
-    phrase &= ~(loose[first] & (tokens.style[first] & (CODE | TERM) == 0))
+    loose = (kind[first] == Kind.FUNCTION.value) & (link[first] == 0) & (link[first + 1] == 0)
+    phrase &= ~(loose & (tokens.style[first] & (CODE | TERM) == 0))
     return Marks(first, last, signatures | leading * LEADING, phrase)

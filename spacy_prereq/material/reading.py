@@ -21,6 +21,7 @@ _MISNAMED = {
     ),
     "it only points to a file in Git LFS; run `git lfs pull`": re.compile(rb"version https://git-lfs\."),
 }
+_WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:!doctype html|html[\s>])", re.IGNORECASE)
 
 
 def read_entry(entry: Entry, resource: Resource | None = None) -> list[Source]:
@@ -37,6 +38,8 @@ def read_entry(entry: Entry, resource: Resource | None = None) -> list[Source]:
     for cause, signature in _MISNAMED.items():
         if signature.match(resource.data) and f".{kind}" not in cause:
             raise InputError(f"{entry.id}: {cause}")
+    if kind == "txt" and _WEB_PAGE.match(resource.data):
+        kind = "html"
     try:
         source: Source = readers.get(kind)(resource)
     except RecursionError as error:
@@ -64,6 +67,7 @@ def _check(source: Source) -> None:
 
 
 def fingerprint(source: Source) -> str:
-    """Equal for two copies of a page, whatever their names, formats, styles or white space."""
-    content = source.text + "".join(listing.text for listing in source.listings if listing.kind == "code")
-    return blake2b(content.encode(errors="replace").translate(None, b" \t\n"), digest_size=16).hexdigest()
+    """Equal for two copies of a page, whatever their names, formats, styles or white space: `prose-code`."""
+    code = "".join(listing.text for listing in source.listings if listing.kind == "code")
+    contents = (text.encode(errors="replace").translate(None, b" \t\n") for text in (source.text, code))
+    return "-".join(blake2b(content, digest_size=8).hexdigest() for content in contents)

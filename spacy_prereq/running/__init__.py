@@ -32,16 +32,18 @@ def annotate(
 
     `jobs=None` uses as many cores as the work is worth. `client` is a `distributed.Client`.
     """
+    from ..components.roles import RoleClassifier
+    from ..pipeline import component
     from . import cluster, pool
     from .shards import ShardWriter
     from .worker import Annotator, Job
 
     if jobs is not None and jobs < 1:
         raise InputError(f"cannot run {jobs} jobs: give 1 or more")
-    entries = material.entries
+    entries, classifier = material.entries, component(nlp, RoleClassifier).classifier
     annotator = Annotator(Job.plan(entries, recipe, cache), nlp)
     with ExitStack() as stack:
-        shards = None if records_to is None else stack.enter_context(ShardWriter(records_to))
+        shards = None if records_to is None else stack.enter_context(ShardWriter(records_to, classifier))
         batches = pool.run(annotator, entries, jobs) if client is None else cluster.run(annotator, entries, client)
         results = (annotated for batch in stack.enter_context(closing(batches)) for annotated in batch)
         for done, annotated in enumerate(results, 1):

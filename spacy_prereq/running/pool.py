@@ -3,8 +3,9 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Generator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from threading import Thread
 
@@ -19,8 +20,7 @@ _task: tuple[Job, bytes | None]
 
 
 def run(annotator: Annotator, entries: Sequence[Entry], jobs: int | None) -> Generator[list[Annotated], None, None]:
-    method = multiprocessing.get_start_method(allow_none=True) or multiprocessing.get_all_start_methods()[0]
-    workers = min(jobs or _worthwhile(entries, method == "fork"), len(entries))
+    method, workers = _start_method(), cores(entries, jobs)
     if workers == 1:
         yield from map(annotator, batches(entries, 1))
         return
@@ -37,6 +37,25 @@ def run(annotator: Annotator, entries: Sequence[Entry], jobs: int | None) -> Gen
     finally:
         adopt(None)
         pool.shutdown(cancel_futures=True)
+
+
+def cores(entries: Sequence[Entry], jobs: int | None) -> int:
+    return min(jobs or _worthwhile(entries, _start_method() == "fork"), len(entries))
+
+
+def spread(threads: int, function: Callable, items: Iterable) -> Iterator:
+    """`map`, for work in NumPy and SciPy, which let other threads run. Few items are held at once."""
+    with ThreadPoolExecutor(threads) as pool:
+        waiting: deque[Future] = deque()
+        for item in items:
+            waiting.append(pool.submit(function, item))
+            if len(waiting) > threads:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
+
+
+def _start_method() -> str:
+    return multiprocessing.get_start_method(allow_none=True) or multiprocessing.get_all_start_methods()[0]
 
 
 def _worthwhile(entries: Sequence[Entry], forked: bool) -> int:

@@ -10,6 +10,7 @@ from typing import Any, Self, get_args, get_origin, get_type_hints
 
 import numpy as np
 
+from ..classifiers.protocol import Classifier, Prediction, refined_alone
 from ..material.storage import file_system
 from ..records import Record
 from ..schema import InputError
@@ -20,13 +21,13 @@ SHARD_TEXT_BYTES = 20_000_000
 class ShardWriter:
     """Shards are cut by the pages' sizes alone, so they are the same however the work was shared."""
 
-    def __init__(self, folder: str | os.PathLike[str]) -> None:
+    def __init__(self, folder: str | os.PathLike[str], classifier: Classifier) -> None:
         try:
             import fsspec  # noqa: F401
             import pyarrow.parquet
         except ImportError as error:
             raise InputError("Parquet shards need PyArrow: install spacy-prereq with its `cluster` extra") from error
-        self._write_table = pyarrow.parquet.write_table
+        self._write_table, self._classifier = pyarrow.parquet.write_table, classifier
         self._files, self._folder = file_system(os.fspath(folder))
         self._files.makedirs(self._folder, exist_ok=True)
         if self._files.find(self._folder, maxdepth=1):
@@ -44,7 +45,9 @@ class ShardWriter:
 
     def add(self, records: Iterable[Record]) -> None:
         for record in records:
-            self._waiting.append(record)
+            first, listed = Prediction(record.scores, signals=record.signals), record.names is not None
+            alone = refined_alone(self._classifier, first, record.marks, record.word_count, listed)
+            self._waiting.append(record.changed(scores=alone.scores))
             self._size += len(record.text)
             if self._size >= SHARD_TEXT_BYTES:
                 self._flush()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from ..classifiers.protocol import Spread
 from ..schema import Chain, Document, Edge, Topic
 from .table import ConceptTable
 
@@ -12,6 +13,7 @@ class Collection(NamedTuple):
     table: ConceptTable  # the probabilities behind their roles, and their records
     names: Mapping[int, str]  # of the table's concepts that some document shows
     declared: Callable[[list[str]], list[Chain]] = lambda order: []  # given an order from content, to break ties by
+    threads: Spread = map  # `map`, on the cores that the job may use
 
 
 class Ordered(NamedTuple):

@@ -1,11 +1,9 @@
 """From the table's probabilities to each page's concepts, roles and evidence."""
 
 import posixpath
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Container
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -17,8 +15,8 @@ from ..concepts.names import choose_name
 from ..records import IN_HEADING, Record
 from ..schema import Concept, Document, Evidence, Role
 from ..text.folding import key_of
+from ..text.signposts import PLACED
 from .selection import spellings_of, standing, without_rivals
-from .signposts import is_signpost, signposts_to_places
 from .subjects import with_subjects
 from .table import ConceptTable
 
@@ -105,15 +103,20 @@ def _document(
     local, labels = np.unique(mentions["concept"], return_inverse=True)
     groups, classes = Groups(labels), table.classes[rows][local]
     first_use = -1.0 * (mentions["place"] == IN_HEADING)
-    shown = mentions[groups.argmax(np.where(taught[mentions["concept"]], mentions["evidence"], first_use))]
+    best = groups.argmax(np.where(taught[mentions["concept"]], mentions["evidence"], first_use))
+    shown = mentions.take(best)
     lines = record.lines[np.maximum(np.searchsorted(record.lines[:, 0], shown["start"], side="right") - 1, 0), 1]
     passing = (classes[:, OTHER] > 1 - LEAST_TERM) | (classes[:, LATER] > 3 * classes[:, EARLIER])
     passing &= groups.sizes < 3
-    text, bounds = record.text.decode(), record.sentences.tolist()
-    signposts = cache(is_signpost)
-    links = _links(record, mentions, ids)
-    put_off = _beside(record, mentions, [(offset, "") for offset in signposts_to_places(text, bounds)])
-    for concept, number, score, reliance, count, outcome, brief, start, end, line in zip(
+    sentence = record.sentences.searchsorted(mentions["start"], side="right") - 1
+    signposts = record.signposts[sentence]
+    passing |= (signposts[best] > 0) & (groups.sizes < 3)
+    # Away from a term's first use, "we will see" is too little.
+    put_off = ((signposts[best] > 0) | groups.max(signposts == PLACED)) & ~taught[local]
+    text = record.text.decode()
+    bounds = [*record.sentences.tolist(), len(text)]
+    links = _links(record, mentions, sentence, ids)
+    for concept, number, score, reliance, count, outcome, brief, signposted, index, start, end, line in zip(
         local.tolist(),
         table.concept[rows][local].tolist(),
         classes[:, TAUGHT].astype(float).round(4).tolist(),
@@ -121,16 +124,15 @@ def _document(
         groups.sizes.tolist(),
         taught[local].tolist(),
         passing.tolist(),
+        put_off.tolist(),
+        sentence[best].tolist(),
         shown["start"].tolist(),
         shown["end"].tolist(),
         lines.tolist(),
         strict=True,
     ):
-        sentence = _sentence(text, bounds, start, end)
-        signposted = not outcome and signposts(sentence)
-        role: Role = "outcome" if outcome else "mention" if brief or (signposted and count < 3) else "prerequisite"
-        signposted |= not outcome and concept in put_off
-        evidence = Evidence(sentence, line)
+        role: Role = "outcome" if outcome else "mention" if brief else "prerequisite"
+        evidence = Evidence(_excerpt(text, bounds[index], bounds[index + 1], start, end), line)
         document.concepts.append(
             Concept(names[number], role, score, count, evidence, signposted, links.get(concept, ()), reliance)
         )
@@ -139,9 +141,8 @@ def _document(
     return document
 
 
-def _sentence(text: str, bounds: list[int], start: int, end: int) -> str:
-    index = bisect_right(bounds, start)
-    low, high = bounds[index - 1], bounds[index] if index < len(bounds) else len(text)
+def _excerpt(text: str, low: int, high: int, start: int, end: int) -> str:
+    """The sentence from `low` to `high` or, of a long one, the part around the mention."""
     if high - low <= LONGEST_EVIDENCE:
         sentence = text[low:high].strip()
         return " ".join(sentence.split()) if "\n" in sentence else sentence
@@ -161,21 +162,15 @@ def linked_id(origin: str, target: str, ids: Container[str]) -> str | None:
     return next((id for id in (path, stem + extension, f"{path}/index{extension}") if id in ids and id != origin), None)
 
 
-def _links(record: Record, mentions: np.ndarray, ids: Container[str]) -> dict[int, tuple[str, ...]]:
+def _links(
+    record: Record, mentions: np.ndarray, sentence: np.ndarray, ids: Container[str]
+) -> dict[int, tuple[str, ...]]:
     """For each concept, the pages that the sentences of its mentions link to."""
-    targets = [(link.start, id) for link in record.links if (id := linked_id(record.id, link.target, ids))]
-    return _beside(record, mentions, targets)
-
-
-def _beside(record: Record, mentions: np.ndarray, targets: list[tuple[int, str]]) -> dict[int, tuple[str, ...]]:
-    """For each concept, the labels whose offsets share a sentence with one of its mentions."""
     found: dict[int, set[str]] = {}
-    if targets:
-        bounds, starts, concepts = record.sentences.tolist(), mentions["start"].tolist(), mentions["concept"].tolist()
-        for offset, id in targets:
-            index = bisect_right(bounds, offset)
-            stop = bisect_left(starts, bounds[index]) if index < len(bounds) else None
-            for concept in concepts[bisect_left(starts, bounds[index - 1]) : stop]:
+    for link in record.links:
+        if id := linked_id(record.id, link.target, ids):
+            index = record.sentences.searchsorted(link.start, side="right") - 1
+            for concept in mentions["concept"][slice(*sentence.searchsorted([index, index + 1]))].tolist():
                 found.setdefault(concept, set()).add(id)
     return {concept: tuple(sorted(linked)) for concept, linked in found.items()}
 

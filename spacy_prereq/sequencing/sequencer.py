@@ -1,6 +1,6 @@
 """From records to a course."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,17 +16,6 @@ from .roles import assign_roles, corrected
 from .table import build_table
 
 
-def without_copies(records: Iterable[Record]) -> tuple[list[Record], list[Notice]]:
-    """Sorted by id. Of a page saved twice, the copy with the shorter name stays."""
-    originals: dict[str, Record] = {}
-    copies = []
-    for record in sorted(records, key=lambda record: (len(record.id), record.id)):
-        original = originals.setdefault(record.fingerprint, record)
-        if original is not record:
-            copies.append(Notice(record.id, f"it is a copy of {original.id}"))
-    return sorted(originals.values(), key=lambda record: record.id), copies
-
-
 def build_course(
     records: Sequence[Record],
     classifier: Classifier,
@@ -37,7 +26,9 @@ def build_course(
     positions: np.ndarray | None = None,
     corrections: Corrections | None = None,
     spread: Spread = map,
+    threads: Spread = map,
 ) -> Course:
+    """`spread` may send work to other machines; `threads` shares this one's memory."""
     table = build_table(records, classifier, positions, spread)
     documents, names, aliases = assign_roles(table)
     warnings = [Notice(record.id, warning) for record in records for warning in record.warnings]
@@ -45,7 +36,7 @@ def build_course(
         documents, stale = corrections.correct_documents(documents)
         table, names = corrected(table, names, documents)
         warnings += stale
-    collection = Collection(documents, table, names)
+    collection = Collection(documents, table, names, threads=threads)
     ordered: Ordered = registry.orderings.get(method)(
         collection if content_only else collection._replace(declared=declared)
     )

@@ -8,7 +8,7 @@ from ..records import IN_HEADING
 from ..text.folding import key_of
 from .table import ConceptTable
 
-LEAST_SUBJECT, LEAST_SOLE_SUBJECT = 0.12, 0.02
+LEAST_SUBJECT, LEAST_SOLE_SUBJECT = 0.2, 0.1
 # What headings call the parts of any course.
 _FURNITURE = (
     "appendix, chapter, conclusion, example, exercise, guide, introduction, lesson, overview, problem, "
@@ -35,6 +35,9 @@ def with_subjects(table: ConceptTable, taught: np.ndarray) -> np.ndarray:
     dwelt_on &= ~np.isin(table.keys, np.array(list(map(key_of, _FURNITURE.split(", "))), np.uint64))[table.concept]
     taught = taught | (titled & dwelt_on & (scores >= LEAST_SUBJECT))
     idle = np.bincount(table.page[taught], minlength=len(table.records)) == 0
-    spare = np.flatnonzero(idle[table.page] & headed & dwelt_on & (counts > 1) & (scores >= LEAST_SOLE_SUBJECT))
+    # A page that marks no term, among others that do, is judged by its text alone.
+    by_text = np.concatenate([record.scores for record in table.records]) >= table.threshold
+    possible = by_text | (scores >= LEAST_SOLE_SUBJECT)
+    spare = np.flatnonzero(idle[table.page] & headed & dwelt_on & (counts > 1) & possible)
     taught[spare[rank_within(table.page[spare], scores[spare] + titled[spare]) == 0]] = True
     return taught

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
-from hashlib import blake2b
 from typing import Literal
 
 from . import lexicon
@@ -52,15 +51,11 @@ def _porter() -> Callable[[str], str]:
     return lru_cache(maxsize=2**17)(snowballstemmer.stemmer("porter").stemWord)
 
 
-def piece_key(folded: str) -> int:
-    return int.from_bytes(blake2b(folded.encode(errors="replace"), digest_size=8).digest())
-
-
 def prefix_keys(text: str, matching: Matching = "lemma") -> list[int]:
     """The keys of the first piece, of the first two, and so on."""
     keys, key, power = [], 0, 1
     for piece in pieces(text):
-        key = (key + piece_key(fold(piece, matching)) * power) % MODULUS
+        key = (key + lexicon.word_hash(fold(piece, matching)) * power) % MODULUS
         power = power * BASE % MODULUS
         keys.append(key)
     return keys
@@ -69,6 +64,6 @@ def prefix_keys(text: str, matching: Matching = "lemma") -> list[int]:
 def key_of(term: str, matching: Matching = "lemma") -> int:
     """Zero for a term with no letters, digits or symbols."""
     if term.isascii() and term.isalnum():
-        return piece_key(fold(term, matching))
+        return lexicon.word_hash(fold(term, matching))
     keys = prefix_keys(term, matching)
     return keys[-1] if keys else 0

@@ -1,13 +1,16 @@
 """What is known of a word in general English: its lemma, word classes, frequency and Brown cluster."""
 
+from bisect import bisect_left
 from functools import cache, lru_cache
+from hashlib import blake2b
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..model import FOLDER
 
-USAGE_FILE = FOLDER / "lexicon.npz"
+LEXICON_FILE = FOLDER / "lexicon.npz"
+NOUN, VERB, ADJECTIVE, ADVERB = 1, 2, 4, 8
 
 FUNCTION_WORDS = frozenset(
     """a about above according across actually after again against all almost along already also although always am
@@ -35,6 +38,7 @@ class Usage(NamedTuple):
     rarity: float  # minus the log of its probability
     cluster: int
     proper: float  # the log odds of a capital letter
+    classes: int = 0  # those in which it is a lemma
 
 
 UNKNOWN = Usage(18.0, 0, 0.0)
@@ -48,35 +52,38 @@ def lookup_table(name: str) -> Any:
 
 
 @cache
-def _classes() -> dict[str, frozenset[str]]:
-    return {name: frozenset(words) for name, words in lookup_table("lemma_index").items()}
-
-
-@cache
 def _irregular() -> dict[str, dict[str, list[str]]]:
     return lookup_table("lemma_exc")
 
 
+def word_hash(word: str) -> int:
+    return int.from_bytes(blake2b(word.encode(errors="replace"), digest_size=8).digest())
+
+
 @cache
-def _usage() -> tuple[dict[str, int], memoryview, memoryview, memoryview]:
-    with np.load(USAGE_FILE) as arrays:
-        words = arrays["words"].tobytes().decode().split()
-        rarity, cluster, proper = arrays["usage"].T.copy()
-    return dict(zip(words, range(len(words)), strict=True)), rarity.data, cluster.astype(np.int64).data, proper.data
+def _columns() -> tuple[memoryview, ...]:
+    """Sorted arrays, which load in a twentieth of the time that dictionaries take to build."""
+    with np.load(LEXICON_FILE) as arrays:
+        return tuple(arrays[name].data for name in ("hashes", "rarity", "cluster", "proper", "classes"))
 
 
+@lru_cache(maxsize=2**15)
 def usage(word: str) -> Usage:
-    rows, rarity, cluster, proper = _usage()
-    row = rows.get(word)
-    return UNKNOWN if row is None else Usage(rarity[row], cluster[row], proper[row])
+    hashes, rarity, cluster, proper, classes = _columns()
+    row = bisect_left(hashes, wanted := word_hash(word), hi=len(hashes) - 1)
+    return Usage(rarity[row] / 10, cluster[row], proper[row] / 10, classes[row]) if hashes[row] == wanted else UNKNOWN
+
+
+def _is_noun(word: str) -> bool:
+    return usage(word).classes & NOUN > 0
 
 
 def is_word(word: str) -> bool:
     """Whether this spelling is an ordinary word, and not only an acronym in lower case."""
     if word in FUNCTION_WORDS or word in _UNITS or word in _irregular()["verb"]:
         return True
-    base, classes = singular(word), _classes()
-    return base in classes["verb"] or base in classes["adj"] or (base in classes["noun"] and usage(word).proper < 0)
+    base = singular(word)
+    return usage(base).classes & (VERB | ADJECTIVE) > 0 or (_is_noun(base) and usage(word).proper < 0)
 
 
 def singular(word: str) -> str:
@@ -100,24 +107,24 @@ def ambiguous_plurals() -> dict[str, str]:
         if word.endswith("es")
         for base in (*bases, word[:-1])
     )
-    return {base: word for base, word in readings if base in _classes()["noun"] and singular(word) != singular(base)}
+    return {base: word for base, word in readings if _is_noun(base) and singular(word) != singular(base)}
 
 
 @lru_cache(maxsize=2**14)
 def regular_singular(name: str) -> str:
     """Only of a lone word that is plainly the plural of a known noun: `least squares` and `data` stay."""
-    base, nouns = singular(name), _classes()["noun"]
-    return base if name.isalpha() and name.endswith("s") and base in nouns and name not in nouns else name
+    plural = name.isalpha() and name.endswith("s") and not _is_noun(name)
+    return base if plural and _is_noun(base := singular(name)) else name
 
 
 def _without_s(word: str) -> str:
-    nouns, irregular = _classes()["noun"], _irregular()["noun"].get(word)
-    if word.endswith(_SINGULAR_ENDINGS) and (word in nouns or word[:-1] not in nouns or word.endswith("ss")):
+    irregular = _irregular()["noun"].get(word)
+    if word.endswith(_SINGULAR_ENDINGS) and (_is_noun(word) or not _is_noun(word[:-1]) or word.endswith("ss")):
         return word
     regular = [word.removesuffix(old) + new for old, new in _PLURAL_RULES if word.endswith(old)]
-    if known := [base for base in (*regular, *(irregular or ())) if base in nouns or base in _classes()["verb"]]:
+    if known := [base for base in (*regular, *(irregular or ())) if usage(base).classes & (NOUN | VERB)]:
         return known[0] if len(known) == 1 else min(known, key=lambda base: usage(base).rarity)
-    if word in nouns:
+    if _is_noun(word):
         return word
     if word.endswith("ies"):
         return word[:-3] + "y"
@@ -126,9 +133,10 @@ def _without_s(word: str) -> str:
 
 def word_class(word: str) -> str:
     """Every class that the word can have, and its inflection: what a tagger would choose from."""
-    classes, base = _classes(), singular(word)
-    found = "nou" * (base in classes["noun"]) + "ver" * (base in classes["verb"])
-    found += "adj" * (word in classes["adj"]) + "adv" * (word in classes["adv"])
+    base = singular(word)
+    of_base, own = usage(base).classes, usage(word).classes
+    found = "nou" * bool(of_base & NOUN) + "ver" * bool(of_base & VERB)
+    found += "adj" * bool(own & ADJECTIVE) + "adv" * bool(own & ADVERB)
     if base != word:
         return found + "-s"
     if word.endswith("ing"):

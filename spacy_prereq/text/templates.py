@@ -20,9 +20,11 @@ _MIXER = np.uint32(0x9E3779B1)
 
 class _Plan(NamedTuple):
     attributes: list[str]
-    slots: np.ndarray  # rows of (attribute, 0 to count from the first token or 1 from the last, offset)
-    parts: list[tuple[np.ndarray, np.ndarray]]  # for each place in a template: the templates that long, and their slots
-    salts: np.ndarray
+    margin: int
+    slots: list[tuple[int, int, int]]  # (attribute, 0 to count from the first token or 1 from the last, offset)
+    parts: list[np.ndarray]  # for each place in a template, its slot in each that is so long, longest template first
+    salts: np.ndarray  # in that order too
+    given_order: np.ndarray
 
 
 def _slot(part: str) -> tuple[str, int, int]:
@@ -35,17 +37,20 @@ def _slot(part: str) -> tuple[str, int, int]:
 
 @cache
 def _plan(templates: tuple[str, ...]) -> _Plan:
-    split = [template.split() for template in templates]
+    longest_first = np.argsort([-len(template.split()) for template in templates], kind="stable")
+    split = [templates[index].split() for index in longest_first]
     names = sorted({part for parts in split for part in parts} - {"length"})
     slots = [_slot(name) for name in names]
     attributes = sorted({slot[0] for slot in slots})
     row = {name: index for index, name in enumerate([*names, "length"])}
-    parts = []
-    for place in range(max(map(len, split), default=0)):
-        users = [index for index, template in enumerate(split) if len(template) > place]
-        parts.append((np.array(users), np.array([row[split[index][place]] for index in users])))
-    table = np.array([(attributes.index(name), side, offset) for name, side, offset in slots], np.intp).reshape(-1, 3)
-    return _Plan(attributes, table.T, parts, np.array([hashed(template) for template in templates], np.uint32))
+    return _Plan(
+        attributes,
+        max((abs(offset) for _, _, offset in slots), default=0),
+        [(attributes.index(name), side, offset) for name, side, offset in slots],
+        [np.array([row[parts[place]] for parts in split if len(parts) > place]) for place in range(len(split[0]))],
+        np.array([hashed(templates[index]) for index in longest_first], np.uint32),
+        np.argsort(longest_first),
+    )
 
 
 def hash_features(tokens: Tokens, first: np.ndarray, last: np.ndarray, templates: Sequence[str]) -> np.ndarray:
@@ -53,18 +58,20 @@ def hash_features(tokens: Tokens, first: np.ndarray, last: np.ndarray, templates
     if not templates:
         return np.zeros((len(first), 0), np.uint32)
     plan = _plan(tuple(templates))
-    attribute, side, offset = plan.slots
-    margin = int(np.abs(offset).max(initial=0))
+    margin, sides = plan.margin, (first, last)
     table = np.zeros((len(plan.attributes), len(tokens) + 2 * margin), np.uint32)
     for row, name in enumerate(plan.attributes):
         table[row, margin : margin + len(tokens)] = tokens[name]
-    values = np.empty((len(side) + 1, len(first)), np.uint32)
-    places = np.stack([first, last])[side] + (attribute * table.shape[1] + offset + margin)[:, None]
-    values[:-1], values[-1] = table.take(places), last - first
+    values = np.empty((len(plan.slots) + 1, len(first)), np.uint32)
+    for out, (attribute, side, offset) in zip(values, plan.slots, strict=False):
+        table[attribute, margin + offset :].take(sides[side], out=out, mode="clip")  # "raise" would copy
+    values[-1] = last - first
     hashes = np.repeat(plan.salts[:, None], len(first), axis=1)
-    for users, slots in plan.parts:
-        hashes[users] = (hashes[users] ^ values[slots]) * _MIXER
-    return np.ascontiguousarray(hashes.T)
+    for slots in plan.parts:
+        users = hashes[: len(slots)]
+        users ^= values.take(slots, axis=0)
+        users *= _MIXER
+    return np.ascontiguousarray(hashes.take(plan.given_order, axis=0).T)
 
 
 def buckets(hashes: np.ndarray, bits: int) -> np.ndarray:

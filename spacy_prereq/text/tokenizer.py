@@ -9,9 +9,9 @@ import re
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 
-_PREFIX = re.compile(r"^(?!['’]s$|\.[A-Z]{2})[^\w\s]")
-_SUFFIX = re.compile(r"(?:['’][sS]|[^\w\s])$")
-_INFIX = re.compile(r"[^\w\s.'’\u00ad\u0300-\u036f]|\.\.+|['’]s\b")
+_PREFIX = re.compile(r"^(?!['’´‘`]s$|\.[A-Z]{2})[^\w\s]")
+_SUFFIX = re.compile(r"(?:['’´‘`][sS]|[^\w\s])$")
+_INFIX = re.compile(r"['’´‘`]s\b|[^\w\s.'’\u00ad\u0300-\u036f]|\.\.+")
 _ADDRESS = re.compile(r"https?://")
 CACHED_WORDS = 500_000
 

@@ -18,7 +18,7 @@ _FORMULA = int(Style.FORMULA)
 _INVERSE_BASE = pow(BASE, -1, MODULUS)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tokens:
     """White space, joining hyphens and possessives have no row. A break has one, and stands first and last."""
 

@@ -5,18 +5,22 @@ from array import array
 from collections.abc import Mapping
 from enum import IntEnum
 from functools import cache
-from itertools import chain, repeat
+from itertools import chain
 from threading import Lock
 from zlib import crc32
 
 import numpy as np
 
+from ..arrays import look_up
+from ..model import FOLDER
 from . import lexicon
 from .folding import HYPHENS, Matching, acronym, key_of, pieces
 
 COLUMNS = ("word", "cluster", "broad", "class", "suffix", "shape", "rarity", "proper", "kind", "pieces", "key", "quiet")
 COLUMN = {name: index for index, name in enumerate(COLUMNS)}
+DESCRIBED_FILE = FOLDER / "words.npz"  # what `describe` gives for the commonest spellings
 MOST_WORDS = 500_000
+RECENT_WORDS = 2**16
 _FIXED = "\n\n", "∑"  # the first rows of every table
 BREAK_ROW, FORMULA_ROW = range(len(_FIXED))
 _ABBREVIATIONS = frozenset({"e.g", "i.e", "vs", "cf", "al", "fig", "eq", "dr", "mr", "mrs", "ms", "st", "u.s", "p"})
@@ -63,7 +67,7 @@ def _closed_kind(word: str) -> Kind | None:
             return Kind.BREAK if word.count("\n") > 1 else Kind.SPACE
         if word in HYPHENS:
             return Kind.HYPHEN
-        if word in ("'s", "'"):
+        if word in ("'s", "'", "´s", "‘s", "`s"):
             return Kind.POSSESSIVE
         if word in (".", "?", "!"):
             return Kind.STOP
@@ -96,7 +100,7 @@ def _shape(text: str) -> Shape:
 
 def describe(text: str, matching: Matching) -> tuple[int, ...]:
     word = text.lower().replace("’", "'")
-    (rarity, cluster, proper), key = lexicon.usage(word), key_of(text, matching)
+    (rarity, cluster, proper, _), key = lexicon.usage(word), key_of(text, matching)
     # A file or an address is a literal, as a number is, and no concept.
     closed = Kind.NUMBER if "://" in word or ("." in word and _FILE_NAME.search(word)) else _closed_kind(word)
     if closed is None:
@@ -122,6 +126,13 @@ def describe(text: str, matching: Matching) -> tuple[int, ...]:
     )
 
 
+@cache
+def _described() -> list[np.ndarray]:
+    """spaCy's string hashes, sorted, and then COLUMNS."""
+    with np.load(DESCRIBED_FILE) as arrays:
+        return list(arrays.values())
+
+
 class WordTable:
     """Its rows are only ever added to, or left behind for a new array, so a caller's stay true."""
 
@@ -132,6 +143,8 @@ class WordTable:
 
     def _restart(self) -> None:
         self._row_of: dict[int, int] = {}
+        # The latest word for each value of a hash's low bits, which spares most tokens the dictionary.
+        self._recent, self._recent_row = np.zeros(RECENT_WORDS, np.uint64), np.zeros(RECENT_WORDS, np.intp)
         self._rows = np.array([describe(text, "lemma") for text in _FIXED], np.uint64)
 
     def find(self, orths: np.ndarray, strings: Mapping[int, str]) -> tuple[np.ndarray, np.ndarray]:
@@ -139,12 +152,13 @@ class WordTable:
         with self._lock:
             if len(self._row_of) > MOST_WORDS:
                 self._restart()
-            found = np.fromiter(map(self._row_of.get, orths.tolist(), repeat(-1)), np.intp, len(orths))
-            missing = np.flatnonzero(found < 0)
-            if len(missing):
-                unseen = orths[missing].tolist()
-                self._add(list(set(unseen)), strings)
-                found[missing] = list(map(self._row_of.__getitem__, unseen))
+            slots = (orths % RECENT_WORDS).view(np.int64)
+            found, missing = self._recent_row[slots], np.flatnonzero(self._recent[slots] != orths)
+            others, slots = orths[missing].tolist(), slots[missing]
+            if unseen := list(set(others).difference(self._row_of)):
+                self._add(unseen, strings)
+            found[missing] = list(map(self._row_of.__getitem__, others))
+            self._recent[slots], self._recent_row[slots] = orths[missing], found[missing]
             return self._rows, found
 
     def _add(self, orths: list[int], strings: Mapping[int, str]) -> None:
@@ -152,8 +166,13 @@ class WordTable:
         stop = start + len(orths)
         if stop > len(self._rows):
             self._rows = np.resize(self._rows, (2 * stop, len(COLUMNS)))
-        described = chain.from_iterable([describe(strings[orth], self._matching) for orth in orths])
-        self._rows[start:stop] = np.frombuffer(array("Q", described), np.uint64).reshape(-1, len(COLUMNS))
+        rows, (hashes, *columns) = self._rows[start:stop], _described()
+        known = look_up(hashes if self._matching == "lemma" else hashes[:0], np.array(orths, np.uint64))
+        for index, column in enumerate(columns):
+            rows[:, index] = column.take(known)
+        new = np.flatnonzero(known < 0)
+        described = chain.from_iterable([describe(strings[orths[index]], self._matching) for index in new.tolist()])
+        rows[new] = np.frombuffer(array("Q", described), np.uint64).reshape(-1, len(COLUMNS))
         self._row_of.update(zip(orths, range(start, stop), strict=True))
 
 

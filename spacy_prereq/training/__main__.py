@@ -27,7 +27,7 @@ def _parser() -> argparse.ArgumentParser:
             step.add_argument(str(argument), type=Path)
     steps.choices["fetch"].add_argument("--archives", type=lambda folder: Path(folder) if folder else None)
     steps.choices["ordering"].add_argument("--ablate", action="store_true")
-    steps.choices["ordering"].add_argument("--steps", type=int, default=1000)
+    steps.choices["ordering"].add_argument("--steps", type=int, default=600)
     return parser
 
 

@@ -33,7 +33,9 @@ def _is_left_out(element: Element) -> bool:
     name, classes = local_name(element), element.get("class", "")
     if name == "note":
         return any(word in classes for word in _LEFT_OUT_NOTES)
-    return name in _LEFT_OUT or (name == "section" and bool(classes))
+    if name == "section":
+        return bool(classes) or any("key-terms" in child.get("class", "") for child in element.iterfind("{*}table"))
+    return name in _LEFT_OUT
 
 
 def _modules(collection: Path) -> Iterator[tuple[str, str]]:

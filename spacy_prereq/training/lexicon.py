@@ -1,24 +1,49 @@
 """Cut spaCy's million-word tables of English down to the lexicon that ships with the model."""
 
-from pathlib import Path
-
 import numpy as np
+from spacy.strings import get_string_id
 
-from ..text.lexicon import UNKNOWN, USAGE_FILE, lookup_table
+from ..text import lexicon, words
+from ..text.lexicon import UNKNOWN, Usage, lookup_table, word_hash
 
-SIZE = 80_000
+SIZE, DESCRIBED = 80_000, 60_000
 ABSENT = -21.0
+CLASSES = {"noun": lexicon.NOUN, "verb": lexicon.VERB, "adj": lexicon.ADJECTIVE, "adv": lexicon.ADVERB}
 
 
-def build_lexicon(path: Path = USAGE_FILE) -> None:
-    probability, cluster = lookup_table("lexeme_prob"), lookup_table("lexeme_cluster")
+def build_lexicon() -> None:
+    """Neither file is compressed, since every run reads both."""
+    probability = lookup_table("lexeme_prob")
+    usage = _commonest(probability, lookup_table("lexeme_cluster"))
+    for name, lemmas in lookup_table("lemma_index").items():
+        for word in lemmas:
+            known = usage.get(word, UNKNOWN)
+            usage[word] = known._replace(classes=known.classes | CLASSES[name])
+    entries = sorted(usage, key=word_hash)
+    rarity, cluster, proper, classes = np.array([usage[word] for word in entries]).T
+    np.savez(
+        lexicon.LEXICON_FILE,
+        hashes=np.array(list(map(word_hash, entries)), np.uint64),
+        rarity=np.rint(10 * rarity).astype(np.uint8),
+        cluster=cluster.astype(np.uint32),
+        proper=np.rint(10 * proper).astype(np.int8),
+        classes=classes.astype(np.uint8),
+    )
+    _describe(sorted(probability, key=lambda spelling: (-probability[spelling], spelling))[:DESCRIBED])
+
+
+def _commonest(probability: dict[str, float], cluster: dict[str, int]) -> dict[str, Usage]:
     usage = {}
     for word in {word.lower() for word in probability if word.isalpha()}:
         lower = probability.get(word, ABSENT)
         capital = max(probability.get(form, ABSENT) for form in (word.title(), word.upper()))
         usual = word if lower >= capital else word.title()
         rarity = min(-np.logaddexp(lower, capital), UNKNOWN.rarity)
-        usage[word] = (round(rarity, 1), cluster.get(usual, 0), round(capital - lower, 1))
-    words = sorted(usage, key=lambda word: (usage[word][0], word))[:SIZE]
-    text = np.frombuffer(" ".join(words).encode(), np.uint8)
-    np.savez_compressed(path, words=text, usage=np.array([usage[word] for word in words], np.float32))
+        usage[word] = Usage(round(rarity, 1), cluster.get(usual, 0), round(capital - lower, 1))
+    return {word: usage[word] for word in sorted(usage, key=lambda word: (usage[word].rarity, word))[:SIZE]}
+
+
+def _describe(spellings: list[str]) -> None:
+    spellings = sorted(spellings, key=get_string_id)
+    table = np.array([(get_string_id(text), *words.describe(text, "lemma")) for text in spellings], np.uint64)
+    np.savez(words.DESCRIBED_FILE, *(column.astype(np.min_scalar_type(column.max())) for column in table.T))

@@ -5,8 +5,6 @@ import logging
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from random import Random
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +12,8 @@ import numpy as np
 from .. import model, registry
 from ..classifiers.default import DefaultClassifier
 from ..components.concepts import ConceptRuler
-from ..components.examples import Glossary, LabelledCorpus, LabelledPages, finder_of
+from ..components.examples import LabelledCorpus, LabelledPages, finder_of
 from ..components.roles import RoleClassifier
-from ..components.scoring import score_book, tabulate_book
 from ..concepts.finder import ConceptFinder
 from ..features.page import Page
 from ..pipeline import component, load
@@ -30,6 +27,8 @@ from .corpus import read_corpus, write_corpus
 from .manuals import read_manual
 from .ordering.validation import ABLATIONS, CrossValidation
 from .ordering.views import Pages, make_views
+from .roles import ABLATIONS as ROLE_ABLATIONS
+from .roles import role_figures, unseen
 
 RECUTS = {"chapters": by_chapter, "subsections": by_subsection, "": lambda units: []}
 logger = logging.getLogger(__name__)
@@ -85,44 +84,18 @@ def fit_ordering(pipeline: Path, corpus: Path, weights: Path, metrics: Path, abl
     logger.info("%s", figures)
     for name, dropped in ABLATIONS.items() if ablate else ():
         logger.info("ablation: %s", name)
-        figures[name] = CrossValidation(views, steps // 2, 1, dropped).figures()
+        figures[name] = CrossValidation(views, steps, 2, dropped).figures()
+    for name, kind in ROLE_ABLATIONS.items() if ablate else ():
+        logger.info("ablation: %s", name)
+        figures[name] = role_figures(labelled, finder, trained, kind)
     metrics.parent.mkdir(parents=True, exist_ok=True)
     metrics.write_text(json.dumps(figures, indent=1), encoding="utf-8")
-
-
-def _unseen(trained: DefaultClassifier, book: str) -> DefaultClassifier:
-    classifier = DefaultClassifier(trained.threshold)
-    classifier.model = trained.held_out.get(book, trained.model)
-    return classifier
-
-
-def role_figures(pages: LabelledPages, finder: ConceptFinder, trained: DefaultClassifier) -> dict[str, float]:
-    """Means over books, each scored by a model that had not seen its family."""
-    rows = []
-    for book in pages.books():
-        if "@" in (name := book[0].labels.book):
-            continue
-        glossary, plain = Glossary(book, finder), [page.plain() for page in book]
-        settings = {
-            "listed": (plain, glossary.finder),
-            "half": (Random(0).sample(plain, (len(plain) + 1) // 2), glossary.finder),
-            "open_plain": (plain, finder),
-            "open": (book, finder),
-        }
-        scores = {
-            setting: score_book(chosen, glossary, tabulate_book(chosen, finding, _unseen(trained, name)))
-            for setting, (chosen, finding) in settings.items()
-        }
-        rows.append(
-            {"listed_auc": scores["listed"].get("auc", 0.5)} | {f"{key}_f1": scores[key]["f"] for key in scores}
-        )
-    return {figure: fmean(row[figure] for row in rows) for figure in rows[0]}
 
 
 def _annotated(pages: LabelledPages, finder: ConceptFinder, trained: DefaultClassifier) -> Iterator[Book]:
     for book in pages.books():
         if not (name := book[0].labels.book).endswith("@passages"):
-            classifier, records = _unseen(trained, name), []
+            classifier, records = unseen(trained, name), []
             for source, tokens, labels in book:
                 if len(page := Page.featurize(tokens, finder(tokens), classifier.templates)):
                     records.append((make_record(source, page, classifier.predict(page)), labels))

@@ -101,3 +101,8 @@ def test_fingerprints_ignore_markup_but_not_code(tmp_path):
 def test_characters_that_cannot_be_decoded_are_reported(tmp_path):
     [source] = sources(write(tmp_path, {"a.html": "<meta charset=utf-8><p>An ångström is small.".encode("cp1252")}))
     assert source.warnings == ["2 of its characters could not be decoded; it may declare the wrong encoding"]
+
+
+def test_a_web_page_saved_as_text_is_read_as_a_web_page(tmp_path):
+    (source,) = sources(write(tmp_path, {"a.txt": f"<!DOCTYPE html>\n<nav>Home</nav><p>{TEXT}</p>"}))
+    assert source.text == TEXT

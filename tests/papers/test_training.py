@@ -44,6 +44,8 @@ def test_our_commands_and_spacys_give_the_same(terms):
 def test_the_whole_pipeline_trains_with_no_labels(terms):
     assert main(["train", str(EXAMPLE), "--set", "steps=100", "--save-corpus", "a.spacy", "-o", "ours"]) == 0
     assert "acceleration" in outcomes(spacy_prereq.analyze(EXAMPLE, model="ours"))["motion/acceleration.md"]
+    unseen = spacy_prereq.load("ours")("A ridge of debris that a glacier leaves behind is known as a moraine.")
+    assert unseen._.outcomes[0] == "moraine", "ten pages adjust the shipped weights, and do not replace them"
     overrides = {"paths.train": "a.spacy", "paths.dev": "a.spacy", f"{CLASSIFIER}.steps": 100}
     train(CONFIGS / "default.cfg", "theirs", overrides=overrides)
     assert weights("ours") == weights("theirs/model-best") != spacy_prereq.load().get_pipe("prereq_roles").identity

@@ -39,6 +39,7 @@ def test_commonmark():
         "---\ntitle: Week 2: rates\ntags: [unclosed\nnav_order: 3\n...",
         "\ufeff---\r\ntitle: >-\r\n  Week 2:\r\n  rates\r\nsidebar:\r\n  order: 3\r\n---",
         '+++\ntitle = "Week 2: rates"\nweight = 3\n+++',
+        '{\n  "title": "Week 2: rates",\n  "tags": ["a"],\n  "weight": 3\n}',
     ],
 )
 def test_front_matter(front_matter):

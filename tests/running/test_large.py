@@ -53,4 +53,4 @@ def test_sampled_flows_are_those_of_the_whole_product(monkeypatch, cells):
     providers, users = (random.random((2, 60, 90)) * (random.random((2, 60, 90)) < 0.05)).astype(np.float32)
     target, source = np.nonzero(random.random((60, 60)) < 0.05)
     channel = Channel(sparse.csr_array(providers), lambda: sparse.csr_array(users))
-    assert pairs.sampled(channel, source, target) == pytest.approx((users @ providers.T)[target, source])
+    assert pairs.sampled(channel, source, target, map) == pytest.approx((users @ providers.T)[target, source])

@@ -2,32 +2,38 @@
 
 import numpy as np
 
+from ...arrays import sigmoid
 from ...features.page import TEMPLATES, Page
-from ..protocol import OTHER, TAUGHT, ConceptRows, Corpus, Prediction
-from .model import Model, page_rows
-from .signals import DEFINES, DEFINES_TERM, mention_logits
+from ...model import shipped
+from ..protocol import ConceptRows, Corpus, Prediction
+from .model import Model
+from .signals import DEFINES, DEFINES_TERM, SIGNAL, mention_logits
 
 
 class DefaultClassifier:
-    def __init__(self, threshold: float | None = None, steps: int = 3000, seed: int = 0) -> None:
+    judges_terms = True
+
+    def __init__(self, threshold: float | None = None, steps: int = 3000, seed: int = 0, afresh: bool = False) -> None:
         self.threshold = threshold
         self.steps = steps
         self.seed = seed
+        self.afresh = afresh  # or else `fit` adjusts the shipped weights
         self.templates: tuple[str, ...] = TEMPLATES
-        self.held_out: dict[str, Model] = {}  # after `fit`: for each book, a model that has not seen it
+        self.held_out: dict[tuple[str, int], Model] = {}  # after `fit`: by book and position, one that has not seen it
 
     def fit(self, corpus: Corpus) -> None:
         from .fitting import fit_model
 
-        self.model, self.held_out = fit_model(corpus, self.steps, self.seed)
+        weights = None if self.afresh else shipped("classifier-default")
+        start = Model.from_bytes(weights) if weights else None
+        self.model, self.held_out = fit_model(corpus, self.steps, self.seed, start)
 
     def predict(self, page: Page) -> Prediction:
         listed = page.mentions.listed
         logits = mention_logits(page, self.model.heads)
         signals = self.model.signals(page, logits)
-        classes = self.refine(page_rows(page, signals))
         evidence = logits[:, DEFINES_TERM if listed else DEFINES]
-        return Prediction(classes[:, TAUGHT], evidence, signals, 1 - classes[:, OTHER])
+        return Prediction(sigmoid(signals[:, SIGNAL["taught_odds"]].astype(np.float32)), evidence, signals)
 
     def refine(self, rows: ConceptRows) -> np.ndarray:
         return self.model.refine(rows)

@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -14,37 +15,51 @@ from ...schema import InputError
 from ..protocol import EARLIER, LATER, NOT_OUTCOME, OTHER, OUTCOME, TAUGHT, UNLABELLED, Corpus, Example
 from .comparison import corpus_features, live_rows
 from .model import WEIGHT_STEP, Model
-from .signals import BITS, mention_logits, page_features, to_signals
+from .signals import (
+    BITS,
+    DEFINES,
+    DEFINES_TERM,
+    POINTS_AHEAD,
+    TAUGHT_HERE,
+    TERM,
+    mention_logits,
+    page_features,
+    to_signals,
+)
 from .views import ScoredPage, selections, styled_view
 
 FOLDS = 4
 ALL = -1  # the fold that holds nothing back
 Fitted = TypeVar("Fitted")
+FitNetworks = Callable[[np.ndarray, np.ndarray, np.ndarray], dict[int, Network]]
 logger = logging.getLogger(__name__)
 
 
-def fit_model(corpus: Corpus, steps: int, seed: int) -> tuple[Model, dict[str, Model]]:
-    """The model, and for each book one that has not seen it."""
+def fit_model(corpus: Corpus, steps: int, seed: int, start: Model | None) -> tuple[Model, dict[tuple[str, int], Model]]:
+    """The model, and for each book and position one that has not seen it."""
     listed, plain = _labelled(corpus.examples()), _labelled(corpus.examples(listed=False, styled=False))
     if not any((example.labels == OUTCOME).any() for example in listed):
         raise InputError("the training material has no concept that is labelled as an outcome")
     fold_of = _folds(listed + plain)
     random = np.random.default_rng(seed)
     logger.info("fitting the mention models")
-    heads = _fit_heads(plain, listed, fold_of, random)
+    heads = _fit_heads(plain, listed, fold_of, random, start)
     natural = {(example.book, example.position): example.page.mentions.keys for example in plain}
     del plain
     page, refiner = {}, {}
     for mode, examples in ((True, listed), (False, _labelled(corpus.examples(listed=False)))):
         logger.info("fitting the networks for %s concepts", "listed" if mode else "discovered")
         folds = [fold_of(example) for example in examples]
-        page[mode], scored = _fit_page(examples, folds, heads, None if mode else natural, steps, random)
-        refiner[mode] = _fit_corpus(scored, folds, mode, steps, random)
+        fit = partial(_fit_networks, steps=steps, random=random)
+        fit_page = partial(fit, hidden=(64,), start=start.page[mode] if start else None)
+        fit_corpus = partial(fit, hidden=(96,), start=start.corpus[mode] if start else None)
+        page[mode], scored = _fit_page(examples, folds, heads, None if mode else natural, fit_page)
+        refiner[mode] = _fit_corpus(scored, folds, mode, fit_corpus, random)
     models = {
         fold: Model(heads[fold], *({mode: step[mode][fold] for mode in step} for step in (page, refiner)))
         for fold in heads
     }
-    return models[ALL], {example.book: models[fold_of(example)] for example in listed}
+    return models[ALL], {(example.book, example.position): models[fold_of(example)] for example in listed}
 
 
 def _labelled(examples: Iterable[Example]) -> list[Example]:
@@ -82,10 +97,14 @@ def _allowed(example: Example) -> np.ndarray:
 
 
 def _fit_heads(
-    discovered: list[Example], listed: list[Example], fold_of: Callable[[Example], int], random: np.random.Generator
+    discovered: list[Example],
+    listed: list[Example],
+    fold_of: Callable[[Example], int],
+    random: np.random.Generator,
+    start: Model | None,
 ) -> dict[int, np.ndarray]:
     def fit(
-        examples: list[Example], target: Callable[..., tuple[np.ndarray, np.ndarray]], cost: float
+        head: int, examples: list[Example], target: Callable[..., tuple[np.ndarray, np.ndarray]], cost: float
     ) -> dict[int, np.ndarray]:
         """`target` gives each mention's label, and the chance that it is drawn."""
         blocks, labels, folds = [], [], []
@@ -100,18 +119,20 @@ def _fit_heads(
             labels.append(label[drawn])
             folds.append(np.full(len(drawn), fold_of(example)))
         features, label = sparse.vstack(blocks, format="csr"), np.concatenate(labels)
+        given = start.heads[:, head] if start else None
         return _by_fold(
-            np.concatenate(folds), lambda rows: fit_logistic(features[rows], label[rows], np.ones(len(rows)), cost)
+            np.concatenate(folds),
+            lambda rows: fit_logistic(features[rows], label[rows], np.ones(len(rows)), cost, given),
         )
 
     # A book cut into other units repeats its mentions.
     discovered, listed = ([each for each in examples if "@" not in each.book] for examples in (discovered, listed))
     fitted = [
-        fit(discovered, lambda c, defining, n: (defining, np.maximum(defining, 0.25)), 0.1),
-        fit(discovered, lambda c, defining, n: (~c[:, OTHER], np.where(c[:, OTHER], 0.3, 1) / n), 0.03),
-        fit(listed, lambda c, defining, n: (defining, np.maximum(defining, n**-0.5)), 0.03),
-        fit(listed, lambda c, defining, n: (c[:, TAUGHT], n**-0.75), 0.01),
-        fit(listed, lambda c, defining, n: (c[:, LATER], (c[:, LATER] != c[:, EARLIER]) / n), 0.01),
+        fit(DEFINES, discovered, lambda c, defining, n: (defining, np.maximum(defining, 0.25)), 0.1),
+        fit(TERM, discovered, lambda c, defining, n: (~c[:, OTHER], np.where(c[:, OTHER], 0.3, 1) / n), 0.03),
+        fit(DEFINES_TERM, listed, lambda c, defining, n: (defining, np.maximum(defining, n**-0.5)), 0.03),
+        fit(TAUGHT_HERE, listed, lambda c, defining, n: (c[:, TAUGHT], n**-0.75), 0.01),
+        fit(POINTS_AHEAD, listed, lambda c, defining, n: (c[:, LATER], (c[:, LATER] != c[:, EARLIER]) / n), 0.01),
     ]
     stacked = {fold: np.column_stack([head[fold] for head in fitted]) for fold in fitted[0]}
     return {fold: np.rint(weights / WEIGHT_STEP) * np.float32(WEIGHT_STEP) for fold, weights in stacked.items()}
@@ -122,8 +143,7 @@ def _fit_page(
     folds: list[int],
     heads: dict[int, np.ndarray],
     natural: dict[tuple[str, int], np.ndarray] | None,
-    steps: int,
-    random: np.random.Generator,
+    fit: FitNetworks,
 ) -> tuple[dict[int, Network], list[ScoredPage]]:
     features = [
         page_features(example.page, mention_logits(example.page, heads[fold]))
@@ -138,9 +158,7 @@ def _fit_page(
     ]
     row_folds = np.repeat(folds, list(map(len, features)))
     usable = ~np.concatenate(needs_mark)
-    networks = _fit_networks(
-        np.vstack(features)[usable], np.vstack(allowed)[usable], row_folds[usable], (64,), steps, random
-    )
+    networks = fit(np.vstack(features)[usable], np.vstack(allowed)[usable], row_folds[usable])
     scored = []
     for example, fold, inputs, classes, marked in zip(examples, folds, features, allowed, needs_mark, strict=True):
         page, signals = example.page, to_signals(inputs, networks[fold](inputs))
@@ -150,7 +168,7 @@ def _fit_page(
 
 
 def _fit_corpus(
-    pages: list[ScoredPage], folds: list[int], listed: bool, steps: int, random: np.random.Generator
+    pages: list[ScoredPage], folds: list[int], listed: bool, fit: FitNetworks, random: np.random.Generator
 ) -> dict[int, Network]:
     features, allowed, row_folds = [], [], []
     for fold in sorted(set(folds)):
@@ -161,7 +179,7 @@ def _fit_corpus(
                 features.append(corpus_features(rows, live))
                 allowed.append(classes[live])
                 row_folds.append(np.full(len(live), fold))
-    return _fit_networks(np.vstack(features), np.vstack(allowed), np.concatenate(row_folds), (96,), steps, random)
+    return fit(np.vstack(features), np.vstack(allowed), np.concatenate(row_folds))
 
 
 def _fit_networks(
@@ -171,6 +189,7 @@ def _fit_networks(
     hidden: tuple[int, ...],
     steps: int,
     random: np.random.Generator,
+    start: Network | None,
 ) -> dict[int, Network]:
     """Most rows are not outcomes, so a sample of those stands for them all."""
     share = min(1, 4 * allowed[:, TAUGHT].mean())
@@ -179,5 +198,7 @@ def _fit_networks(
     features, allowed, weights, seed = features[drawn], allowed[drawn], weights[drawn], int(random.integers(2**31))
     return _by_fold(
         folds[drawn],
-        lambda rows: fit_classes(features[rows], allowed[rows], weights[rows], hidden=hidden, steps=steps, seed=seed),
+        lambda rows: fit_classes(
+            features[rows], allowed[rows], weights[rows], hidden=hidden, steps=steps, seed=seed, start=start
+        ),
     )

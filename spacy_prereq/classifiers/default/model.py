@@ -41,7 +41,7 @@ class Model:
         for listed, mode in MODES.items():
             arrays |= prefixed(f"page.{mode}", self.page[listed].to_arrays())
             arrays |= prefixed(f"corpus.{mode}", self.corpus[listed].to_arrays())
-        return pack(arrays)
+        return pack(arrays, compressed=False)  # Inflating them would cost as much as reading five pages.
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Model":
@@ -55,10 +55,3 @@ class Model:
 
 def _classify(network: Network, part: Part) -> np.ndarray:
     return softmax(network(part_features(part)))
-
-
-def page_rows(page: Page, signals: np.ndarray) -> ConceptRows:
-    """A corpus of one page."""
-    marks = np.column_stack([np.zeros(len(page.marks), np.intp), page.marks])
-    words = np.array([page.tokens.word_count])
-    return ConceptRows(np.zeros(len(page), np.intp), np.arange(len(page)), signals, marks, words, page.mentions.listed)

@@ -1,6 +1,8 @@
-"""The YAML or TOML at the top of a page."""
+"""The YAML, TOML or JSON at the top of a page."""
 
+import json
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 import yaml
@@ -20,6 +22,7 @@ _FIRST_FIELD = re.compile(
 _PROSE = re.compile(r"\n\n[A-Z*][^\s:=]*+(?: [^\s:=]++){3}")
 # Pelican, MultiMarkdown and MkDocs also take fields with no fences.
 _UNFENCED = re.compile(r"()(title:.*+\n(?:(?:\w++:| {4}).*+\n)++)(?=\n)", re.IGNORECASE)
+_JSON = re.compile(r'\{\s*+"\w++"\s*+:')  # as Hugo allows
 _TITLE = re.compile(r"^title[ \t]*+[:=](.*+(?:\n[ \t]++\S.*+)*+)", re.MULTILINE | re.IGNORECASE)
 _POSITION = re.compile(
     r"""^[ \t]*+(?:sidebar_position|weight|nav_order|order)[ \t]*+[:=][ \t]*+["']?(-?\d{1,15}(?:\.\d+)?)\b""",
@@ -34,12 +37,20 @@ class FrontMatter(NamedTuple):
 
 def split_front_matter(text: str) -> tuple[FrontMatter, str]:
     """Blank lines take its place. Only two fields are read, so a slip in another does no harm."""
+    if _JSON.match(text):
+        with suppress(ValueError, RecursionError):
+            fields, end = json.JSONDecoder().raw_decode(text)
+            written = "".join(f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in fields.items())
+            return _fields(written), "\n" * text.count("\n", 0, end) + text[end:]
     match = _FENCED.match(text) or _UNFENCED.match(text)
     if not match or not _FIRST_FIELD.match(match[2]) or (_PROSE.search(match[2]) and not _TITLE.search(match[2])):
         return FrontMatter(), text
-    title, position = _TITLE.search(match[2]), _POSITION.search(match[2])
-    found = FrontMatter(_scalar(title[1].strip()[:400]) if title else "", float(position[1]) if position else None)
-    return found, "\n" * match[0].count("\n") + text[match.end() :]
+    return _fields(match[2]), "\n" * match[0].count("\n") + text[match.end() :]
+
+
+def _fields(written: str) -> FrontMatter:
+    title, position = _TITLE.search(written), _POSITION.search(written)
+    return FrontMatter(_scalar(title[1].strip()[:400]) if title else "", float(position[1]) if position else None)
 
 
 def prefer_title(source: Source, title: str) -> None:

@@ -26,7 +26,7 @@ def _shipped() -> OrderModel:
 
 def order(collection: Collection, model: OrderModel | None = None) -> Ordered:
     documents = collection.documents
-    plan = (model or _shipped()).plan(Contents.of_pages(collection.table))
+    plan = (model or _shipped()).plan(Contents.of_pages(collection.table), collection.threads)
     edges = strongest_edges(documents, plan.pairs, plan.needs)
     ids = [documents[page].id for page in plan.order]
     chains = collection.declared(ids)

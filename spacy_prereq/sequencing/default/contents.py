@@ -6,11 +6,11 @@ import numpy as np
 
 from ...arrays import Groups, look_up, numbered
 from ...classifiers.protocol import EARLIER, LATER, OTHER, TAUGHT
-from ...records import IDENTIFIER, WORD, Record, word_key
+from ...records import WORD, Record
 from ...text.folding import key_of, pieces
 from ..table import ConceptTable
 
-IN_TITLE = 16  # beside the flags of `records`
+IN_TITLE = 2  # beside `records.HEADED`
 CONCEPT = np.dtype([("unit", "i4"), ("number", "i4"), ("count", "f4"), ("classes", "f4", 4), ("is_title", "?")])
 
 
@@ -26,7 +26,7 @@ class Contents:
         records = table.records
         words = np.frombuffer(bytearray().join([record.words.data for record in records]), WORD)
         page = np.repeat(np.arange(len(records), dtype=np.int32), [len(record.words) for record in records])
-        titles = [sorted({word_key(piece) for piece in pieces(record.title)}) for record in records]
+        titles = [sorted({key_of(piece) % 2**32 for piece in pieces(record.title)}) for record in records]
         title_words = np.array([index << 32 | key for index, keys in enumerate(titles) for key in keys], np.int64)
         in_title = look_up(title_words, page.astype(np.int64) << 32 | words["key"]) >= 0
         words["flags"][in_title] |= IN_TITLE
@@ -44,8 +44,7 @@ class Contents:
     def merged(self, topic: np.ndarray) -> "Contents":
         """Each topic's pages as one unit."""
         topic = topic.astype(np.int64)
-        in_code = (self.words["flags"] & IDENTIFIER > 0).astype(np.int64)
-        same = _same(topic[self.word_unit] << 33 | in_code << 32 | self.words["key"])
+        same = _same(topic[self.word_unit] << 32 | self.words["key"])
         words = self.words.take(same.first)
         words["count"] = same.sum(self.words["count"].astype(np.int64)).clip(max=2**16 - 1)
         words["flags"] = np.bitwise_or.reduceat(self.words["flags"][same.order], same.starts)

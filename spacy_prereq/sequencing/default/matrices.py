@@ -13,7 +13,7 @@ PROVIDERS = 20  # for each item
 
 @dataclass(frozen=True)
 class Entries:
-    """Which pages hold which items (concepts, words or identifiers), sorted by page."""
+    """Which pages hold which items (concepts or words), sorted by page."""
 
     page: np.ndarray
     item: np.ndarray

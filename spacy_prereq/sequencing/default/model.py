@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import pack, prefixed, section, sigmoid, unpack
+from ...classifiers.protocol import Spread
 from ...network import Network
 from .arcs import reading_order
 from .contents import Contents
@@ -40,9 +41,8 @@ def topic_means(topic: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.bincount(topic, values) / np.bincount(topic)
 
 
-def topic_pairs(contents: Contents, topic: np.ndarray, guesses: np.ndarray) -> Pairs:
-    merged = np.column_stack([topic_means(topic, column) for column in guesses.T])
-    return pair_pages(Profiles(contents.merged(topic))).with_guesses(merged)
+def topic_pairs(contents: Contents, topic: np.ndarray, threads: Spread = map) -> Pairs:
+    return pair_pages(Profiles(contents.merged(topic)), threads)
 
 
 def arrange(by_page: np.ndarray, topic: np.ndarray, by_topic: np.ndarray | None) -> np.ndarray:
@@ -52,30 +52,26 @@ def arrange(by_page: np.ndarray, topic: np.ndarray, by_topic: np.ndarray | None)
 
 @dataclass
 class OrderModel:
-    wording: np.ndarray  # from hashed words to a guess at a page's position in its topic, and in its book
     pages: Network
     topics: Network
     together: Network
     needs: Network
     sureness: float  # scales gaps into log odds, as measured on books that the networks had not seen
 
-    def plan(self, contents: Contents) -> Plan:
-        profiles = Profiles(contents)
-        guesses = profiles.wording() @ self.wording
-        pairs = pair_pages(profiles).with_guesses(guesses)
-        del profiles
+    def plan(self, contents: Contents, threads: Spread = map) -> Plan:
+        pairs = pair_pages(Profiles(contents), threads)
         by_page, context = positions(self.pages, pairs), topic_context(pairs)
         together = same_topic(self.together, pairs, context)
         needs = sigmoid(pairs.through(self.needs, need_context(pairs, context, by_page))[:, 0])
         topic = group(affinity(pairs, together))
-        by_topic = positions(self.topics, topic_pairs(contents, topic, guesses)) if topic.max() > 1 else None
+        by_topic = positions(self.topics, topic_pairs(contents, topic, threads)) if topic.max() > 1 else None
         position = arrange(by_page, topic, by_topic)
         return Plan(
             pairs, reading_order(position, topic, pairs, needs), position * self.sureness, topic, together, needs
         )
 
     def to_bytes(self) -> bytes:
-        arrays = {"wording": self.wording.astype(np.float16), "sureness": np.array(self.sureness)}
+        arrays = {"sureness": np.array(self.sureness)}
         for name in NETWORKS:
             arrays |= prefixed(name, getattr(self, name).to_arrays())
         return pack(arrays)
@@ -84,4 +80,4 @@ class OrderModel:
     def from_bytes(cls, data: bytes) -> "OrderModel":
         arrays = unpack(data)
         networks = {name: Network.from_arrays(section(name, arrays)) for name in NETWORKS}
-        return cls(wording=arrays["wording"].astype(np.float32), sureness=float(arrays["sureness"]), **networks)
+        return cls(sureness=float(arrays["sureness"]), **networks)

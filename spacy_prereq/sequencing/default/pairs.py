@@ -1,19 +1,21 @@
 """The pairs of pages that are worth comparing, and what a network sees of each."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from ...arrays import numbered, rank_within, stable_order
+from ...classifiers.protocol import Spread
 from ...network import ROWS_AT_ONCE, Network
 from .profiles import Channel, Profiles
 
-NEIGHBOURS = {"similar": 8, "relied on": 6, "phrases": 3, "whole title": 4, "title words": 2, "identifiers": 2}
+NEIGHBOURS = {"similar": 8, "relied on": 6, "phrases": 3, "whole title": 4, "title words": 2}
 PAGES_AT_ONCE = 1024
 FEW_PAGES = 200  # up to which all pairs are quicker to work out than the chosen ones
-TABLE_CELLS = 2**18
+TABLE_CELLS, TABLES_AT_ONCE = 2**18, 16
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Pairs:
     flows: np.ndarray  # how much the target draws on the source, by channel
     traits: np.ndarray  # of each page, against the rest of the corpus
     names: tuple[str, ...]  # of the channels, and then of the traits
+    threads: Spread = map
 
     @property
     def size(self) -> int:
@@ -34,13 +37,9 @@ class Pairs:
     def flow(self, channel: str) -> np.ndarray:
         return self.flows[:, self.names.index(channel)]
 
-    def with_guesses(self, guesses: np.ndarray) -> "Pairs":
-        traits = np.hstack([self.traits, standardised(10 * guesses)])
-        return replace(self, traits=traits, names=(*self.names, "wording, in topic", "wording, in book"))
-
     def through(self, network: Network, context: np.ndarray | None = None) -> np.ndarray:
         parts = (slice(start, start + ROWS_AT_ONCE) for start in range(0, len(self.source) + 1, ROWS_AT_ONCE))
-        return np.vstack([network(self.inputs(rows, context)) for rows in parts])
+        return np.vstack(list(self.threads(lambda rows: network(self.inputs(rows, context)), parts)))
 
     def inputs(self, rows: slice = slice(None), context: np.ndarray | None = None) -> np.ndarray:
         source, target = self.source[rows], self.target[rows]
@@ -49,40 +48,50 @@ class Pairs:
         return np.hstack(parts if context is None else [*parts, context[rows]])
 
 
-def _products(channel: Channel) -> Iterator[tuple[int, sparse.csr_array]]:
-    users, providers = channel.users(), channel.providers.T.tocsr()
-    for start in range(0, users.shape[0], PAGES_AT_ONCE):
-        yield start, users[start : start + PAGES_AT_ONCE] @ providers
-
-
-def _candidates(channels: Mapping[str, Channel], size: int) -> np.ndarray:
+def _candidates(channels: Mapping[str, Channel], size: int, threads: Spread) -> np.ndarray:
     found = [np.zeros(0, np.int64)]
     for name, most in NEIGHBOURS.items():
-        for start, product in _products(channels[name]):
-            counts = np.diff(product.indptr)
-            # Far below its row's mean, an entry of a long row cannot be among the strongest.
-            floor = np.where(counts > 8 * most, product.sum(axis=1) / np.maximum(counts, 1), 0)
-            kept = np.flatnonzero(product.data > floor.repeat(counts))
-            target = np.arange(len(counts)).repeat(np.diff(np.searchsorted(kept, product.indptr)))
-            others = product.indices[kept] != target + start
-            kept, target = kept[others], target[others]
-            strongest = rank_within(target, product.data[kept]) < most
-            target, source = target[strongest] + start, product.indices[kept[strongest]].astype(np.int64)
+        nearest = partial(_nearest, channels[name].users(), channels[name].providers.T.tocsr(), most)
+        for target, source in threads(nearest, range(0, size, PAGES_AT_ONCE)):
             found += [target * size + source, source * size + target]
     return numbered(np.concatenate(found))[0]
 
 
-def sampled(channel: Channel, source: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """The channel's flow for these pairs alone. A few targets at a time are spread in a table, for sources to read."""
-    values, users = np.zeros(len(source), np.float32), channel.users()
-    pages, items = users.shape
+def _nearest(users: sparse.csr_array, providers: sparse.csr_array, most: int, start: int) -> tuple[np.ndarray, ...]:
+    """The targets from `start` on, and the sources that each draws on most."""
+    product = users[start : start + PAGES_AT_ONCE] @ providers
+    counts = np.diff(product.indptr)
+    # Far below its row's mean, an entry of a long row cannot be among the strongest.
+    floor = np.where(counts > 8 * most, product.sum(axis=1) / np.maximum(counts, 1), 0)
+    kept = np.flatnonzero(product.data > floor.repeat(counts))
+    target = np.arange(len(counts)).repeat(np.diff(np.searchsorted(kept, product.indptr)))
+    others = product.indices[kept] != target + start
+    kept, target = kept[others], target[others]
+    strongest = rank_within(target, product.data[kept]) < most
+    return target[strongest] + start, product.indices[kept[strongest]].astype(np.int64)
+
+
+def sampled(channel: Channel, source: np.ndarray, target: np.ndarray, threads: Spread) -> np.ndarray:
+    """The channel's flow for these pairs alone."""
+    users = channel.users()
+    pages = users.shape[0]
     if pages <= FEW_PAGES:
         return (users @ channel.providers.T).toarray()[target, source]
     step = max(int((TABLE_CELLS * pages / (users.nnz + pages)) ** 0.5), 1)
-    column, table = np.zeros(items, np.intp), np.zeros(0, np.float32)  # Column 0 is for items that no target uses.
-    for start in range(0, pages, step):
-        low, high = np.searchsorted(target, [start, start + step])
-        bounds = users.indptr[start : start + step + 1]
+    starts = range(0, pages, step)
+    shares = (starts[first : first + TABLES_AT_ONCE] for first in range(0, len(starts), TABLES_AT_ONCE))
+    return np.concatenate(list(threads(partial(_read_tables, users, channel.providers, source, target), shares)))
+
+
+def _read_tables(
+    users: sparse.csr_array, providers: sparse.csr_array, source: np.ndarray, target: np.ndarray, starts: range
+) -> np.ndarray:
+    """A few targets at a time are spread in a table, for their sources to read."""
+    column, table = np.zeros(users.shape[1], np.int32), np.zeros(0, np.float32)  # Column 0 is for unused items.
+    values = []
+    for start in starts:
+        low, high = np.searchsorted(target, [start, start + starts.step])
+        bounds = users.indptr[start : start + starts.step + 1]
         used, weights = users.indices[bounds[0] : bounds[-1]], users.data[bounds[0] : bounds[-1]]
         width, height = len(used) + 1, len(bounds) - 1
         if len(table) < width * height:
@@ -90,11 +99,12 @@ def sampled(channel: Channel, source: np.ndarray, target: np.ndarray) -> np.ndar
         column[used] = np.arange(1, width)
         cells = column[used] + (np.arange(height) * width).repeat(np.diff(bounds))
         table[cells] = weights
-        offered = channel.providers[source[low:high]]
-        read = column.take(offered.indices) + ((target[low:high] - start) * width).repeat(np.diff(offered.indptr))
-        values[low:high] = sparse.csr_array((offered.data, read, offered.indptr), (high - low, len(table))) @ table
+        offered = providers[source[low:high]]
+        read = column.take(offered.indices)
+        read += ((target[low:high] - start) * width).astype(np.int32).repeat(np.diff(offered.indptr))
+        values.append(sparse.csr_array((offered.data, read, offered.indptr), (high - low, len(table))) @ table)
         table[cells], column[used] = 0, 0
-    return values
+    return np.concatenate(values)
 
 
 def standardised(columns: np.ndarray) -> np.ndarray:
@@ -102,20 +112,19 @@ def standardised(columns: np.ndarray) -> np.ndarray:
     return (centred / (centred.std(axis=0) + 0.02)).clip(-3, 3).astype(np.float32)
 
 
-def pair_pages(profiles: Profiles) -> Pairs:
+def pair_pages(profiles: Profiles, threads: Spread = map) -> Pairs:
     channels, size = profiles.channels(), profiles.size
-    codes = _candidates(channels, size)
+    codes = _candidates(channels, size, threads)
     target, source = np.divmod(codes, size)
     opposite = stable_order(source)
     flows = np.empty((len(codes), len(channels)), np.float32)
     traits = profiles.traits()
     for column, (name, channel) in enumerate(channels.items()):
-        values = sampled(channel, source, target)
+        values = sampled(channel, source, target, threads)
         flow = flows[:, column] = np.log1p(values * (np.count_nonzero(values) + 1) / (values.sum() + 0.05))
         traits[f"{name}, net"] = np.bincount(target, flow - flow[opposite], size) / np.sqrt(
             np.bincount(target, minlength=size) + 1
         )
     traits["neighbours"] = np.log1p(np.bincount(target, minlength=size))
-    return Pairs(
-        source, target, opposite, flows, standardised(np.column_stack(list(traits.values()))), (*channels, *traits)
-    )
+    standing = standardised(np.column_stack(list(traits.values())))
+    return Pairs(source, target, opposite, flows, standing, (*channels, *traits), threads)

@@ -9,13 +9,10 @@ from scipy import sparse
 
 from ...arrays import numbered
 from ...classifiers.protocol import EARLIER, LATER, TAUGHT
-from ...records import CONTENT, HEADED, IDENTIFIER, INLINE_CODE
-from ...text.templates import buckets
+from ...records import HEADED
 from .contents import IN_TITLE, Contents
 from .matrices import Entries
 
-GUESS_BITS = 17
-COMMON = 11  # the rarity up to which a word is everyday English
 EDGE_WORDS = 120  # how long a page's opening and its close are
 
 
@@ -28,22 +25,17 @@ class Channel(NamedTuple):
 
 class Profiles:
     def __init__(self, contents: Contents) -> None:
-        self.contents, self.lengths, self.size = contents, contents.lengths, len(contents.lengths)
-        self.concept, flags = contents.concepts, contents.words["flags"]
+        self.lengths, self.size = contents.lengths, len(contents.lengths)
+        self.concept, self.word = contents.concepts, contents.words
         self.concepts = Entries(
             self.concept["unit"].copy(),
             self.concept["number"].copy(),
             self.size,
             self.concept["number"].max(initial=0) + 1,
         )
-        self.words, self.word = self._entries(flags & CONTENT > 0)
-        self.code, self.identifier = self._entries(flags & (IDENTIFIER | INLINE_CODE) > 0)
+        keys, item = numbered(self.word["key"].copy())
+        self.words = Entries(contents.word_unit, item, self.size, len(keys))
         self.in_title = self.word["flags"] & IN_TITLE > 0
-
-    def _entries(self, wanted: np.ndarray) -> tuple[Entries, np.ndarray]:
-        words = self.contents.words.compress(wanted)
-        keys, item = numbered(words["key"])
-        return Entries(self.contents.word_unit[wanted], item, self.size, len(keys)), words
 
     @cached_property
     def tf_idf(self) -> np.ndarray:
@@ -54,7 +46,7 @@ class Profiles:
         )
 
     def channels(self) -> dict[str, Channel]:
-        return self._concept_channels() | self._word_channels() | self._code_channels()
+        return self._concept_channels() | self._word_channels()
 
     def _concept_channels(self) -> dict[str, Channel]:
         concepts, classes = self.concepts, self.concept["classes"]
@@ -78,18 +70,13 @@ class Profiles:
         count, flags = word["count"].astype(np.float32), word["flags"]
         reach = np.minimum(255 * EDGE_WORDS / self.lengths, 85)[words.page]
         opening, closing = word["first"] <= reach, word["last"] >= 255 - reach
-        density = (count + 2 * self.in_title) ** 2 / self.lengths[words.page] ** 0.5
-        about, present = words.providers(tf_idf), words.unit(words.specificity)
+        about = words.providers(tf_idf)
         title = words.specificity * self.in_title
         title = words.providers(title / (words.by_page(title) + 1e-3)[words.page])
         used = lambda: words.users(np.log1p(count) * ~self.in_title)  # noqa: E731
         opens = lambda: words.users(words.unit(words.specificity * opening))  # noqa: E731
         return {
             "similar": Channel(about, lambda: words.users(tf_idf)),
-            "words": Channel(
-                words.providers(density / words.by_item(density) * (count > 2)), lambda: words.users(present)
-            ),
-            "contained": Channel(words.providers(tf_idf**2), lambda: words.users(np.ones(len(count)))),
             "title words": Channel(title, used),
             "title in title": Channel(title, lambda: words.users(self.in_title * 1.0)),
             "heading words": Channel(words.providers(words.unit(words.specificity**2 * (flags & HEADED > 0))), used),
@@ -98,65 +85,21 @@ class Profiles:
             "end to start": Channel(words.providers(words.unit(words.specificity * closing)), opens),
         }
 
-    def _code_channels(self) -> dict[str, Channel]:
-        code, identifier = self.code, self.identifier
-        # Prose that sets an identifier in code is likely to be explaining it.
-        weight = identifier["count"] * np.where(
-            identifier["flags"] & INLINE_CODE, 1 + 2 * (identifier["flags"] & HEADED > 0), 0.2
-        )
-        shown = lambda: code.users(code.unit(code.specificity * (identifier["flags"] & IDENTIFIER > 0)))  # noqa: E731
-        typical = code.unit(np.log1p(identifier["count"]) * code.specificity)
-        return {
-            "identifiers": Channel(code.providers(weight**2 / code.by_item(weight**2)), shown),
-            "code contained": Channel(code.providers(typical**2), lambda: code.users(np.ones(len(weight)))),
-        }
-
-    def wording(self) -> sparse.csr_array:
-        """Hashed words of the text, of its opening and of its title, from which a page's position is guessed."""
-        words, page = self.contents.words, self.contents.word_unit
-        prose = words["flags"] & IDENTIFIER == 0
-        opening = prose & (words["rarity"] <= COMMON) & (words["first"] <= 255 * EDGE_WORDS / 2 / self.lengths[page])
-        title = prose & (words["flags"] & IN_TITLE > 0)
-        parts = [
-            (page[prose], words["key"][prose], np.log1p(words["count"][prose], dtype=np.float32), 1.0),
-            (page[opening], words["key"][opening], np.ones(opening.sum(), np.float32), 0.5),
-            (page[title], words["key"][title], np.ones(title.sum(), np.float32), 0.3),
-        ]
-        matrices = []
-        for salt, (rows, keys, values, scale) in enumerate(parts):
-            values = values * scale / np.sqrt(np.bincount(rows, values**2, self.size))[rows]
-            data = (
-                values.astype(np.float32),
-                buckets(keys + np.uint32(salt), GUESS_BITS),
-                np.searchsorted(rows, np.arange(self.size + 1)),
-            )
-            matrices.append(sparse.csr_array(data, shape=(self.size, 2**GUESS_BITS)))
-        return sum(matrices[1:], matrices[0])
-
     def traits(self) -> dict[str, np.ndarray]:
-        words, word, concepts, classes, code = self.words, self.word, self.concepts, self.concept["classes"], self.code
-        count = word["count"].astype(np.float32)
+        words, word, concepts, classes = self.words, self.word, self.concepts, self.concept["classes"]
 
         def mean(values: np.ndarray, weights: np.ndarray, entries: Entries = words) -> np.ndarray:
             overall = (values * weights).sum() / (weights.sum() + 1e-6)
             return (entries.by_page(values * weights) + 0.1 * overall) / (entries.by_page(weights) + 0.1)
 
-        ones, term = np.ones(len(count), np.float32), classes[:, TAUGHT:].sum(axis=1)
-        spread = np.log(words.frequency)
+        term = classes[:, TAUGHT:].sum(axis=1)
         return {
             "length": np.log(self.lengths),
-            "rarity": mean(word["rarity"], count),
-            "subject rarity": mean(word["rarity"], self.tf_idf**2),
             "title rarity": mean(word["rarity"], self.in_title),
             "title length": np.log1p(words.by_page(self.in_title)),
-            "title spread": mean(spread, self.in_title),
-            "word spread": mean(spread, ones),
-            "subject spread": mean(spread, (count - 1) * (word["rarity"] > 9)),
-            "shared jargon": mean((words.frequency > 1) & (word["rarity"] > COMMON), ones),
+            "title spread": mean(np.log(words.frequency), self.in_title),
             "teaching": np.log(concepts.by_page(classes[:, TAUGHT]) + 0.3) - np.log(self.lengths) / 2,
             "relying": mean(classes[:, EARLIER] / (term + 1e-6), term, concepts),
             "foreshadowing": mean(classes[:, LATER] / (term + 1e-6), term, concepts),
             "taught spread": mean(np.log(concepts.frequency), classes[:, TAUGHT], concepts),
-            "code": np.log1p(code.by_page(np.ones(len(code.page)))),
-            "code spread": mean(np.log(code.frequency), np.ones(len(code.page)), code),
         }

@@ -23,7 +23,7 @@ def topic_context(pairs: Pairs) -> np.ndarray:
     neighbours = Entries(pairs.target, pairs.source, pairs.size, pairs.size)
     weights = neighbours.unit(similarity)
     channel = Channel(neighbours.providers(weights), lambda: neighbours.users(weights))
-    in_common = sampled(channel, pairs.source, pairs.target)
+    in_common = sampled(channel, pairs.source, pairs.target, pairs.threads)
     return np.array([*_standing(pairs, similarity), weights + weights[pairs.opposite], in_common], np.float32).T
 
 

@@ -39,8 +39,11 @@ def group(affinity: sparse.csr_array, consecutive: bool = False, resolution: flo
         if not wanted.any():
             break
         row, column = row[wanted], column[wanted]
-        closeness = (ties.data / expected**0.75)[wanted]
-        order = np.lexsort((-abs(row - column), closeness.astype(np.float32), row))
+        closeness = (ties.data[wanted] / expected[wanted] ** 0.75).astype(np.float32)
+        best = np.zeros(len(strength), np.float32)
+        np.maximum.at(best, row, closeness)
+        tied = np.flatnonzero(closeness == best[row])
+        order = tied[np.argsort(-abs(row - column)[tied], kind="stable")]  # The last to be set is the nearest row.
         own = np.arange(len(strength))
         closest = own.copy()
         closest[row[order]] = column[order]

@@ -23,7 +23,6 @@ from .tagging import tagged
 OTHER_BOOKS = ("anthropology", "business", "python", "statistics")
 QUICK_CHAPTERS = 4
 SHINGLE = 8
-KEY_TERMS = "Section Key Terms"  # In school-physics, a table under this heading repeats the labels.
 
 
 @dataclass
@@ -60,7 +59,7 @@ class Library:
         return list(self.corpus(pages, templates).examples())
 
     def fit_default(self) -> Classifier:
-        classifier = DefaultClassifier(steps=30) if self.quick else DefaultClassifier()
+        classifier = DefaultClassifier(steps=30 if self.quick else 3000, afresh=True)
         classifier.fit(self.corpus(self.untagged(OTHER_BOOKS), classifier.templates))
         return classifier
 
@@ -98,21 +97,17 @@ def topics_of(book: list[LabelledPage]) -> list[slice]:
 
 
 def without_shared(units: list[Unit], others: list[Unit]) -> tuple[list[Unit], float]:
-    """The units less each paragraph that is mostly in `others` too, and the share of the text that this drops.
-
-    Their tables of key terms go as well.
-    """
+    """The units less each paragraph that is mostly in `others` too, and the share of the text that this drops."""
     known = {shingle for source, _ in others for shingle in _shingles(source.text)}
     result, dropped = [], 0
     for source, labels in units:
         text, gone = source.text, np.zeros(len(source.text) + 1, bool)
-        heading, blocks = "", []
+        blocks = []
         for block in source.blocks:
             start, end, kind, _ = block
-            heading = text[start:end] if kind == "heading" else heading
             shared = [shingle in known for shingle in _shingles(text[start:end])]
             gone[start:end] = kind != "heading" and 2 * sum(shared) > len(shared)
-            if gone[start] or (heading == KEY_TERMS and kind in ("heading", "cell")):
+            if gone[start]:
                 text = text[:start] + "\n" * (end - start) + text[end:]  # Offsets stay true.
             else:
                 blocks.append(block)

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, lsqr
 
 from ...arrays import ranges, sigmoid
 from ...network import Network, fit_network
@@ -29,30 +27,6 @@ class Labelled(NamedTuple):
     family: str
     inputs: np.ndarray
     labels: np.ndarray
-
-
-def fit_wording(views: Sequence[View]) -> np.ndarray:
-    natural = [view for view in views if not view.recut]
-    topics, books = ([view for view in natural if view.kind == kind] for kind in ("topic", "book"))
-    small = [view for view in natural if view.kind == "topic" and len({*view.chapter}) == 1 and len(view.position) > 7]
-    return np.column_stack([_ridge(topics or natural, 10), _ridge([*books, *small] or natural, 60)]).astype(np.float32)
-
-
-def _ridge(views: Sequence[View], most_weight: int) -> np.ndarray:
-    """Regresses position on wording within each corpus, so that what a whole book has in common teaches nothing."""
-    wording = sparse.vstack([view.wording for view in views], format="csr")
-    sizes = np.array([len(view.position) for view in views])
-    corpus = np.repeat(np.arange(len(views)), sizes)
-    weight = np.sqrt(np.minimum(1, most_weight / sizes))[corpus]
-    target = (np.concatenate([view.position for view in views]) + 0.5) / sizes[corpus] - 0.5
-
-    def centred(values: np.ndarray) -> np.ndarray:
-        return values - (np.bincount(corpus, values) / sizes)[corpus]
-
-    system = LinearOperator(
-        wording.shape, lambda x: weight * centred(wording @ x), lambda y: wording.T @ centred(weight * y), dtype=float
-    )
-    return lsqr(system, weight * target, damp=1.0, iter_lim=25)[0]
 
 
 def _chances(orderings: Sequence[Ordering]) -> np.ndarray:

@@ -16,14 +16,13 @@ from ...sequencing.default.arcs import reading_order
 from ...sequencing.default.pairs import Pairs
 from ...sequencing.default.ties import affinity, need_context, topic_context
 from ...sequencing.default.topics import RESOLUTION, group
-from .fitting import Labelled, Ordering, fit_positions, fit_probability, fit_wording
+from .fitting import Labelled, Ordering, fit_positions, fit_probability
 from .views import View
 
 Fitted = TypeVar("Fitted")
 FOLDS, ALL = 4, -1
 LEAST_REFERENCES = 12  # for a book's links to be scored
 ABLATIONS = {
-    "all parts, trained as briefly as the ablations": (),
     "without concepts": (
         *("relied on", "foreshadowed", "concepts", "phrases", "teaching", "relying", "foreshadowing", "taught spread"),
     ),
@@ -38,11 +37,7 @@ ABLATIONS = {
             "title spread",
         ),
     ),
-    "without word ownership": ("words", "contained", "word spread", "subject spread", "shared jargon"),
     "without openings and closes": ("opening", "closing", "end to start"),
-    "without code": ("identifiers", "code contained", "code", "code spread"),
-    "without general frequency": ("rarity", "subject rarity"),
-    "without the guess from wording": ("wording",),
 }
 
 
@@ -86,12 +81,7 @@ class CrossValidation:
 
     def _fit_pages(self) -> None:
         views = self.views
-        self._wording = self._by_fold(lambda seen: fit_wording([views[n] for n in seen]))
-        self._guesses = [view.wording @ self._wording[fold] for view, fold in zip(views, self.folds, strict=True)]
-        self.pairs = [
-            _without(view.pairs.with_guesses(each), self._dropped)
-            for view, each in zip(views, self._guesses, strict=True)
-        ]
+        self.pairs = [_without(view.pairs, self._dropped) for view in views]
         self._pages = self._by_fold(
             lambda seen: self._positions([Ordering(views[n], self.pairs[n], views[n].position) for n in seen])
         )
@@ -132,7 +122,7 @@ class CrossValidation:
             others = [view.chapter, group(ties, resolution=RESOLUTION / 2)] if len(view.position) > 20 else []
             for topic in (self.topic[n], *others) if self.topic[n].max() > 1 else ():
                 if topic.max() > 1:
-                    pairs = _without(model.topic_pairs(view.contents, topic, self._guesses[n]), self._dropped)
+                    pairs = _without(model.topic_pairs(view.contents, topic), self._dropped)
                     orderings[n].append(Ordering(view, pairs, model.topic_means(topic, view.position)))
         # Material with too few topics to learn from has them ordered as pages are.
         self._topics = self._pages
@@ -150,7 +140,7 @@ class CrossValidation:
     def fitted(self, fold: int = ALL) -> model.OrderModel:
         parts = (self._pages, self._topics, self._together, self._needs)
         pages, topics, together, needs = (part[fold] for part in parts)
-        return model.OrderModel(self._wording[fold], pages, topics, together, needs, self._sureness())
+        return model.OrderModel(pages, topics, together, needs, self._sureness())
 
     def _sureness(self) -> float:
         margins = [

@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import Literal
 
 import numpy as np
-from scipy import sparse
 
 from ...classifiers.protocol import Classifier
 from ...records import Record
@@ -28,7 +27,6 @@ class View:
     kind: Kind  # only whole books and topics are scored
     contents: Contents
     pairs: Pairs
-    wording: sparse.csr_array
     position: np.ndarray  # the authors' own, from here on
     chapter: np.ndarray
     requires: set[tuple[int, int]]
@@ -78,14 +76,13 @@ def make_views(pages: Pages, classifier: Classifier, random: np.random.Generator
         if random.random() < 0.35:
             records = tuple(replace(record, marks=record.marks[:0]) for record in records)
         contents = Contents.of_pages(build_table(records, classifier))
-        profiles, index = Profiles(contents), {record.id: number for number, record in enumerate(records)}
+        index = {record.id: number for number, record in enumerate(records)}
         yield View(
             labels[0].book,
             labels[0].family,
             kind,
             contents,
-            pair_pages(profiles),
-            profiles.wording(),
+            pair_pages(Profiles(contents)),
             position,
             np.unique([each.topic for each in labels], return_inverse=True)[1],
             {(index[id], target) for target, each in enumerate(labels) for id in each.requires if id in index},
