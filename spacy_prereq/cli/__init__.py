@@ -1,6 +1,8 @@
 """The `spacy-prereq` command. Only the chosen subcommand is imported, which keeps `--help` quick."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -43,6 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    atexit.register(gc.freeze)  # Python's last searches for garbage would take a fifth of a short run.
     try:
         status: int = arguments.run(arguments)
         sys.stdout.flush()

@@ -50,7 +50,7 @@ class ConceptFinder:
 
     def termhood(self, tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
         hashes = hash_features(tokens, first, last, TERMHOOD_TEMPLATES)
-        return np.einsum("ij->i", self.weights.take(buckets(hashes, TERMHOOD_BITS)))
+        return self.weights.take(buckets(hashes.T, TERMHOOD_BITS)).sum(axis=0)
 
     def _concept(self, text: str) -> int:
         key = key_of(text, self.matching)

@@ -13,6 +13,7 @@ _EXPLAIN = (
     "present|return to|revisit|see|stud|talk about|tackl|take up|treat"
 )
 _UNIT = "chapter|section|lesson|module|unit|part|page|tutorial|guide|book|course|appendix"
+_COVER = "cover|discuss|describe|explain"
 _AHEAD = "next|later|following|upcoming|subsequent|future|another"
 _ELSEWHERE = "later|elsewhere|shortly|soon"
 _UNITS = f"{_UNIT}|{_UNIT.replace('|', 's|')}"
@@ -24,7 +25,7 @@ _CUES = {
     "later": rf"later (?:on|in (?:this|the) (?:{_UNIT}))",
     "more": r"more (?:on|about) (?:\w+ ){1,4}(?:later|in)",
     "details|information": r"for (?:more )?(?:details|information)",
-    "cover|discuss|describe|explain": rf"\bwe (?:cover|discuss|describe|explain) (?:\w+ ){{0,4}}in (?:the )?(?:{_UNIT})",
+    _COVER: rf"\bwe (?:{_COVER}) (?:\w+ ){{0,4}}in (?:the )?(?:{_UNIT})",
     "scope": r"beyond the scope",
     _UNITS: rf"(?:is|are|be) (?:{_EXPLAIN})\w*(?: \w+){{0,3}} in (?:the |this )?(?:{_UNIT})",
 }

@@ -71,7 +71,7 @@ def hash_features(tokens: Tokens, first: np.ndarray, last: np.ndarray, templates
         users = hashes[: len(slots)]
         users ^= values.take(slots, axis=0)
         users *= _MIXER
-    return np.ascontiguousarray(hashes.take(plan.given_order, axis=0).T)
+    return hashes.take(plan.given_order, axis=0).T
 
 
 def buckets(hashes: np.ndarray, bits: int) -> np.ndarray:

@@ -14,7 +14,7 @@ from ...network import Network, fit_classes
 from ...schema import InputError
 from ..protocol import EARLIER, LATER, NOT_OUTCOME, OTHER, OUTCOME, TAUGHT, UNLABELLED, Corpus, Example
 from .comparison import corpus_features, live_rows
-from .model import WEIGHT_STEP, Model
+from .model import Model
 from .signals import (
     BITS,
     DEFINES,
@@ -22,6 +22,8 @@ from .signals import (
     POINTS_AHEAD,
     TAUGHT_HERE,
     TERM,
+    WEIGHT_STEP,
+    head_table,
     mention_logits,
     page_features,
     to_signals,
@@ -119,7 +121,7 @@ def _fit_heads(
             labels.append(label[drawn])
             folds.append(np.full(len(drawn), fold_of(example)))
         features, label = sparse.vstack(blocks, format="csr"), np.concatenate(labels)
-        given = start.heads[:, head] if start else None
+        given = start.heads[:, head] * np.float32(WEIGHT_STEP) if start else None
         return _by_fold(
             np.concatenate(folds),
             lambda rows: fit_logistic(features[rows], label[rows], np.ones(len(rows)), cost, given),
@@ -135,7 +137,7 @@ def _fit_heads(
         fit(POINTS_AHEAD, listed, lambda c, defining, n: (c[:, LATER], (c[:, LATER] != c[:, EARLIER]) / n), 0.01),
     ]
     stacked = {fold: np.column_stack([head[fold] for head in fitted]) for fold in fitted[0]}
-    return {fold: np.rint(weights / WEIGHT_STEP) * np.float32(WEIGHT_STEP) for fold, weights in stacked.items()}
+    return {fold: head_table(np.rint(weights / WEIGHT_STEP)) for fold, weights in stacked.items()}
 
 
 def _fit_page(

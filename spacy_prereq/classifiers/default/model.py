@@ -10,10 +10,9 @@ from ...features.page import Page
 from ...network import Network
 from ..protocol import OTHER, ConceptRows
 from .comparison import Part, live_rows, part_features, parts, split_by_concept
-from .signals import page_features, to_signals
+from .signals import HEADS, head_table, page_features, to_signals
 
 MODES = {False: "discovered", True: "listed"}
-WEIGHT_STEP = 1 / 256
 
 
 @dataclass
@@ -37,7 +36,7 @@ class Model:
         return classes
 
     def to_bytes(self) -> bytes:
-        arrays = {"heads": np.rint(self.heads / WEIGHT_STEP).astype(np.int16)}
+        arrays = {"heads": self.heads[:, : len(HEADS)]}
         for listed, mode in MODES.items():
             arrays |= prefixed(f"page.{mode}", self.page[listed].to_arrays())
             arrays |= prefixed(f"corpus.{mode}", self.corpus[listed].to_arrays())
@@ -50,7 +49,7 @@ class Model:
             {listed: Network.from_arrays(section(f"{step}.{mode}", arrays)) for listed, mode in MODES.items()}
             for step in ("page", "corpus")
         )
-        return cls(arrays["heads"] * np.float32(WEIGHT_STEP), page, corpus)
+        return cls(head_table(arrays["heads"]), page, corpus)
 
 
 def _classify(network: Network, part: Part) -> np.ndarray:

@@ -6,10 +6,12 @@ from ...arrays import rank_within, sigmoid
 from ...concepts.marks import CODE
 from ...features.page import Page
 from ...text.folding import key_of
+from ...text.templates import buckets
 from ...text.tokens import HEADING, TITLE
 from ...text.words import Kind, Shape
 
 BITS = 18
+WEIGHT_STEP = 1 / 256
 BURST = 120  # tokens
 # Linear models of one mention. The last three assume that it is a term.
 HEADS = ("defines", "term", "defines_term", "taught", "later")
@@ -24,9 +26,21 @@ SIGNALS = ("taught_odds", "term_odds", "later_odds", *CARRIED)
 SIGNAL = {name: index for index, name in enumerate(SIGNALS)}
 
 
-def mention_logits(page: Page, weights: np.ndarray) -> np.ndarray:
-    sentences = page.sentence_words(BITS) @ weights
-    return page.context(BITS) @ weights + sentences[page.tokens.sentence[page.mentions.first]]
+def head_table(steps: np.ndarray) -> np.ndarray:
+    """Weights in WEIGHT_STEPs, padded to rows of 16 bytes, which NumPy gathers three times as fast as SciPy would."""
+    table = np.zeros((len(steps), 8), np.int16)
+    table[:, : len(HEADS)] = steps
+    return table
+
+
+def mention_logits(page: Page, table: np.ndarray) -> np.ndarray:
+    """`page.context` and `page.sentence_words`, times the weights."""
+    tokens = page.tokens
+    context = table.take(buckets(page.hashes.T, BITS), axis=0).sum(axis=0, dtype=np.int16)
+    words = table.take(buckets(tokens["word"], BITS), axis=0)
+    sentences = np.add.reduceat(words, tokens.sentence_starts[:-1], dtype=np.int32)
+    steps = context + sentences.take(tokens.sentence[page.mentions.first], axis=0)
+    return steps[:, : len(HEADS)].astype(np.float32) * WEIGHT_STEP
 
 
 def _behind_best(page: Page, scores: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
@@ -11,7 +12,7 @@ from ..hyphens import Hyphenation
 from ..text import add_text
 from .chrome import Layout
 from .css import Rule
-from .elements import TELLING_ATTRIBUTES, Attributes, Context, Part, context_for, describe
+from .elements import TELLING_ATTRIBUTES, Context, Part, context_for, describe
 from .formulas import Formula, element_formula, script_formula, tex_formula
 from .looks import Ink, Look
 from .nodes import ancestors
@@ -81,7 +82,7 @@ class _Walker:
         builder, rules, skipped = self.builder, self._page.rules, self._skipped
         add, lengths, cuts = builder.add, self.lengths, self._page.cuts
         context = _context_of(self._page, root, self._body)
-        builder.line = _line(root.attributes) or 1
+        builder.line = _number(root.attributes.get(LINE_ATTRIBUTE) or "") or 1
         builder.block(*context.block)
         stack: list[tuple[LexborNode, Context, Part, int]] = []
         node = root.first_child
@@ -116,12 +117,13 @@ class _Walker:
             for level, title in cuts.get(node.mem_id, ()) if cuts else ():
                 builder.cut(level, title)
             attributes = node.attributes
-            if LINE_ATTRIBUTE in attributes:
-                builder.line = _line(attributes) or builder.line
-                del attributes[LINE_ATTRIBUTE]
+            if line := attributes.pop(LINE_ATTRIBUTE, None):
+                builder.line = _number(line) or builder.line
             if "href" in attributes:
                 attributes["href"] = None  # all links look alike
-            pairs = [pair for pair in attributes.items() if pair[0] in TELLING_ATTRIBUTES] if attributes else ()
+            pairs: Iterable[tuple[str, str | None]] = attributes.items()
+            if not TELLING_ATTRIBUTES.issuperset(attributes):
+                pairs = [pair for pair in pairs if pair[0] in TELLING_ATTRIBUTES]
             part, inner, hidden, may_be_chrome = describe(node.tag, context, rules.get(node.mem_id, ()), *pairs)
             may_be_chrome = (may_be_chrome or "id" in attributes or "role" in attributes) and len(
                 stack
@@ -214,8 +216,7 @@ class _Walker:
         self.lengths[context] += len(text) - done
 
 
-def _line(attributes: Attributes) -> int:
-    line = attributes.get(LINE_ATTRIBUTE) or ""
+def _number(line: str) -> int:
     return int(line) if line.isdecimal() and len(line) < 10 else 0
 
 

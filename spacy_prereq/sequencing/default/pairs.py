@@ -14,6 +14,7 @@ from .profiles import Channel, Profiles
 
 NEIGHBOURS = {"similar": 8, "relied on": 6, "phrases": 3, "whole title": 4, "title words": 2}
 PAGES_AT_ONCE = 1024
+MANY_PAGES, FEW_ITEMS = 2000, 20  # Past these, a page looks for neighbours by its weightier items alone.
 FEW_PAGES = 200  # up to which all pairs are quicker to work out than the chosen ones
 TABLE_CELLS, TABLES_AT_ONCE = 2**18, 16
 
@@ -59,7 +60,12 @@ def _candidates(channels: Mapping[str, Channel], size: int, threads: Spread) -> 
 
 def _nearest(users: sparse.csr_array, providers: sparse.csr_array, most: int, start: int) -> tuple[np.ndarray, ...]:
     """The targets from `start` on, and the sources that each draws on most."""
-    product = users[start : start + PAGES_AT_ONCE] @ providers
+    users = users[start : start + PAGES_AT_ONCE]
+    if providers.shape[1] > MANY_PAGES:
+        sizes = np.diff(users.indptr)
+        users.data[users.data < (users.sum(axis=1) / (sizes + 1) * (sizes > FEW_ITEMS)).repeat(sizes)] = 0
+        users.eliminate_zeros()
+    product = users @ providers
     counts = np.diff(product.indptr)
     # Far below its row's mean, an entry of a long row cannot be among the strongest.
     floor = np.where(counts > 8 * most, product.sum(axis=1) / np.maximum(counts, 1), 0)
