@@ -9,7 +9,7 @@ import numpy as np
 from .arrays import softmax
 
 ROWS_AT_ONCE = 2048  # so that a layer's values stay in the processor's cache
-ADJUSTING_RATE = 0.1  # of the usual, for a network that is already trained
+ADJUSTING_RATE = 0.03  # of the usual, for a network that is already trained
 # Given a batch's row numbers and the network's outputs for them, the gradient of the loss.
 Gradient = Callable[[np.ndarray, np.ndarray], np.ndarray]
 Batches = Callable[[np.random.Generator], Iterator[np.ndarray]]
@@ -78,6 +78,7 @@ def fit_network(
     model.initialize(X=inputs[:1])
     if start:
         low, high = np.minimum(low, start.low), np.maximum(high, start.high)
+        spread = np.maximum(spread, (high - low) / 4)  # What hardly varies here must not get huge weights.
         (weights, bias), *rest = start.layers
         for layer, given in zip(layers, [(weights * spread[:, None], bias + mean @ weights), *rest], strict=True):
             layer.set_param("W", given[0].T.copy())

@@ -105,12 +105,22 @@ def test_a_bad_file_and_a_copy_are_reported_and_the_rest_go_on(lessons, example_
         spacy_prereq.analyze(lessons, strict=True)
 
 
-def test_a_page_saved_again_with_a_new_date_is_a_copy_but_one_with_other_code_is_not(lessons):
-    page = (lessons / MOTION[0]).read_text("utf-8")
-    for name, more in (("dated", "Seen 12 May 2026."), ("coded", "</p><pre>x = 1</pre><p>")):
-        (lessons / f"motion/where-things-are-{name}.html").write_text(page.replace("</p>", f" {more}</p>", 1), "utf-8")
-    skipped = dict(spacy_prereq.analyze(lessons).skipped)
-    assert skipped == {"motion/where-things-are-dated.html": f"it is nearly a copy of {MOTION[0]}"}
+@pytest.mark.parametrize(
+    ("added", "is_copy"),
+    [
+        ("Last updated on 12 May 2026.", True),
+        ("1,204 views", True),
+        ("The rate of change of acceleration is called **jerk**.", False),
+        ("Newton was born in 1643.", False),
+        ("```\nx = 1\n```", False),
+        ("$$\nv = at\n$$", False),
+    ],
+)
+def test_only_a_stamp_may_differ_between_copies(lessons, added, is_copy):
+    page = (lessons / "motion/acceleration.md").read_text("utf-8")
+    (lessons / "motion/acceleration-2.md").write_text(f"{page}\n\n{added}\n", "utf-8")
+    expected = [("motion/acceleration-2.md", "it is a copy of motion/acceleration.md")]
+    assert spacy_prereq.analyze(lessons).skipped == expected * is_copy
 
 
 def test_the_work_of_a_large_corpus_can_be_shared_among_threads(tmp_path):

@@ -21,7 +21,7 @@ _MISNAMED = {
     ),
     "it only points to a file in Git LFS; run `git lfs pull`": re.compile(rb"version https://git-lfs\."),
 }
-_WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:!doctype html|html[\s>])", re.IGNORECASE)
+_WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:!doctype )?html[^<>]*+>\s*+<", re.IGNORECASE)
 
 
 def read_entry(entry: Entry, resource: Resource | None = None) -> list[Source]:
@@ -67,7 +67,7 @@ def _check(source: Source) -> None:
 
 
 def fingerprint(source: Source) -> str:
-    """Equal for two copies of a page, whatever their names, formats, styles or white space: `prose-code`."""
-    code = "".join(listing.text for listing in source.listings if listing.kind == "code")
-    contents = (text.encode(errors="replace").translate(None, b" \t\n") for text in (source.text, code))
+    """Equal for two copies of a page, whatever their names, formats, styles or white space: `prose-listings`."""
+    listings = "".join(listing.text for listing in source.listings)
+    contents = (text.encode(errors="replace").translate(None, b" \t\n") for text in (source.text, listings))
     return "-".join(blake2b(content, digest_size=8).hexdigest() for content in contents)

@@ -1,13 +1,21 @@
 """Pages that were saved twice."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
+from hashlib import blake2b
 from itertools import pairwise
 
 from ..records import Record
 from ..schema import Notice
 
-SHARED_TEXT = 0.95  # A page that is saved again may have a new date or counter.
+LONGEST_STAMP = 100
+_STAMP = re.compile(
+    r"\W*(?:(?:this )?page (?:was )?)?(?:last )?"
+    r"(?:updated|modified|edited|revised|saved|accessed|retrieved|printed|generated|viewed|views|visitors)\b.*\d"
+    r"|\d[\d,.]* (?:views|visitors)\W*$",
+    re.IGNORECASE,
+)
 
 
 def without_copies(records: Iterable[Record]) -> tuple[list[Record], list[Notice]]:
@@ -15,27 +23,21 @@ def without_copies(records: Iterable[Record]) -> tuple[list[Record], list[Notice
     ranked = sorted(records, key=lambda record: (len(record.id), record.id))
     titles = Counter(record.title for record in ranked)
     originals: dict[str, Record] = {}
-    alike: dict[tuple[str, str, int], Record] = {}
-    copies = []
+    kept, copies = [], []
     for record in ranked:
-        original = originals.get(record.fingerprint)
-        if original is None and titles[record.title] > 1:
-            sentences, code = _sentences(record), record.fingerprint.partition("-")[2]
-            other = alike.setdefault((record.title, code, hash(max(sentences, key=len))), record)
-            if other is not record and _shared(set(sentences), set(_sentences(other))) >= SHARED_TEXT:
-                original = other
-        if original is None:
-            originals[record.fingerprint] = record
+        keys = [record.fingerprint, _unstamped(record)] if titles[record.title] > 1 else [record.fingerprint]
+        original = next((originals[key] for key in keys if key in originals), record)
+        originals |= dict.fromkeys(keys, original)
+        if original is record:
+            kept.append(record)
         else:
-            nearly = "nearly " * (original.fingerprint != record.fingerprint)
-            copies.append(Notice(record.id, f"it is {nearly}a copy of {original.id}"))
-    return sorted(originals.values(), key=lambda record: record.id), copies
+            copies.append(Notice(record.id, f"it is a copy of {original.id}"))
+    return sorted(kept, key=lambda record: record.id), copies
 
 
-def _sentences(record: Record) -> list[str]:
+def _unstamped(record: Record) -> str:
+    """A fingerprint that leaves out the date or counter that a page may show each time it is saved."""
     text = record.text.decode()
-    return [text[start:end].strip() for start, end in pairwise([*record.sentences.tolist(), len(text)])]
-
-
-def _shared(ours: set[str], theirs: set[str]) -> float:
-    return sum(map(len, ours & theirs)) / max(sum(map(len, ours)), sum(map(len, theirs)), 1)
+    sentences = (text[start:end].strip() for start, end in pairwise([*record.sentences.tolist(), len(text)]))
+    lasting = (each for each in sentences if len(each) > LONGEST_STAMP or not _STAMP.match(each))
+    return blake2b("".join(lasting).encode()).hexdigest() + record.fingerprint.partition("-")[2]

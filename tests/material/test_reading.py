@@ -106,3 +106,5 @@ def test_characters_that_cannot_be_decoded_are_reported(tmp_path):
 def test_a_web_page_saved_as_text_is_read_as_a_web_page(tmp_path):
     (source,) = sources(write(tmp_path, {"a.txt": f"<!DOCTYPE html>\n<nav>Home</nav><p>{TEXT}</p>"}))
     assert source.text == TEXT
+    lesson = "<html> is the root element.\n\nThe <title> element names the page."
+    assert sources(write(tmp_path, {"a.txt": lesson}))[0].text == lesson

@@ -44,11 +44,18 @@ def test_our_commands_and_spacys_give_the_same(terms):
 def test_the_whole_pipeline_trains_with_no_labels(terms):
     assert main(["train", str(EXAMPLE), "--set", "steps=100", "--save-corpus", "a.spacy", "-o", "ours"]) == 0
     assert "acceleration" in outcomes(spacy_prereq.analyze(EXAMPLE, model="ours"))["motion/acceleration.md"]
-    unseen = spacy_prereq.load("ours")("A ridge of debris that a glacier leaves behind is known as a moraine.")
-    assert unseen._.outcomes[0] == "moraine", "ten pages adjust the shipped weights, and do not replace them"
     overrides = {"paths.train": "a.spacy", "paths.dev": "a.spacy", f"{CLASSIFIER}.steps": 100}
     train(CONFIGS / "default.cfg", "theirs", overrides=overrides)
     assert weights("ours") == weights("theirs/model-best") != spacy_prereq.load().get_pipe("prereq_roles").identity
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_few_pages_adjust_the_shipped_weights_and_do_not_undo_them(tmp_path, seed):
+    assert main(["train", str(EXAMPLE), "--set", f"seed={seed}", "-o", str(tmp_path / "model")]) == 0
+    nlp = spacy_prereq.load(tmp_path / "model")
+    assert "moraine" in nlp("A ridge of debris that a glacier leaves behind is known as a moraine.")._.outcomes
+    assert nlp("A tax on imports is called a tariff.")._.outcomes == ["tariff"]
+    assert nlp("We camped beside the river that night.")._.outcomes == []
 
 
 def test_a_model_keeps_no_concept_list_and_is_replaced_whole(terms):

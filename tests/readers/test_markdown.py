@@ -196,3 +196,7 @@ def test_wiki_links_and_liquid_comments():
 def test_an_included_file_is_reported(include):
     source = read(f"Words.\n\n{include}\n")
     assert (source.text, source.warnings) == ("Words.", ["the file 'b.md' that it includes was not read as part of it"])
+
+
+def test_json_that_opens_a_sentence_is_not_front_matter():
+    assert blocks(read('{"title": "Ada"} is an object.')) == ['{"title": "Ada"} is an object.']

@@ -40,8 +40,11 @@ def split_front_matter(text: str) -> tuple[FrontMatter, str]:
     if _JSON.match(text):
         with suppress(ValueError, RecursionError):
             fields, end = json.JSONDecoder().raw_decode(text)
-            written = "".join(f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in fields.items())
-            return _fields(written), "\n" * text.count("\n", 0, end) + text[end:]
+            if isinstance(fields.get("title"), str) and not text[end:].partition("\n")[0].strip():
+                written = "".join(
+                    f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in fields.items()
+                )
+                return _fields(written), "\n" * text.count("\n", 0, end) + text[end:]
     match = _FENCED.match(text) or _UNFENCED.match(text)
     if not match or not _FIRST_FIELD.match(match[2]) or (_PROSE.search(match[2]) and not _TITLE.search(match[2])):
         return FrontMatter(), text

@@ -38,7 +38,10 @@ def build_config(
     config = Recipe(classifier=classifier, matching=matching).build().config.copy()
     config["components"]["prereq_roles"]["classifier"] |= settings
     config["components"]["prereq_context"]["templates"] = list(chosen.templates)
-    config["initialize"]["components"]["prereq_concepts"] = {"fit": classifier == "default"}
+    config["initialize"]["components"]["prereq_concepts"] = {
+        "fit": classifier == "default",
+        "afresh": getattr(chosen, "afresh", False),
+    }
     if tagger:
         try:
             source = spacy.load(tagger)

@@ -1,0 +1,76 @@
+"""These need the plug-in and its encoder to be installed, as `../test` does."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+import spacy
+from spacy_prereq_encoder.spans import Sentence
+
+import spacy_prereq
+from spacy_prereq.cli import main
+
+EXAMPLE = Path(__file__).parents[3] / "assets" / "example-course"
+
+
+def test_the_shipped_weights_work_with_any_number_of_processes():
+    course = spacy_prereq.analyze(EXAMPLE, classifier="encoder")
+    assert "acceleration" in course.graph.nodes["motion/acceleration.md"]["outcomes"]
+    assert "acceleration" in course.graph.nodes["forces/laws-of-motion.html"]["prerequisites"]
+    assert spacy_prereq.analyze(EXAMPLE, classifier="encoder", jobs=2).to_dict() == course.to_dict()
+
+
+def test_the_encoder_tells_a_definition_from_a_use():
+    scorer = spacy_prereq.load(classifier="encoder").get_pipe("prereq_roles").classifier.scorer
+    texts = ["Geologists give the name moraine to a ridge of such debris.", "We camped on the moraine that night."]
+    spans = [np.array([[text.index("moraine"), text.index("moraine") + 7, 0]]) for text in texts]
+    defined, used = scorer.score([Sentence(*each, np.zeros(0)) for each in zip(texts, spans, strict=True)])
+    assert defined[0] > used[0] + 2
+
+
+@pytest.mark.parametrize(
+    "text", ["", "Yes.", "word " * 400 + "is called a very long sentence.", "Ångström 🙂 \u200b x"]
+)
+def test_odd_texts_pass(text):
+    doc = spacy_prereq.load(classifier="encoder")(text)
+    assert all(name.lower() in text.lower() for name in doc._.outcomes)
+
+
+def test_a_definition_at_the_end_of_a_long_sentence_is_found():
+    text = (
+        "In the markets of the world, where goods are bought and sold, " * 20 + "a tax on imports is called a tariff."
+    )
+    assert "tariff" in spacy_prereq.load(classifier="encoder")(text)._.outcomes
+
+
+def test_a_missing_encoder_names_the_command_that_gets_it():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("prereq_concepts")
+    nlp.add_pipe("prereq_roles", config={"classifier": {"@prereq_classifiers": "encoder", "base": "not/here"}})
+    with pytest.raises(spacy_prereq.InputError, match="hf download not/here"):
+        nlp("Speed is distance over time.")
+
+
+def write_book(folder, seed):
+    """Each page defines one made-up term and uses two others."""
+    rng = random.Random(seed)
+    terms = ["".join(rng.choices("bdfgklmnprtv", k=6)) + "on" for _ in range(24)]
+    folder.mkdir()
+    for number, term in enumerate(terms):
+        lines = [f"Such a thing is called {term} by most people."]
+        lines += [f"We can now use the {terms[number - back]} to find the answer." for back in (1, 2)]
+        rng.shuffle(lines)
+        (folder / f"{term}.md").write_text("# A lesson\n\n" + "\n\n".join(lines))
+    folder.with_suffix(".csv").write_text("".join(f"{term}.md,{term},outcome\n" for term in terms))
+    return terms
+
+
+@pytest.mark.parametrize("setting", ["afresh=false", "afresh=true", "epochs=0"])
+def test_it_trains_through_the_command(tmp_path, setting):
+    write_book(tmp_path / "seen", 0)
+    terms = write_book(tmp_path / "unseen", 1)
+    options = ["--labels", tmp_path / "seen.csv", "--complete", "--classifier", "encoder", "-o", tmp_path / "model"]
+    assert main(["train", *map(str, [tmp_path / "seen", "--set", setting, *options])]) == 0
+    course = spacy_prereq.analyze(tmp_path / "unseen", concepts=terms, model=tmp_path / "model")
+    assert {page.id: page.named("outcome") for page in course.documents} == {f"{term}.md": [term] for term in terms}
