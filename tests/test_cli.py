@@ -6,7 +6,9 @@ from conftest import EXAMPLE
 from spacy_prereq.cli import main
 
 
-def test_analyze_prints_the_order_and_saves_the_course(tmp_path, capsys, example_course):
+@pytest.mark.parametrize("columns", ["60", "80", "160"])
+def test_analyze_prints_the_order_and_saves_the_course(tmp_path, capsys, monkeypatch, example_course, columns):
+    monkeypatch.setenv("COLUMNS", columns)
     assert main(["analyze", str(EXAMPLE), "-o", str(tmp_path / "course.json")]) == 0
     printed = capsys.readouterr().out
     places = [printed.index(id) for id in example_course.order]

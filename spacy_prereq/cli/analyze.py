@@ -52,7 +52,7 @@ def table(course: "Course", most: int) -> Iterator[str]:
             yield "  ".join([index.rjust(digits), *(text.ljust(width) for text in texts)])
 
     def wrapped(text: str) -> list[str]:
-        return textwrap.wrap("".join(filter(str.isprintable, text)), width)
+        return textwrap.wrap(_printable(text), width)
 
     yield from row("#", ["Page"], ["Teaches"], ["Assumes"])
     for number, page in enumerate(course.in_order()[:most], 1):
@@ -60,12 +60,20 @@ def table(course: "Course", most: int) -> Iterator[str]:
             yield ""
             yield f"== {openers[page.id]} ".ljust(3 * width + digits + 6, "=")
         assumed = sorted(page.named("prerequisite"), key=lambda name: name not in taught)
-        label = wrapped(page.title + " *" * page.anywhere) + (wrapped(page.id) if page.id != page.title else [])
+        label, id = wrapped(page.title + " *" * page.anywhere), _printable(page.id)
+        if len(id) <= width and page.id != page.title:
+            label.append(id)
         yield from row(str(number), label, wrapped(_listed(page.named("outcome"))), wrapped(_listed(assumed)))
+        if len(id) > width:  # Broken over lines, it could not be copied or searched for.
+            yield from row("", [id])
     if len(course.order) > most:
         yield f"... and {len(course.order) - most:,} more pages"
     yield ""
     yield from _summary(course.documents, len(taught))
+
+
+def _printable(text: str) -> str:
+    return "".join(filter(str.isprintable, text))
 
 
 def _listed(names: list[str]) -> str:
