@@ -26,7 +26,8 @@ class Network:
     def __call__(self, inputs: np.ndarray) -> np.ndarray:
         if len(inputs) > ROWS_AT_ONCE:
             return np.vstack([self(inputs[at : at + ROWS_AT_ONCE]) for at in range(0, len(inputs), ROWS_AT_ONCE)])
-        values = np.clip(inputs, self.low, self.high)
+        values = np.maximum(inputs, self.low)
+        np.minimum(values, self.high, out=values)  # With arrays for bounds, `np.clip` takes over twice as long.
         for weights, bias in self.layers[:-1]:
             values = values @ weights
             values += bias

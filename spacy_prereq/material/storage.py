@@ -156,7 +156,7 @@ class LocalStore(Store):
         return (status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else None
 
     def _open(self, path: str) -> IO[bytes]:
-        return Path(self.root, path).open("rb")
+        return open(f"{self.root}/{path}", "rb")  # noqa: PTH123
 
 
 @dataclass(frozen=True)

@@ -34,10 +34,11 @@ class Cache:
         self._room = 0  # how much may be written before the folder is measured again
         self._full = False
 
-    def get(self, key: bytes) -> bytes | None:
-        path = self.folder / f"{key.hex()}.record"
+    def get(self, key: bytes) -> memoryview | None:
+        path = f"{self.folder}/{key.hex()}.record"
         try:
-            data = path.read_bytes()
+            with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - a Path costs more than the reading
+                data = memoryview(file.read())
         except OSError:
             return None
         with suppress(OSError):
@@ -98,5 +99,5 @@ class Cache:
                         yield status.st_mtime, status.st_size, item.path
 
 
-def _checksum(key: bytes, data: bytes) -> bytes:
+def _checksum(key: bytes, data: bytes | memoryview) -> bytes:
     return crc32(data, crc32(key)).to_bytes(4)

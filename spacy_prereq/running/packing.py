@@ -39,6 +39,6 @@ pack = msgspec.msgpack.Encoder(enc_hook=_from_array).encode
 _decode = msgspec.msgpack.Decoder(Saved, dec_hook=_to_array).decode
 
 
-def unpack(data: bytes | None) -> Saved | None:
+def unpack(data: memoryview | None) -> Saved | None:
     """The arrays are read-only."""
     return None if data is None else _decode(data)

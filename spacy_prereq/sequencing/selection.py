@@ -13,7 +13,7 @@ SURE = 0.6
 def without_rivals(mentions: np.ndarray, scores: np.ndarray, taught: np.ndarray) -> np.ndarray:
     """`taught`, less each doubtful concept whose best mention overlaps a likelier one's."""
     taught = taught.copy()
-    candidates = mentions[taught[mentions["concept"]] & (mentions["place"] != IN_HEADING)]
+    candidates = mentions.compress(taught[mentions["concept"]] & (mentions["place"] != IN_HEADING))
     best: dict[int, tuple[int, int]] = {}
     for start, end, concept, _, _ in candidates[np.argsort(-candidates["evidence"], kind="stable")].tolist():
         best.setdefault(concept, (start, end))

@@ -1,7 +1,6 @@
 """From records to a course."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -41,8 +40,9 @@ def build_course(
         collection if content_only else collection._replace(declared=declared)
     )
     position = {id: index for index, id in enumerate(ordered.order)}
-    edges = [replace(edge, reversed=position[edge.source] > position[edge.target]) for edge in ordered.edges]
-    edges.sort(key=lambda edge: (edge.target, -edge.weight, edge.source))
+    edges = sorted(ordered.edges, key=lambda edge: (edge.target, -edge.weight, edge.source))
+    for edge in edges:
+        edge.reversed = position[edge.source] > position[edge.target]
     tied = {id for edge in edges for id in (edge.source, edge.target)}
     for document in documents:
         document.placed_by = ordered.placed_by.get(document.id, document.placed_by)

@@ -6,6 +6,7 @@ from ..arrays import rank_within
 from ..classifiers.protocol import TAUGHT
 from ..records import IN_HEADING
 from ..text.folding import key_of
+from .reams import Ream
 from .table import ConceptTable
 
 LEAST_SUBJECT, LEAST_SOLE_SUBJECT = 0.2, 0.1
@@ -16,19 +17,20 @@ _FURNITURE = (
 )
 
 
-def with_subjects(table: ConceptTable, taught: np.ndarray) -> np.ndarray:
+def with_subjects(table: ConceptTable, reams: list[Ream], taught: np.ndarray) -> np.ndarray:
     """Adds the terms in a page's title that no other page uses more.
 
     A page that would still teach nothing gets the likeliest such term of its title or, failing that, of its headings.
     """
     counts = np.zeros(len(table.page), np.int32)
     headed, titled = np.zeros((2, len(table.page)), bool)
-    for page, record in enumerate(table.records):
-        mentions, rows = record.mentions, table.rows(page)
-        counts[rows] = np.bincount(mentions["concept"], minlength=len(record.keys))
-        mentions = mentions[mentions["place"] == IN_HEADING]
+    for ream in reams:
+        mentions, rows = ream.mentions(), ream.rows
+        counts[rows] = np.bincount(mentions["concept"], minlength=len(ream.page))
+        mentions = mentions.compress(mentions["place"] == IN_HEADING)
+        title_ends = ream.starts[:-1] + [len(record.title) for record in ream.records]
         headed[rows][mentions["concept"]] = True
-        titled[rows][mentions["concept"][mentions["end"] <= len(record.title)]] = True
+        titled[rows][mentions["concept"][mentions["end"] <= title_ends[ream.page[mentions["concept"]]]]] = True
     most = np.zeros(len(table.keys), np.int32)
     np.maximum.at(most, table.concept, counts)
     scores, dwelt_on = table.classes[:, TAUGHT], counts == most[table.concept]

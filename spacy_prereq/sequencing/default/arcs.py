@@ -49,14 +49,13 @@ def _improved(
 
 def _reinserted(gains: np.ndarray) -> list[int]:
     """Each item in turn goes to its best place. `gains[a, b]` is what is gained by having a before b."""
-    order = list(range(len(gains)))
+    order, costs = list(range(len(gains))), np.zeros(len(gains))
     for _ in range(PASSES):
         before = order.copy()
         for item in before:
             place = order.index(item)
             order.pop(place)
-            costs = np.zeros(len(gains))
-            np.cumsum(gains[item].take(order), out=costs[1:])
+            gains[item].take(order).cumsum(out=costs[1:])
             best = int(costs.argmin())
             order.insert(best if costs[best] < costs[place] - 1e-9 else place, item)
         if order == before:

@@ -17,7 +17,7 @@ MOST_CONCEPTS = 6
 def strongest_edges(documents: Sequence[Document], pairs: Pairs, needs: np.ndarray) -> list[Edge]:
     """A pair that has no concept to show for it is no edge."""
 
-    @lru_cache(maxsize=4096)
+    @lru_cache(maxsize=1)  # The pairs are sorted by target.
     def concepts(page: int) -> dict[str, Concept]:
         return {concept.name: concept for concept in documents[page].concepts}
 
@@ -27,13 +27,13 @@ def strongest_edges(documents: Sequence[Document], pairs: Pairs, needs: np.ndarr
     return [
         Edge(documents[source].id, documents[target].id, round(weight, 3), names)
         for source, target, weight in chosen
-        if (names := _behind(concepts(source), concepts(target)))
+        if (names := _behind(documents[source].concepts, concepts(target)))
     ]
 
 
-def _behind(source: dict[str, Concept], target: dict[str, Concept]) -> tuple[str, ...]:
+def _behind(source: list[Concept], target: dict[str, Concept]) -> tuple[str, ...]:
     """What the source teaches and the target uses or, failing that, what it comes nearest to teaching."""
-    shared = [(source[name], target[name]) for name in source.keys() & target.keys()]
+    shared = [(given, target[given.name]) for given in source if given.name in target]
     shared = [(given, used) for given, used in shared if used.role != "outcome" or used.score < given.score]
     taught = [
         (used.role != "prerequisite", -used.count, used.name) for given, used in shared if given.role == "outcome"

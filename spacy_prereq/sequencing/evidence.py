@@ -1,0 +1,109 @@
+"""Each page's concepts as its reader sees them: with a role, and the sentence and line that show it."""
+
+import posixpath
+from collections.abc import Container
+from urllib.parse import unquote
+
+import numpy as np
+
+from ..arrays import Groups, numbered
+from ..classifiers.protocol import EARLIER, LATER, OTHER, TAUGHT
+from ..records import IN_HEADING
+from ..schema import Concept, Document, Evidence, Role
+from ..text.signposts import PLACED
+from .reams import Ream
+from .table import ConceptTable
+
+LEAST_TERM = 0.15
+LONGEST_EVIDENCE = 320
+_RANK = {"outcome": 0, "prerequisite": 1, "mention": 2}
+
+
+def documents_of(
+    table: ConceptTable,
+    ream: Ream,
+    mentions: np.ndarray,
+    taught: np.ndarray,
+    names: dict[int, str],
+    ids: Container[str],
+) -> list[Document]:
+    """`mentions` are those that stand, and `taught` is for the ream's rows."""
+    documents = [
+        Document(record.id, record.title, [], record.word_count, line_unit=record.line_unit, comments=record.comments)
+        for record in ream.records
+    ]
+    if not len(mentions):
+        return documents
+    local, labels = numbered(mentions["concept"].astype(np.uint32))
+    groups, classes = Groups(labels), table.classes[ream.rows][local]
+    first_use = -1.0 * (mentions["place"] == IN_HEADING)
+    best = groups.argmax(np.where(taught[mentions["concept"]], mentions["evidence"], first_use))
+    shown, (lows, highs) = mentions.take(best), ream.sentences()
+    sentence = lows.searchsorted(mentions["start"], side="right") - 1
+    signposts = np.concatenate([record.signposts for record in ream.records])[sentence]
+    passing = (classes[:, OTHER] > 1 - LEAST_TERM) | (classes[:, LATER] > 3 * classes[:, EARLIER])
+    passing = (passing | (signposts[best] > 0)) & (groups.sizes < 3)
+    # Away from a term's first use, "we will see" is too little.
+    put_off = ((signposts[best] > 0) | groups.max(signposts == PLACED)) & ~taught[local]
+    text, links = ream.text(), _links(ream, mentions, sentence, ids)
+    for page, concept, number, score, reliance, count, outcome, brief, signposted, low, high, start, end, line in zip(
+        ream.page[local].tolist(),
+        local.tolist(),
+        table.concept[ream.rows][local].tolist(),
+        classes[:, TAUGHT].astype(float).round(4).tolist(),
+        classes[:, EARLIER].astype(float).round(3).tolist(),
+        groups.sizes.tolist(),
+        taught[local].tolist(),
+        passing.tolist(),
+        put_off.tolist(),
+        lows[sentence[best]].tolist(),
+        highs[sentence[best]].tolist(),
+        shown["start"].tolist(),
+        shown["end"].tolist(),
+        ream.lines_at(shown["start"]).tolist(),
+        strict=True,
+    ):
+        role: Role = "outcome" if outcome else "mention" if brief else "prerequisite"
+        evidence = Evidence(_excerpt(text, low, high, start, end), line)
+        documents[page].concepts.append(
+            Concept(names[number], role, score, count, evidence, signposted, links.get(concept, ()), reliance)
+        )
+    for document in documents:
+        document.concepts.sort(key=lambda c: (_RANK[c.role], -c.score if c.role == "outcome" else -c.count, c.name))
+    return documents
+
+
+def _excerpt(text: str, low: int, high: int, start: int, end: int) -> str:
+    """The sentence from `low` to `high` or, of a long one, the part around the mention."""
+    if high - low <= LONGEST_EVIDENCE:
+        sentence = text[low:high].strip()
+        return " ".join(sentence.split()) if "\n" in sentence else sentence
+    left = max(low, start - LONGEST_EVIDENCE // 2)
+    right = min(high, max(end, left + LONGEST_EVIDENCE))
+    words = text[left:right].split()
+    return " ".join(["…"] * (left > low) + words[left > low : len(words) - (right < high)] + ["…"] * (right < high))
+
+
+def linked_id(origin: str, target: str, ids: Container[str]) -> str | None:
+    """The page that a link leads to, also where a site generator will change the file's extension."""
+    path = unquote(target.partition("#")[0].partition("?")[0])
+    if not path or "://" in path:
+        return None
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(origin), path))
+    stem, extension = posixpath.splitext(path)[0], posixpath.splitext(origin)[1]
+    return next((id for id in (path, stem + extension, f"{path}/index{extension}") if id in ids and id != origin), None)
+
+
+def _links(ream: Ream, mentions: np.ndarray, sentence: np.ndarray, ids: Container[str]) -> dict[int, tuple[str, ...]]:
+    """For each concept, the pages that the sentences of its mentions link to."""
+    found: dict[int, set[str]] = {}
+    before = 0
+    for record in ream.records:
+        for link in record.links:
+            if id := linked_id(record.id, link.target, ids):
+                stop = record.sentences.searchsorted(link.start, side="right")
+                within = sentence.searchsorted([before + max(stop - 1, 0), before + stop])
+                for concept in mentions["concept"][slice(*within)].tolist():
+                    found.setdefault(concept, set()).add(id)
+        before += len(record.sentences)
+    return {concept: tuple(sorted(linked)) for concept, linked in found.items()}
