@@ -101,7 +101,7 @@ def _links(ream: Ream, mentions: np.ndarray, sentence: np.ndarray, ids: Containe
     for record in ream.records:
         for link in record.links:
             if id := linked_id(record.id, link.target, ids):
-                stop = record.sentences.searchsorted(link.start, side="right")
+                stop = int(record.sentences.searchsorted(link.start, side="right"))
                 within = sentence.searchsorted([before + max(stop - 1, 0), before + stop])
                 for concept in mentions["concept"][slice(*within)].tolist():
                     found.setdefault(concept, set()).add(id)

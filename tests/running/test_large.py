@@ -9,6 +9,7 @@ from spacy_prereq import analyze
 from spacy_prereq.arrays import numbered, rank_within, stable_order
 from spacy_prereq.classifiers.default import comparison
 from spacy_prereq.running import shelf
+from spacy_prereq.sequencing import reams
 from spacy_prereq.sequencing.default import pairs
 from spacy_prereq.sequencing.default.profiles import Channel
 
@@ -20,6 +21,17 @@ def test_records_that_wait_on_disk_give_the_same_course(lessons, monkeypatch, op
     expected = text(analyze(lessons, **options))
     monkeypatch.setattr(shelf, "IN_MEMORY_BYTES", 20_000)
     assert text(analyze(lessons, **options)) == expected
+
+
+@pytest.mark.parametrize("concepts", [None, ["kinetic energy", "velocity"]])
+@pytest.mark.parametrize("words", [1, 700])
+def test_pages_taken_together_keep_their_own_evidence(lessons, monkeypatch, concepts, words):
+    (lessons / "link.md").write_text("Cafés ☕ are far.\n\nA car's [velocity](motion/acceleration.md) can change")
+    (lessons / "later.md").write_text("Nothing much.")
+    expected = text(analyze(lessons, concepts=concepts))
+    assert '"links": ["motion/acceleration.md"]' in expected
+    monkeypatch.setattr(reams, "REAM_WORDS", words)
+    assert text(analyze(lessons, concepts=concepts)) == expected
 
 
 def test_concepts_compared_in_parts_get_the_same_scores(example_course, monkeypatch):
