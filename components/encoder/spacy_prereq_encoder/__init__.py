@@ -124,10 +124,15 @@ class EncoderClassifier(DefaultClassifier):
 
     def to_bytes(self) -> bytes:
         default = np.frombuffer(super().to_bytes(), np.uint8)
-        return pack({"default": default, "blend": self.blend, **prefixed("encoder", self.scorer.to_arrays())})
+        arrays = {"default": default, "blend": self.blend, **prefixed("encoder", self.scorer.to_arrays())}
+        if Path(self.base).is_dir():  # The model may be loaded from another working folder.
+            arrays["folder"] = np.array(str(Path(self.base).resolve()))
+        return pack(arrays)
 
     def from_bytes(self, data: bytes) -> None:
         arrays = unpack(data)
         super().from_bytes(arrays["default"].tobytes())
+        if "folder" in arrays and Path(folder := str(arrays["folder"])).is_dir():
+            self.base = folder
         self.blend, self.scorer = arrays["blend"], SpanScorer(self.base)
         self.scorer.from_arrays(section("encoder", arrays))

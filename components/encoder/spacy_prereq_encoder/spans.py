@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from peft import LoraConfig, inject_adapter_in_model
+from safetensors import SafetensorError
 from torch.nn.functional import binary_cross_entropy_with_logits
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils.logging import disable_progress_bar
@@ -44,13 +46,18 @@ class SpanScorer(torch.nn.Module):
     def __init__(self, base: str) -> None:
         super().__init__()
         disable_progress_bar()
+        download = f"run `hf download {base} {FILES} --force-download`"
+        advice = f"the folder needs {FILES}" if Path(base).is_dir() or Path(base).is_absolute() else download
+        fault = InputError(f"{base}: the encoder is missing, incomplete or damaged; {advice}")
         try:
             self.tokenizer = AutoTokenizer.from_pretrained(base, local_files_only=True)
             encoder = AutoModel.from_pretrained(
                 base, local_files_only=True, use_safetensors=True, attn_implementation="eager"
             )
-        except OSError as error:
-            raise InputError(f"the encoder is not on this machine; get it with `hf download {base} {FILES}`") from error
+        except (OSError, ValueError, SafetensorError) as error:
+            raise fault from error
+        if len(self.tokenizer) <= len(self.tokenizer.all_special_ids):  # Without its files, it loads with no words.
+            raise fault
         encoder.pooler = None
         encoder.to(torch.bfloat16 if HALF_PRECISION else torch.float32)
         adapters = LoraConfig(r=RANK, lora_alpha=RANK, target_modules=["query", "key", "value", "dense"])

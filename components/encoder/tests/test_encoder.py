@@ -1,12 +1,15 @@
 """These need the plug-in and its encoder to be installed, as `../test` does."""
 
 import random
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 import spacy
-from spacy_prereq_encoder.spans import Sentence
+from huggingface_hub import hf_hub_download
+from spacy_prereq_encoder import BASE
+from spacy_prereq_encoder.spans import FILES, Sentence
 
 import spacy_prereq
 from spacy_prereq.cli import main
@@ -44,12 +47,41 @@ def test_a_definition_at_the_end_of_a_long_sentence_is_found():
     assert "tariff" in spacy_prereq.load(classifier="encoder")(text)._.outcomes
 
 
-def test_a_missing_encoder_names_the_command_that_gets_it():
+def annotate_with(base):
     nlp = spacy.blank("en")
     nlp.add_pipe("prereq_concepts")
-    nlp.add_pipe("prereq_roles", config={"classifier": {"@prereq_classifiers": "encoder", "base": "not/here"}})
+    nlp.add_pipe("prereq_roles", config={"classifier": {"@prereq_classifiers": "encoder", "base": str(base)}})
+    return nlp("Speed is distance over time.")
+
+
+@pytest.fixture
+def base(tmp_path):
+    (folder := tmp_path / "base").mkdir()
+    for name in FILES.split():
+        shutil.copyfile(hf_hub_download(BASE, name, local_files_only=True), folder / name)
+    return folder
+
+
+def test_a_missing_encoder_names_the_command_that_gets_it():
     with pytest.raises(spacy_prereq.InputError, match="hf download not/here"):
-        nlp("Speed is distance over time.")
+        annotate_with("not/here")
+
+
+@pytest.mark.parametrize("name", ["config.json", "model.safetensors", "tokenizer.json"])
+@pytest.mark.parametrize("damage", [Path.unlink, lambda file: file.write_bytes(file.read_bytes()[:300])])
+def test_a_half_downloaded_encoder_is_refused(base, name, damage):
+    damage(base / name)
+    with pytest.raises(spacy_prereq.InputError, match="incomplete or damaged; the folder needs"):
+        annotate_with(base)
+
+
+def test_a_model_finds_its_encoder_from_another_working_folder(base, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    settings = ["--set", "base=base", "--set", "epochs=0", "--set", "steps=100"]
+    assert main(["train", str(EXAMPLE), "--classifier", "encoder", *settings, "-o", "model"]) == 0
+    here = spacy_prereq.analyze(EXAMPLE, model="model")
+    monkeypatch.chdir(base)
+    assert spacy_prereq.analyze(EXAMPLE, model="../model").to_dict() == here.to_dict()
 
 
 def write_book(folder, seed):
