@@ -80,8 +80,12 @@ def _excerpt(text: str, low: int, high: int, start: int, end: int) -> str:
         return " ".join(sentence.split()) if "\n" in sentence else sentence
     left = max(low, start - LONGEST_EVIDENCE // 2)
     right = min(high, max(end, left + LONGEST_EVIDENCE))
-    words = text[left:right].split()
-    return " ".join(["…"] * (left > low) + words[left > low : len(words) - (right < high)] + ["…"] * (right < high))
+    # A word that is cut in two goes, unless the mention is part of it.
+    if left > low:
+        left = max(text.find(" ", left, start), left)
+    if right < high and (space := text.rfind(" ", end, right)) >= 0:
+        right = space
+    return " ".join(["…"] * (left > low) + text[left:right].split() + ["…"] * (right < high))
 
 
 def linked_id(origin: str, target: str, ids: Container[str]) -> str | None:
@@ -91,7 +95,8 @@ def linked_id(origin: str, target: str, ids: Container[str]) -> str | None:
         return None
     path = posixpath.normpath(posixpath.join(posixpath.dirname(origin), path))
     stem, extension = posixpath.splitext(path)[0], posixpath.splitext(origin)[1]
-    return next((id for id in (path, stem + extension, f"{path}/index{extension}") if id in ids and id != origin), None)
+    possible = path, path + extension, f"{path}/index{extension}", stem + extension
+    return next((id for id in possible if id in ids and id != origin), None)
 
 
 def _links(ream: Ream, mentions: np.ndarray, sentence: np.ndarray, ids: Container[str]) -> dict[int, tuple[str, ...]]:

@@ -31,6 +31,11 @@ class Ream:
             mentions[column] += shift.repeat(sizes)
         return mentions
 
+    def titles(self) -> np.ndarray:
+        """Where each page's title starts and ends. One that is not in the text, such as a file's name, is empty."""
+        found = ((record.text.decode().find(record.title), len(record.title)) for record in self.records)
+        return np.array([(at, at + size) if at >= 0 else (0, 0) for at, size in found]) + self.starts[:-1, None]
+
     def sentences(self) -> tuple[np.ndarray, np.ndarray]:
         """Where each starts, and where it ends."""
         sizes = [len(record.sentences) for record in self.records]

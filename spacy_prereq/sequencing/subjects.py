@@ -28,9 +28,9 @@ def with_subjects(table: ConceptTable, reams: list[Ream], taught: np.ndarray) ->
         mentions, rows = ream.mentions(), ream.rows
         counts[rows] = np.bincount(mentions["concept"], minlength=len(ream.page))
         mentions = mentions.compress(mentions["place"] == IN_HEADING)
-        title_ends = ream.starts[:-1] + [len(record.title) for record in ream.records]
+        start, end = ream.titles()[ream.page[mentions["concept"]]].T
         headed[rows][mentions["concept"]] = True
-        titled[rows][mentions["concept"][mentions["end"] <= title_ends[ream.page[mentions["concept"]]]]] = True
+        titled[rows][mentions["concept"][(start <= mentions["start"]) & (mentions["end"] <= end)]] = True
     most = np.zeros(len(table.keys), np.int32)
     np.maximum.at(most, table.concept, counts)
     scores, dwelt_on = table.classes[:, TAUGHT], counts == most[table.concept]

@@ -23,6 +23,22 @@ def test_a_signpost_or_link_anywhere_on_the_page_excuses_an_early_use(tmp_path, 
     assert [finding.rule for finding in spacy_prereq.audit(course)] == ["used-before-explained"] * reported
 
 
+@pytest.mark.parametrize("target", ["2.closures", "2.closures.html", "2.closures/", "./2.closures#top"])
+def test_a_link_finds_a_page_with_a_dot_in_its_name(tmp_path, target):
+    (tmp_path / "sorting.md").write_text(f"{USE} Any [closure]({target}) will do.")
+    (tmp_path / "2.closures.md").write_text(DEFINITION)
+    course = spacy_prereq.analyze(tmp_path, concepts=["closure"], order=["sorting.md", "2.closures.md"])
+    assert spacy_prereq.audit(course) == []
+
+
+@pytest.mark.parametrize("filler", ["x" * 400, "and so on, " * 40])
+def test_the_evidence_from_a_long_sentence_keeps_the_term(tmp_path, filler):
+    (tmp_path / "pumps.md").write_text(f"Take {filler}(**zeta pump**),{filler} as a pump.")
+    (concept,) = spacy_prereq.analyze(tmp_path, concepts=["zeta pump"]).documents[0].concepts
+    assert "(zeta pump)," in concept.evidence.text
+    assert len(concept.evidence.text) < 330
+
+
 def test_corrections_win_in_an_analysis_even_for_a_concept_that_the_page_lacks(tmp_path):
     (tmp_path / "1-closures.md").write_text(DEFINITION)
     (tmp_path / "2-sorting.md").write_text(USE)
