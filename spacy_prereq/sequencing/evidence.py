@@ -2,12 +2,12 @@
 
 import posixpath
 from collections.abc import Container
-from urllib.parse import unquote
 
 import numpy as np
 
 from ..arrays import Groups, numbered
 from ..classifiers.protocol import EARLIER, LATER, OTHER, TAUGHT
+from ..readers.targets import resolve
 from ..records import IN_HEADING
 from ..schema import Concept, Document, Evidence, Role
 from ..text.signposts import PLACED
@@ -90,10 +90,8 @@ def _excerpt(text: str, low: int, high: int, start: int, end: int) -> str:
 
 def linked_id(origin: str, target: str, ids: Container[str]) -> str | None:
     """The page that a link leads to, also where a site generator will change the file's extension."""
-    path = unquote(target.partition("#")[0].partition("?")[0])
-    if not path or "://" in path:
+    if (path := resolve(origin, target)) is None:
         return None
-    path = posixpath.normpath(posixpath.join(posixpath.dirname(origin), path))
     stem, extension = posixpath.splitext(path)[0], posixpath.splitext(origin)[1]
     possible = path, path + extension, f"{path}/index{extension}", stem + extension
     return next((id for id in possible if id in ids and id != origin), None)
