@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import sigmoid
 from ..classifiers.default import DefaultClassifier
-from ..classifiers.default.signals import SIGNAL
+from ..classifiers.default.signals import SIGNAL, taught_alone
 from ..classifiers.protocol import OTHER, TAUGHT, ConceptRows
 from ..components.examples import Glossary, LabelledPages
 from ..components.scoring import score_book, tabulate_book
@@ -17,7 +17,7 @@ from ..schema import Style
 
 class _PageNetwork(DefaultClassifier):
     def scores(self, rows: ConceptRows) -> np.ndarray:
-        return sigmoid(rows.signals[:, SIGNAL["taught_odds"]].astype(np.float32))
+        return taught_alone(rows.signals)
 
     def refine(self, rows: ConceptRows) -> np.ndarray:
         classes = np.zeros((len(rows.page), 4), np.float32)

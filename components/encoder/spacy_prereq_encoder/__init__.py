@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_prereq.arrays import pack, prefixed, section, sigmoid, unpack
+from spacy_prereq.arrays import pack, prefixed, section, unpack
 from spacy_prereq.classifiers.default import DefaultClassifier
-from spacy_prereq.classifiers.default.signals import SIGNAL
+from spacy_prereq.classifiers.default.signals import SIGNAL, taught_alone
 from spacy_prereq.classifiers.protocol import OUTCOME, UNLABELLED, Corpus, Example, Prediction
 from spacy_prereq.features.page import Page
 
@@ -46,7 +46,7 @@ class EncoderClassifier(DefaultClassifier):
         change = np.where(possible(first), inputs @ self.blend[int(listed)], 0)
         signals = first.signals.astype(np.float32)
         signals[:, [ODDS, SIGNAL["defines_term" if listed else "defines"]]] += change[:, None]
-        return Prediction(sigmoid(signals[:, ODDS]), first.evidence + logits / 2, signals.astype(np.float16))
+        return Prediction(taught_alone(signals), first.evidence + logits / 2, signals.astype(np.float16))
 
     def _opinions(self, page: Page, first: Prediction) -> tuple[np.ndarray, np.ndarray]:
         """For each concept, what the blend weighs; and the encoder's logit for each mention."""

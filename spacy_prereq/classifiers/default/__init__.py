@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from ...arrays import sigmoid
 from ...features.page import TEMPLATES, Page
 from ...model import shipped
 from ..protocol import ConceptRows, Corpus, Prediction
 from .model import Model
-from .signals import DEFINES, DEFINES_TERM, SIGNAL, mention_logits
+from .signals import DEFINES, DEFINES_TERM, mention_logits, taught_alone
 
 
 class DefaultClassifier:
@@ -33,7 +32,7 @@ class DefaultClassifier:
         logits = mention_logits(page, self.model.heads)
         signals = self.model.signals(page, logits)
         evidence = logits[:, DEFINES_TERM if listed else DEFINES]
-        return Prediction(sigmoid(signals[:, SIGNAL["taught_odds"]].astype(np.float32)), evidence, signals)
+        return Prediction(taught_alone(signals), evidence, signals)
 
     def refine(self, rows: ConceptRows) -> np.ndarray:
         return self.model.refine(rows)

@@ -9,7 +9,7 @@ from ...arrays import Groups, logit, numbered, rank_within, sigmoid, stable_orde
 from ...concepts.marks import CODE, EMPHASIS, LEADING
 from ...schema import Style
 from ..protocol import ConceptRows
-from .signals import SIGNAL
+from .signals import SIGNAL, taught_alone
 
 LEAST_TAUGHT, LEAST_TERM = -4.0, -0.5
 MARK_FEATURES = 13
@@ -112,7 +112,7 @@ def _styles(rows: ConceptRows) -> _Styles:
     if not len(rows.marks):
         return _Styles(mark, by_mark, by_page)
     page, signature, row = rows.marks.T
-    taught = np.append(sigmoid(rows.signals[:, SIGNAL["taught_odds"]].astype(np.float32)), 0)
+    taught = np.append(taught_alone(rows.signals), 0)
     # A square root, since a defined term that the text model is unsure of still tells a style from mere shouting.
     credit = np.sqrt(taught[row])
     expected = np.bincount(rows.page, taught[:-1] ** 2, len(rows.words))

@@ -26,6 +26,11 @@ SIGNALS = ("taught_odds", "term_odds", "later_odds", *CARRIED)
 SIGNAL = {name: index for index, name in enumerate(SIGNALS)}
 
 
+def taught_alone(signals: np.ndarray) -> np.ndarray:
+    """For each concept, the page network's probability that the page teaches it."""
+    return sigmoid(signals[:, SIGNAL["taught_odds"]].astype(np.float32))
+
+
 def head_table(steps: np.ndarray) -> np.ndarray:
     """Weights in WEIGHT_STEPs, padded to rows of 16 bytes, which NumPy gathers three times as fast as SciPy would."""
     table = np.zeros((len(steps), 8), np.int16)
