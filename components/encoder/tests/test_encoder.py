@@ -1,6 +1,5 @@
 """These need the plug-in and its encoder to be installed, as `../test` does."""
 
-import random
 import shutil
 from pathlib import Path
 
@@ -84,24 +83,10 @@ def test_a_model_finds_its_encoder_from_another_working_folder(base, tmp_path, m
     assert spacy_prereq.analyze(EXAMPLE, model="../model").to_dict() == here.to_dict()
 
 
-def write_book(folder, seed):
-    """Each page defines one made-up term and uses two others."""
-    rng = random.Random(seed)
-    terms = ["".join(rng.choices("bdfgklmnprtv", k=6)) + "on" for _ in range(24)]
-    folder.mkdir()
-    for number, term in enumerate(terms):
-        lines = [f"Such a thing is called {term} by most people."]
-        lines += [f"We can now use the {terms[number - back]} to find the answer." for back in (1, 2)]
-        rng.shuffle(lines)
-        (folder / f"{term}.md").write_text("# A lesson\n\n" + "\n\n".join(lines))
-    folder.with_suffix(".csv").write_text("".join(f"{term}.md,{term},outcome\n" for term in terms))
-    return terms
-
-
 @pytest.mark.parametrize("setting", ["afresh=false", "afresh=true", "epochs=0"])
-def test_it_trains_through_the_command(tmp_path, setting):
-    write_book(tmp_path / "seen", 0)
-    terms = write_book(tmp_path / "unseen", 1)
+def test_it_trains_through_the_command(tmp_path, setting, write_book):
+    write_book(tmp_path / "seen", 0, pages=24)
+    terms = write_book(tmp_path / "unseen", 1, pages=24)
     options = ["--labels", tmp_path / "seen.csv", "--complete", "--classifier", "encoder", "-o", tmp_path / "model"]
     assert main(["train", *map(str, [tmp_path / "seen", "--set", setting, *options])]) == 0
     course = spacy_prereq.analyze(tmp_path / "unseen", concepts=terms, model=tmp_path / "model")

@@ -1,26 +1,9 @@
 """These need the plug-in to be installed."""
 
-import random
-
 import pytest
 
 import spacy_prereq
 from spacy_prereq.cli import main
-
-
-def write_book(folder, seed):
-    """Each page defines one made-up term and uses two others."""
-    rng = random.Random(seed)
-    terms = ["".join(rng.choices("bdfgklmnprtv", k=6)) + "on" for _ in range(12)]
-    folder.mkdir()
-    for number, term in enumerate(terms):
-        lines = [f"Such a thing is called {term} by most people."]
-        lines += [f"We can now use the {terms[number - back]} to find the answer." for back in (1, 2)]
-        rng.shuffle(lines)
-        (folder / f"{term}.md").write_text("# A lesson\n\n" + "\n\n".join(lines))
-    labels = folder.with_suffix(".csv")
-    labels.write_text("".join(f"{term}.md,{term},outcome\n" for term in terms))
-    return terms, str(labels)
 
 
 def train(tmp_path, name):
@@ -35,15 +18,15 @@ def test_info_lists_it(capsys):
     assert "neural" in capsys.readouterr().out
 
 
-def test_with_no_weights_it_names_the_training_command(tmp_path):
-    write_book(tmp_path / "pages", 0)
+def test_with_no_weights_it_names_the_training_command(tmp_path, write_book):
+    write_book(tmp_path / "pages", 0, pages=12)
     with pytest.raises(spacy_prereq.InputError, match="spacy-prereq train --classifier neural"):
         spacy_prereq.analyze(tmp_path / "pages", classifier="neural")
 
 
-def test_it_learns_a_defining_context_and_trains_repeatably(tmp_path):
-    write_book(tmp_path / "seen", 0)
-    terms, _ = write_book(tmp_path / "unseen", 1)
+def test_it_learns_a_defining_context_and_trains_repeatably(tmp_path, write_book):
+    write_book(tmp_path / "seen", 0, pages=12)
+    terms = write_book(tmp_path / "unseen", 1, pages=12)
     first, second = (spacy_prereq.analyze(tmp_path / "unseen", concepts=terms, model=train(tmp_path, n)) for n in "ab")
     assert {page.id: page.named("outcome") for page in first.documents} == {f"{term}.md": [term] for term in terms}
     assert first.to_dict() == second.to_dict()
