@@ -50,7 +50,7 @@ def test_shipped_weights_need_no_list_and_no_tagger(name):
     found = outcomes(course)
     scores = {page.id: each.score for page in course.documents for each in page.concepts if each.name == "acceleration"}
     assert max(scores, key=scores.get) == "motion/acceleration.md"
-    assert {"acceleration", "deceleration"} & set(found["motion/acceleration.md"])
+    assert ("deceleration" if name == "lp2" else "acceleration") in found["motion/acceleration.md"]
     assert "acceleration" not in found["forces/laws-of-motion.html"]
     assert all(0 <= concept.score <= 1 for page in course.documents for concept in page.concepts)
 
