@@ -8,9 +8,10 @@ from functools import partial
 
 import psutil
 import pytest
-from running.pages import many, text
+import spacy
+from running.pages import EXAMPLE, many, text
 
-from spacy_prereq import InputError, analyze
+from spacy_prereq import InputError, analyze, read
 
 posix = pytest.mark.skipif(os.name == "nt", reason="POSIX signals")
 
@@ -18,6 +19,16 @@ posix = pytest.mark.skipif(os.name == "nt", reason="POSIX signals")
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
     return many(tmp_path_factory.mktemp("pages"), 40)
+
+
+@pytest.fixture(scope="module")
+def long_pages(tmp_path_factory):
+    """What a worker sends back for any one of them is more than a pipe holds."""
+    folder = tmp_path_factory.mktemp("long")
+    prose = "".join(f"{doc.text}\n\n" for doc in read(spacy.blank("en"), EXAMPLE))
+    for number in range(30):
+        (folder / f"{number}.txt").write_text(f"Take {number}\n\n{prose * 10}")
+    return folder
 
 
 @pytest.mark.parametrize("options", [{}, {"concepts": ["force", "kinetic energy"]}])
@@ -38,6 +49,18 @@ def test_spawned_workers_give_the_same_course(lessons, example_course):
     assert subprocess.check_output([sys.executable, "-c", script, lessons], text=True) == text(example_course) + "\n"
 
 
+def test_a_script_with_no_main_guard_is_told_so(lessons, tmp_path):
+    """Its workers die as they start, before they have read the concept list, which is more than a pipe holds."""
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import multiprocessing, sys, spacy_prereq\n"
+        "multiprocessing.set_start_method('spawn', force=True)\n"
+        "spacy_prereq.analyze(sys.argv[1], concepts=[f'force{n:0100}' for n in range(3000)], jobs=2)"
+    )
+    ended = subprocess.run([sys.executable, script, lessons], capture_output=True, text=True, timeout=120)
+    assert "a script lacks `if __name__ == '__main__':`" in ended.stderr.splitlines()[-1]
+
+
 def test_no_jobs_is_refused(lessons):
     with pytest.raises(InputError, match="cannot run 0 jobs"):
         analyze(lessons, jobs=0)
@@ -52,14 +75,14 @@ def test_a_strict_run_stops_its_workers(lessons):
 
 
 @contextmanager
-def under_way(pages, folder):
+def under_way(pages, folder, done=10):
     """The command and its workers, once some pages are done."""
     options = ["--jobs", "2", "--cache", folder / "cache", "-o", folder / "course.json", "-q"]
     words = [sys.executable, "-m", "spacy_prereq", "analyze", pages, *options]
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A shell's background jobs ignore it.
     with psutil.Popen(words, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=heed) as process:
         try:
-            while len(list(folder.glob("cache/*.record"))) < 10:
+            while len(list(folder.glob("cache/*.record"))) < done:
                 assert process.poll() is None, process.stderr.read()
                 time.sleep(0.005)
             yield process, process.children(recursive=True)
@@ -90,6 +113,22 @@ def test_a_killed_worker_gives_one_line(pages, tmp_path):
         status, message = ending(process)
     assert status == 2
     assert message.startswith("spacy-prereq: a worker process died") and "\n" not in message
+
+
+@posix
+@pytest.mark.parametrize(
+    ("blow", "status", "says"), [(signal.SIGTERM, 2, "a worker process died"), (signal.SIGINT, 130, "interrupted")]
+)
+def test_workers_that_die_halfway_through_an_answer_end_the_run(long_pages, tmp_path, blow, status, says):
+    with under_way(long_pages, tmp_path, done=1) as (process, workers):
+        process.suspend()  # It reads no more, so each worker comes to a halt as it writes.
+        while any(worker.cpu_percent(0.2) for worker in workers):
+            pass
+        for victim in [*workers, process] if blow == signal.SIGINT else workers:
+            victim.send_signal(blow)
+        process.resume()
+        code, message = ending(process)
+    assert code == status and message.startswith(f"spacy-prereq: {says}")
 
 
 @posix
