@@ -10,7 +10,7 @@ from ..schema import Comment, InputError, Source
 from .decoding import decode, unix_newlines
 from .html import read_page
 from .markdown import to_html
-from .markdown.front_matter import prefer_title, split_front_matter
+from .markdown.front_matter import split_front_matter, with_title
 from .resource import Resource
 from .sphinx import with_toctree
 
@@ -33,12 +33,13 @@ def read(resource: Resource) -> Source:
     file_lines: list[int] = []
     toctree: list[str] = []
     warnings: list[str] = []
-    title = ""
+    title, title_line = "", 1
     for kind, written in cells:
         source = unix_newlines("".join(written))
         lines = finder.lines_of(written)
         if not pieces and kind != "code":
-            (title, _), source = split_front_matter(source)
+            front_matter, source = split_front_matter(source)
+            title, title_line = front_matter.title, lines[min(front_matter.line, len(lines)) - 1]
         markup, entries, unread = to_html(source) if kind == "markdown" else (_other_cell(kind, source), [], [])
         pieces.append(_enclosed(markup))
         toctree += entries
@@ -49,8 +50,7 @@ def read(resource: Resource) -> Source:
     notebook.comments = [Comment(file_lines[line - 1], comment) for line, comment in notebook.comments]
     notebook.navigation = with_toctree(notebook.navigation, toctree)
     notebook.warnings += dict.fromkeys(warnings)
-    prefer_title(notebook, title)
-    return notebook
+    return with_title(notebook, title, title_line)
 
 
 def _cells(notebook: Any) -> Iterator[tuple[str, list[str]]]:

@@ -44,8 +44,20 @@ def test_commonmark():
 )
 def test_front_matter(front_matter):
     source = read(f"{front_matter}\n\n## First\n\nWords.")
-    assert (source.title, source.navigation.position, blocks(source)) == ("Week 2: rates", 3, ["First", "Words."])
+    assert (source.title, source.navigation.position) == ("Week 2: rates", 3)
+    assert blocks(source) == ["Week 2: rates", "First", "Words."]
+    assert line_of(source, "Week 2") == 2
     assert line_of(source, "Words") == front_matter.count("\n") + 5
+
+
+def test_a_title_in_front_matter_reads_as_the_heading_that_a_site_shows():
+    body = "## Uses\n\nA **rate** is [a ratio](ratio.md).\n\n```\nx\n```\n<!-- spacy-prereq: ignore rate -->"
+    assert read(f"---\ntitle: Rates\n---\n{body}") == read(f"\n# Rates\n\n{body}")
+
+
+@pytest.mark.parametrize("heading", ["# On rates", "## Rates"])
+def test_a_page_with_its_own_heading_gets_no_second(heading):
+    assert blocks(read(f"---\ntitle: Rates\n---\n{heading}\n\nWords.")) == [heading.lstrip("# "), "Words."]
 
 
 def test_stray_characters_do_not_undo_the_markup():
@@ -170,7 +182,7 @@ def test_a_summary_is_a_menu_and_a_last_line_may_be_a_pager():
 )
 def test_rarer_front_matter(top):
     source = read(f"{top}\n\nWords.")
-    assert (source.title, blocks(source)) == ("Rates", ["Words."])
+    assert (source.title, blocks(source)) == ("Rates", ["Rates", "Words."])
 
 
 def test_a_note_between_rules_is_not_front_matter():

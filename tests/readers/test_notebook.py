@@ -24,9 +24,9 @@ def read(text):
 def test_cells_are_read_apart_and_point_into_the_file(indent):
     text = json.dumps({"cells": CELLS}, indent=indent)
     source, lines = read(text), text.split("\n")
-    assert (source.title, blocks(source)) == ("Means", ["A mean is a centre é.", "The end."])
+    assert (source.title, blocks(source)) == ("Means", ["Means", "A mean is a centre é.", "The end."])
     assert listings(source) == [("code", "unclosed"), ("code", "mean(x)\nx")]
-    assert all(words in lines[line_of(source, words) - 1] for words in ("a centre", "The end"))
+    assert all(words in lines[line_of(source, words) - 1] for words in ("Means", "a centre", "The end"))
     assert "ignore end" in lines[source.comments[0].line - 1]
 
 

@@ -8,7 +8,7 @@ from ..html import read_page
 from ..resource import Resource
 from ..sphinx import with_toctree
 from .dialects import Rewritten, to_commonmark
-from .front_matter import prefer_title, split_front_matter
+from .front_matter import split_front_matter, with_title
 from .rendering import render
 
 
@@ -17,9 +17,8 @@ def read(resource: Resource) -> Source:
     markup, toctree, warnings = to_html(text, resource.id.rpartition(".")[2].lower())
     source = read_page(markup, resource)
     source.warnings += dict.fromkeys(warnings)
-    prefer_title(source, front_matter.title)
     source.navigation = replace(with_toctree(source.navigation, toctree), position=front_matter.position)
-    return source
+    return with_title(source, front_matter.title, front_matter.line)
 
 
 def to_html(text: str, extension: str = "md") -> Rewritten:

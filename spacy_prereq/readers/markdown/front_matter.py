@@ -8,7 +8,7 @@ from typing import NamedTuple
 import yaml
 
 from ...schema import Source
-from ..builder import one_line
+from ..builder import SourceBuilder, heading_style, one_line
 
 _FENCED = re.compile(
     r"\s*+(?:<!--(?!\s*+spacy-prereq)[^<>]*+(?<=--)>\s*+)?"  # a licence may stand above it
@@ -24,6 +24,7 @@ _PROSE = re.compile(r"\n\n[A-Z*][^\s:=]*+(?: [^\s:=]++){3}")
 _UNFENCED = re.compile(r"()(title:.*+\n(?:(?:\w++:| {4}).*+\n)++)(?=\n)", re.IGNORECASE)
 _JSON = re.compile(r'\{\s*+"\w++"\s*+:')  # as Hugo allows
 _TITLE = re.compile(r"^title[ \t]*+[:=](.*+(?:\n[ \t]++\S.*+)*+)", re.MULTILINE | re.IGNORECASE)
+_TITLE_KEY = re.compile(r'^title[ \t]*+[:=]|"title"\s*+:', re.MULTILINE | re.IGNORECASE)
 _POSITION = re.compile(
     r"""^[ \t]*+(?:sidebar_position|weight|nav_order|order)[ \t]*+[:=][ \t]*+["']?(-?\d{1,15}(?:\.\d+)?)\b""",
     re.MULTILINE,
@@ -33,6 +34,7 @@ _POSITION = re.compile(
 class FrontMatter(NamedTuple):
     title: str = ""
     position: float | None = None
+    line: int = 1  # of the title
 
 
 def split_front_matter(text: str) -> tuple[FrontMatter, str]:
@@ -44,22 +46,38 @@ def split_front_matter(text: str) -> tuple[FrontMatter, str]:
                 written = "".join(
                     f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in fields.items()
                 )
-                return _fields(written), "\n" * text.count("\n", 0, end) + text[end:]
+                return _fields(written, text), "\n" * text.count("\n", 0, end) + text[end:]
     match = _FENCED.match(text) or _UNFENCED.match(text)
     if not match or not _FIRST_FIELD.match(match[2]) or (_PROSE.search(match[2]) and not _TITLE.search(match[2])):
         return FrontMatter(), text
-    return _fields(match[2]), "\n" * match[0].count("\n") + text[match.end() :]
+    return _fields(match[2], text), "\n" * match[0].count("\n") + text[match.end() :]
 
 
-def _fields(written: str) -> FrontMatter:
+def _fields(written: str, text: str) -> FrontMatter:
     title, position = _TITLE.search(written), _POSITION.search(written)
-    return FrontMatter(_scalar(title[1].strip()[:400]) if title else "", float(position[1]) if position else None)
+    key = title and _TITLE_KEY.search(text)
+    return FrontMatter(
+        one_line(_scalar(title[1].strip()[:400])) if title else "",
+        float(position[1]) if position else None,
+        text.count("\n", 0, key.start()) + 1 if key else 1,
+    )
 
 
-def prefer_title(source: Source, title: str) -> None:
-    """The front matter's title yields to the page's own first-level heading, but not to a section's."""
-    if title.strip() and not any(block.level == 1 for block in source.blocks[:4]):
-        source.title = one_line(title)
+def with_title(source: Source, title: str, line: int) -> Source:
+    """Sites show the front matter's title as the page's heading, unless the page has one of its own."""
+    if not title or _has_heading(source, title):
+        return source
+    builder = SourceBuilder(source.id)
+    builder.line = line
+    builder.block("heading", 1)
+    builder.add(title, heading_style(1))
+    builder.append(source)
+    return builder.build(title, source.navigation)
+
+
+def _has_heading(source: Source, title: str) -> bool:
+    repeats_it = source.blocks[0].level and source.text[: source.blocks[0].end].lower() == title.lower()
+    return bool(repeats_it) or any(block.level == 1 for block in source.blocks[:4])
 
 
 def _scalar(written: str) -> str:
