@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 
@@ -12,6 +13,7 @@ import spacy
 from running.pages import EXAMPLE, many, text
 
 from spacy_prereq import InputError, analyze, read
+from spacy_prereq.running.processes import spread
 
 posix = pytest.mark.skipif(os.name == "nt", reason="POSIX signals")
 
@@ -74,6 +76,32 @@ def test_a_strict_run_stops_its_workers(lessons):
     assert not set(psutil.Process().children()) - before
 
 
+class Unsendable(Exception):
+    def __init__(self, what, why):
+        super().__init__(f"{what}: {why}")
+
+
+def misbehave(how):
+    if how == "die":
+        os._exit(1)
+    if how == "stall":
+        time.sleep(600)
+    raise SystemExit("no licence") if how == "exit" else Unsendable("no licence", "it ran out")
+
+
+@posix
+@pytest.mark.parametrize(("how", "kind"), [("exit", SystemExit), ("raise", RuntimeError)])
+def test_any_error_in_a_worker_keeps_its_message(how, kind):
+    with pytest.raises(kind, match="no licence"):
+        list(spread(1, "fork", misbehave, [how]))
+
+
+@posix
+def test_a_death_ends_the_run_while_an_earlier_item_stalls():
+    with pytest.raises(BrokenExecutor):
+        list(spread(2, "fork", misbehave, ["stall", "die"]))
+
+
 @contextmanager
 def under_way(pages, folder, done=10):
     """The command and its workers, once some pages are done."""
@@ -122,7 +150,7 @@ def test_a_killed_worker_gives_one_line(pages, tmp_path):
 def test_workers_that_die_halfway_through_an_answer_end_the_run(long_pages, tmp_path, blow, status, says):
     with under_way(long_pages, tmp_path, done=1) as (process, workers):
         process.suspend()  # It reads no more, so each worker comes to a halt as it writes.
-        while any(worker.cpu_percent(0.2) for worker in workers):
+        while any(worker.cpu_percent(0.2) or worker.status() != psutil.STATUS_SLEEPING for worker in workers):
             pass
         for victim in [*workers, process] if blow == signal.SIGINT else workers:
             victim.send_signal(blow)
