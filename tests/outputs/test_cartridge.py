@@ -154,3 +154,9 @@ def test_moved_sources_are_named_and_the_earlier_cartridge_is_kept(lessons, tmp_
     with pytest.raises(InputError, match="not read from files"):
         dataclasses.replace(course, root=None).save(target)
     assert target.read_bytes() == before
+
+
+def test_a_title_in_front_matter_heads_its_page(tmp_path):
+    lessons = write(tmp_path / "lessons", {"a.md": "---\ntitle: Work & <power>\n---\nWork is force times distance."})
+    page = Cartridge(course_in(lessons), tmp_path / "c.imscc").page("Work & <power>")
+    assert [heading.text for heading in page("h1")] == ["Work & <power>"]

@@ -52,7 +52,15 @@ def test_front_matter(front_matter):
 
 def test_a_title_in_front_matter_reads_as_the_heading_that_a_site_shows():
     body = "## Uses\n\nA **rate** is [a ratio](ratio.md).\n\n```\nx\n```\n<!-- spacy-prereq: ignore rate -->"
-    assert read(f"---\ntitle: Rates\n---\n{body}") == read(f"\n# Rates\n\n{body}")
+    fields = "# spacy-prereq: ignore-next-line\ntitle: The `rate` function"
+    shown = "<!-- spacy-prereq: ignore-next-line -->\n# The `rate` function"
+    assert read(f"---\n{fields}\n---\n{body}") == read(f"\n{shown}\n\n{body}")
+
+
+@pytest.mark.parametrize("title", ["", "null", "~", "# to do", "{{ site.title }}"])
+def test_a_title_that_names_nothing_gives_no_heading(title):
+    source = read(f"---\ntitle: {title}\n---\nWords.")
+    assert (source.title, blocks(source)) == ("page", ["Words."])
 
 
 @pytest.mark.parametrize("heading", ["# On rates", "## Rates"])

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
+from html import escape
 
 import pyromark
 from selectolax.lexbor import LexborHTMLParser
@@ -65,8 +66,11 @@ class Package:
         if kind in HTML:
             data = self._linked_up(entry.id, decode_markup(data, entry.id))
         elif kind in MARKDOWN:
-            text = to_commonmark(split_front_matter(decode(data, entry.id))[1], kind)[0]
-            data = self._linked_up(entry.id, plain.page(documents[0].title, pyromark.html(text, options=_MARKDOWN)))
+            front_matter, text = split_front_matter(decode(data, entry.id))
+            body = pyromark.html(to_commonmark(text, kind)[0], options=_MARKDOWN)
+            if front_matter.title and "<h1" not in body:
+                body = f"<h1>{escape(documents[0].title)}</h1>\n{body}"
+            data = self._linked_up(entry.id, plain.page(documents[0].title, body))
         self._write((self.pages if whole else self.originals)[entry.id], data)
 
     def _linked_up(self, id: str, markup: str) -> bytes:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import yaml
 
-from ...schema import Source
+from ...schema import Source, Style
 from ..builder import SourceBuilder, heading_style, one_line
 
 _FENCED = re.compile(
@@ -25,6 +25,9 @@ _UNFENCED = re.compile(r"()(title:.*+\n(?:(?:\w++:| {4}).*+\n)++)(?=\n)", re.IGN
 _JSON = re.compile(r'\{\s*+"\w++"\s*+:')  # as Hugo allows
 _TITLE = re.compile(r"^title[ \t]*+[:=](.*+(?:\n[ \t]++\S.*+)*+)", re.MULTILINE | re.IGNORECASE)
 _TITLE_KEY = re.compile(r'^title[ \t]*+[:=]|"title"\s*+:', re.MULTILINE | re.IGNORECASE)
+_NO_TITLE = re.compile(r"null$|~$|#|\{\{")  # nothing, a comment, or a template's variable
+_CODE = re.compile(r"`([^`]++)`")
+_DIRECTIVE = re.compile(r"[ \t]*+#[ \t]*+(spacy-prereq:[^<>]*+)$")
 _POSITION = re.compile(
     r"""^[ \t]*+(?:sidebar_position|weight|nav_order|order)[ \t]*+[:=][ \t]*+["']?(-?\d{1,15}(?:\.\d+)?)\b""",
     re.MULTILINE,
@@ -50,7 +53,13 @@ def split_front_matter(text: str) -> tuple[FrontMatter, str]:
     match = _FENCED.match(text) or _UNFENCED.match(text)
     if not match or not _FIRST_FIELD.match(match[2]) or (_PROSE.search(match[2]) and not _TITLE.search(match[2])):
         return FrontMatter(), text
-    return _fields(match[2], text), "\n" * match[0].count("\n") + text[match.end() :]
+    return _fields(match[2], text), _blanked(match[0]) + text[match.end() :]
+
+
+def _blanked(front_matter: str) -> str:
+    """Only the comments that are addressed to us stay, each on its line."""
+    comments = map(_DIRECTIVE.match, front_matter.split("\n"))
+    return "\n".join(f"<!-- {comment[1]} -->" if comment else "" for comment in comments)
 
 
 def _fields(written: str, text: str) -> FrontMatter:
@@ -65,14 +74,15 @@ def _fields(written: str, text: str) -> FrontMatter:
 
 def with_title(source: Source, title: str, line: int) -> Source:
     """Sites show the front matter's title as the page's heading, unless the page has one of its own."""
-    if not title or _has_heading(source, title):
+    if not title or _has_heading(source, _CODE.sub(r"\1", title)):
         return source
     builder = SourceBuilder(source.id)
     builder.line = line
     builder.block("heading", 1)
-    builder.add(title, heading_style(1))
+    for number, piece in enumerate(_CODE.split(title)):
+        builder.add(piece, heading_style(1) | (Style.CODE if number % 2 else 0))
     builder.append(source)
-    return builder.build(title, source.navigation)
+    return builder.build(navigation=source.navigation)
 
 
 def _has_heading(source: Source, title: str) -> bool:
@@ -81,6 +91,8 @@ def _has_heading(source: Source, title: str) -> bool:
 
 
 def _scalar(written: str) -> str:
+    if _NO_TITLE.match(written):
+        return ""
     try:
         value = yaml.load(written, yaml.BaseLoader) if written[:1] not in "[{" else None
     except (yaml.YAMLError, ValueError):
