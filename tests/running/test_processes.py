@@ -76,17 +76,15 @@ def test_a_strict_run_stops_its_workers(lessons):
     assert not set(psutil.Process().children()) - before
 
 
-class Unsendable(Exception):
-    def __init__(self, what, why):
-        super().__init__(f"{what}: {why}")
-
-
 def misbehave(how):
+    class Unsendable(Exception):
+        """A local class cannot be pickled."""
+
     if how == "die":
         os._exit(1)
     if how == "stall":
         time.sleep(600)
-    raise SystemExit("no licence") if how == "exit" else Unsendable("no licence", "it ran out")
+    raise SystemExit("no licence") if how == "exit" else Unsendable("no licence")
 
 
 @posix
