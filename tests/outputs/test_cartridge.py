@@ -160,3 +160,13 @@ def test_a_title_in_front_matter_heads_its_page(tmp_path):
     lessons = write(tmp_path / "lessons", {"a.md": "---\ntitle: Work & <power>\n---\nWork is force times distance."})
     page = Cartridge(course_in(lessons), tmp_path / "c.imscc").page("Work & <power>")
     assert [heading.text for heading in page("h1")] == ["Work & <power>"]
+
+
+@pytest.mark.parametrize(
+    ("body", "headings"),
+    [("## Work\n\nWords.", ["Work"]), ("One.\n\nTwo.\n\nThree.\n\nFour.\n\n# Power\n\nWords.", ["Work", "Power"])],
+)
+def test_a_page_has_the_headings_that_were_analysed(tmp_path, body, headings):
+    lessons = write(tmp_path / "lessons", {"a.md": f"---\ntitle: Work\n---\n{body}"})
+    page = Cartridge(course_in(lessons), tmp_path / "c.imscc").page("Work")
+    assert [heading.text for heading in page(["h1", "h2"])] == headings

@@ -15,8 +15,10 @@ from ...course import Course, file_of
 from ...material import Entry
 from ...material.storage import extension
 from ...readers.decoding import decode, decode_markup
+from ...readers.html import read_markup
+from ...readers.markdown import to_html
 from ...readers.markdown.dialects import to_commonmark
-from ...readers.markdown.front_matter import split_front_matter
+from ...readers.markdown.front_matter import has_heading, split_front_matter
 from ...readers.targets import resolve
 from ...schema import Document, InputError
 from . import plain
@@ -66,9 +68,9 @@ class Package:
         if kind in HTML:
             data = self._linked_up(entry.id, decode_markup(data, entry.id))
         elif kind in MARKDOWN:
-            front_matter, text = split_front_matter(decode(data, entry.id))
+            (title, *_), text = split_front_matter(decode(data, entry.id))
             body = pyromark.html(to_commonmark(text, kind)[0], options=_MARKDOWN)
-            if front_matter.title and "<h1" not in body:
+            if title and not has_heading(read_markup(to_html(text, kind).text, entry.id), title):
                 body = f"<h1>{escape(documents[0].title)}</h1>\n{body}"
             data = self._linked_up(entry.id, plain.page(documents[0].title, body))
         self._write((self.pages if whole else self.originals)[entry.id], data)

@@ -74,7 +74,7 @@ def _fields(written: str, text: str) -> FrontMatter:
 
 def with_title(source: Source, title: str, line: int) -> Source:
     """Sites show the front matter's title as the page's heading, unless the page has one of its own."""
-    if not title or _has_heading(source, _CODE.sub(r"\1", title)):
+    if not title or has_heading(source, title):
         return source
     builder = SourceBuilder(source.id)
     builder.line = line
@@ -85,8 +85,10 @@ def with_title(source: Source, title: str, line: int) -> Source:
     return builder.build(navigation=source.navigation)
 
 
-def _has_heading(source: Source, title: str) -> bool:
-    repeats_it = source.blocks[0].level and source.text[: source.blocks[0].end].lower() == title.lower()
+def has_heading(source: Source, title: str) -> bool:
+    """Whether the text below the front matter opens with a first-level heading, or with the title again."""
+    shown = _CODE.sub(r"\1", title)
+    repeats_it = source.blocks[0].level and source.text[: source.blocks[0].end].lower() == shown.lower()
     return bool(repeats_it) or any(block.level == 1 for block in source.blocks[:4])
 
 
