@@ -71,7 +71,7 @@ commands:
     help: "Fit the audit on the training books, as models that have not seen them make them out"
     script: ["python benchmarks/fit_audit.py training/held-out"]
     deps: [training/held-out]
-    outputs: [spacy_prereq/guidance/weights.json]
+    outputs: [spacy_prereq/course/audit/weights.json]
 
   - name: paper-weights
     help: "Fit the weights that ship for the papers' methods"

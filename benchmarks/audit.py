@@ -19,8 +19,10 @@ from pathlib import Path
 from statistics import mean
 
 import spacy_prereq
-from spacy_prereq.guidance import AuditSettings, Finding, audit
-from spacy_prereq.guidance.baseline import unaccepted
+from spacy_prereq.course.audit.baseline import unaccepted
+from spacy_prereq.course.audit.checks import audit
+from spacy_prereq.course.audit.findings import Finding
+from spacy_prereq.course.audit.settings import AuditSettings
 
 
 def courses(paths: list[Path]) -> Iterator[tuple[str, spacy_prereq.Course]]:

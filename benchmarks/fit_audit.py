@@ -1,4 +1,4 @@
-"""Fit the audit's weights, and write them to spacy_prereq/guidance/weights.json.
+"""Fit the audit's weights, and write them to spacy_prereq/course/audit/weights.json.
 
 usage: python benchmarks/fit_audit.py FOLDER
 
@@ -18,8 +18,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from spacy_prereq import Course, load_course
-from spacy_prereq.guidance.index import Index
-from spacy_prereq.guidance.reliance import WEIGHTS_FILE, Reading, Signs
+from spacy_prereq.course.audit.reliance import WEIGHTS_FILE, Reading, Signs
+from spacy_prereq.course.index import Index
 
 MOVES = 150
 FULL_WEIGHT = 25  # pages; a shorter course counts for less

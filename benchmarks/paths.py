@@ -14,7 +14,7 @@ from statistics import mean
 import networkx
 
 import spacy_prereq
-from spacy_prereq.guidance import Guide
+from spacy_prereq.course.paths.guide import Guide
 
 COLUMNS = ("true", "pages", "longest", "precision", "recall", "direct recall")
 

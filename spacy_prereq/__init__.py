@@ -18,12 +18,12 @@ _EXPORTS = {
     "load_course": "course",
     "Term": "schema",
     "show": "display",
-    "Guide": "guidance",
-    "audit": "guidance",
-    "suggest_moves": "guidance",
-    "AuditSettings": "guidance",
-    "Corrections": "corrections",
-    "read_corrections": "corrections",
+    "Guide": "course.paths.guide",
+    "audit": "course.audit.checks",
+    "suggest_moves": "course.audit.checks",
+    "AuditSettings": "course.audit.settings",
+    "Corrections": "course.corrections",
+    "read_corrections": "course.corrections",
 }
 __all__ = ["InputError"]
 __all__ += list(_EXPORTS)

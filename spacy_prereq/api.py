@@ -16,8 +16,8 @@ from .classifiers.protocol import Spread
 from .components.concepts import ConceptRuler
 from .components.roles import RoleClassifier
 from .components.views import record_of, to_doc
-from .corrections import Corrections, read_corrections
 from .course import Course
+from .course.corrections import Corrections, read_corrections
 from .documents import Paths
 from .material import Material, declared_chains, find, read_entry, read_order, read_terms
 from .pipeline import Recipe, component

@@ -18,9 +18,9 @@ from pathlib import Path
 
 import numpy as np
 
+from spacy_prereq.lang.en import lexicon
 from spacy_prereq.material import find, read_entry
 from spacy_prereq.schema import InputError, Source, Style
-from spacy_prereq.text import lexicon
 
 PAGE_WORDS = 400
 ZIPF_EXPONENT = 1.6

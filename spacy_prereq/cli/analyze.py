@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from ..outputs import check_targets, save
+    from ..course.saving import check_targets, save
 
     settings = [path for path in (arguments.concepts, arguments.order, arguments.corrections) if path]
     if arguments.quiet and not arguments.output and not arguments.records:

@@ -5,14 +5,14 @@ import sys
 from pathlib import Path
 
 from ..course import Course
-from ..guidance import RULES, AuditSettings
-from ..guidance.baseline import outdated, read_baseline, unaccepted, write_baseline
-from ..guidance.checks import Auditor
-from ..guidance.formats import FORMATS, Report
-from ..guidance.lists import known_names, read_names
-from ..guidance.ordering import declares_order, unlisted
-from ..guidance.phrases import counted, listed, printable
-from ..guidance.settings import find_settings, read_settings
+from ..course.audit.baseline import outdated, read_baseline, unaccepted, write_baseline
+from ..course.audit.checks import Auditor
+from ..course.audit.findings import RULES
+from ..course.audit.formats import FORMATS, Report
+from ..course.audit.ordering import declares_order, unlisted
+from ..course.audit.settings import AuditSettings, find_settings, read_settings
+from ..course.lists import known_names, read_names
+from ..course.phrases import counted, listed, printable
 from ..schema import InputError
 from .source import add_source_arguments, course_from
 

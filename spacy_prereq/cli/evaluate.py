@@ -25,8 +25,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from ..components.concepts import ConceptRuler
     from ..components.roles import RoleClassifier
+    from ..course.saving import check_targets
     from ..files import atomic_write
-    from ..outputs import check_targets
     from ..pipeline import component, load
     from ..training.user import evaluate
 

@@ -9,10 +9,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from ..course import Course
-from ..guidance import Guide, LearningPath, Step, Usage
-from ..guidance.lists import known_names
-from ..guidance.names import Pages
-from ..guidance.phrases import counted, listed, printable
+from ..course.lists import known_names
+from ..course.names import Pages
+from ..course.paths.guide import Guide, LearningPath, Step, Usage
+from ..course.phrases import counted, listed, printable
 from .source import add_source_arguments, course_from
 
 WIDEST = 110

@@ -109,7 +109,7 @@ def _saved(arguments: Namespace, needless: list[str]) -> "Course":
             topics=course.topics if order == course.order else [],
         )
     if arguments.corrections:
-        from ..corrections import read_corrections
+        from ..course.corrections import read_corrections
 
         course = read_corrections(arguments.corrections).apply(course)
     return course

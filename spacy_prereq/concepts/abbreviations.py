@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..text.lexicon import FUNCTION_WORDS
+from ..lang.en.lexicon import FUNCTION_WORDS
 
 _BRACKETED = re.compile(r"\((?:or |abbreviated )?([A-Za-z][^()\n,;]{1,70})[),;]")
 _SHORT = re.compile(r"(?=.*[A-Z].*[A-Z])[A-Za-z][A-Za-z0-9-]{1,9}")

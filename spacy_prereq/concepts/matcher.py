@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ..arrays import look_up
+from ..lang.en.lexicon import ambiguous_plurals
 from ..schema import Term
 from ..text.folding import Matching, key_of, prefix_keys
-from ..text.lexicon import ambiguous_plurals
 from ..text.tokens import Tokens
 from ..text.words import Shape, hashed
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from ..text import lexicon
+from ..lang.en import lexicon
 from ..text.folding import acronym
 
 _WORD = re.compile(r"[^\W\d_]+")

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 
 from ..course import Course, is_address
-from . import GENERATED
-from .naming import relative_root
+from ..course.naming import relative_root
+from ..course.saving import GENERATED
 
 
 def render(course: Course, target: Path) -> Iterator[str]:

@@ -5,9 +5,9 @@ from pathlib import Path
 from textwrap import wrap
 
 from ..course import Course
-from ..guidance.phrases import listed
-from . import GENERATED
-from .naming import printable, sections, shorten
+from ..course.naming import printable, sections, shorten
+from ..course.phrases import listed
+from ..course.saving import GENERATED
 
 
 def render(course: Course, target: Path) -> Iterator[str]:

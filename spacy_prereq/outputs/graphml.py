@@ -5,8 +5,8 @@ from html import escape
 from pathlib import Path
 
 from ..course import Course
-from . import GENERATED
-from .naming import printable, sections, shorten
+from ..course.naming import printable, sections, shorten
+from ..course.saving import GENERATED
 
 _KEYS = {
     "node": {

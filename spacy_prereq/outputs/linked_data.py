@@ -7,9 +7,9 @@ from typing import Any
 from urllib.parse import quote
 
 from ..course import Course
-from ..guidance import Guide
+from ..course.naming import course_title, page_links, printable
+from ..course.paths.guide import Guide
 from .course_file import json_lines
-from .naming import course_title, page_links, printable
 
 
 def render(course: Course, target: Path) -> Iterator[str]:

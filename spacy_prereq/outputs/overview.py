@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from math import ceil, isqrt
 
 from ..course import Course
+from ..course.naming import sections
 from ..schema import Document, Edge
-from .naming import sections
 
 MOST_PAGES = 24  # in one graph
 MOST_GROUPS = 60

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..course import Course
-from .naming import printable, sections
+from ..course.naming import printable, sections
 
 COLUMNS = ("position", "page", "title", "topic", "concept", "role", "score", "count", "line", "evidence")
 LONGEST_CELL = 16_000  # Excel holds 32,767 UTF-16 units.

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..course import Course
-from ..guidance import Guide
-from ..guidance.phrases import counted, listed
-from . import GENERATED
-from .naming import course_title, page_links, printable, sections, shorten
+from ..course.naming import course_title, page_links, printable, sections, shorten
+from ..course.paths.guide import Guide
+from ..course.phrases import counted, listed
+from ..course.saving import GENERATED
 from .overview import main_links, outline
 
 MOST_NAMES = 12

@@ -6,8 +6,8 @@ import numpy as np
 
 from .. import registry
 from ..classifiers.protocol import Classifier, Spread
-from ..corrections import Corrections
 from ..course import Course
+from ..course.corrections import Corrections
 from ..records import Record
 from ..schema import Chain, Notice
 from .protocol import Collection, Ordered

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Literal
 
-from . import lexicon
+from ..lang.en import lexicon
 
 Matching = Literal["lemma", "stem"]
 

@@ -12,8 +12,8 @@ from zlib import crc32
 import numpy as np
 
 from ..arrays import look_up
+from ..lang.en import lexicon
 from ..model import FOLDER
-from . import lexicon
 from .folding import HYPHENS, Matching, acronym, key_of, pieces
 
 COLUMNS = ("word", "cluster", "broad", "class", "suffix", "shape", "rarity", "proper", "kind", "pieces", "key", "quiet")

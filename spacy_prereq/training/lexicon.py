@@ -3,8 +3,9 @@
 import numpy as np
 from spacy.strings import get_string_id
 
-from ..text import lexicon, words
-from ..text.lexicon import UNKNOWN, Usage, lookup_table, word_hash
+from ..lang.en import lexicon
+from ..lang.en.lexicon import UNKNOWN, Usage, lookup_table, word_hash
+from ..text import words
 
 SIZE, DESCRIBED = 80_000, 60_000
 ABSENT = -21.0

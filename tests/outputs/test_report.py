@@ -11,8 +11,9 @@ from outputs.courses import AWKWARD, awkward, course_of, generated, mechanics
 from playwright.sync_api import expect, sync_playwright
 
 from spacy_prereq import InputError
-from spacy_prereq.corrections import Corrections
-from spacy_prereq.guidance import Guide, audit
+from spacy_prereq.course.audit.checks import audit
+from spacy_prereq.course.corrections import Corrections
+from spacy_prereq.course.paths.guide import Guide
 from spacy_prereq.schema import Document
 
 

@@ -9,9 +9,10 @@ import pytest
 from outputs.courses import course_of, generated, mechanics
 
 from spacy_prereq import InputError
+from spacy_prereq.course.saving import check_targets
 from spacy_prereq.files import atomic_write
 from spacy_prereq.material import find, read_entry
-from spacy_prereq.outputs import BUILT_IN, check_targets
+from spacy_prereq.outputs import BUILT_IN
 
 WITHOUT_SOURCES = [extension for extension in BUILT_IN if extension != "imscc"]
 

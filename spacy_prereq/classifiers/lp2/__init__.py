@@ -8,8 +8,8 @@ import numpy as np
 
 from ...arrays import pack, prefixed, section, unpack
 from ...features.page import Page
+from ...lang.en import lexicon
 from ...schema import Style
-from ...text import lexicon
 from ...text.tokens import Tokens
 from ...text.words import Kind, Shape
 from ..common import check_settings, check_tags, examples_of, first_in_sentence, is_tagged, labelled_sample

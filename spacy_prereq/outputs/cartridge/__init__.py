@@ -6,8 +6,8 @@ from tempfile import TemporaryFile
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from ...course import Course
+from ...course.naming import course_title, is_remote, sections
 from ...schema import InputError
-from ..naming import course_title, is_remote, sections
 from .manifest import Item, Module, manifest
 from .package import Package
 from .sources import find_sources

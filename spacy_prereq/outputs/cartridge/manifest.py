@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from lxml import etree
 from lxml.builder import ElementMaker
 
-from ..naming import printable, shorten
+from ...course.naming import printable, shorten
 
 _PACKAGING = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
 _METADATA = "http://ltsc.ieee.org/xsd/imsccv1p1/LOM/manifest"

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...course import Course, file_of
-from ...guidance.phrases import listed
+from ...course.naming import material_paths
+from ...course.phrases import listed
 from ...material import Entry, find, read_entry
 from ...material.splitting import split, split_book
 from ...material.storage import extension
 from ...registry import readers
 from ...schema import Document, InputError, Source
-from ..naming import material_paths
 
 _REMEDY = "put them back, or analyse them again where they are now"
 

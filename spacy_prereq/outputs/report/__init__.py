@@ -10,9 +10,9 @@ from pathlib import Path
 from string import Template
 
 from ...course import Course
+from ...course.naming import course_title, printable
+from ...course.saving import GENERATED
 from ...schema import InputError
-from .. import GENERATED
-from ..naming import course_title, printable
 from .contents import contents
 
 MOST_PAGES = 20_000  # A browser cannot hold the evidence for many more.

@@ -4,9 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from ...course import Course
-from ...guidance import RULES, Guide, audit, suggest_moves
+from ...course.audit.checks import audit, suggest_moves
+from ...course.audit.findings import RULES
+from ...course.naming import course_title, page_links, sections
+from ...course.paths.guide import Guide
 from ...schema import Document
-from ..naming import course_title, page_links, sections
 from ..overview import Part, main_links, outline
 from .layout import drawing
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import graphlay
 
-from ..naming import shorten
+from ...course.naming import shorten
 from ..overview import Link, Part
 
 BOX_WIDTH, BOX_HEIGHT = 184, 48

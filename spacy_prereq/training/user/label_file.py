@@ -4,8 +4,8 @@ import csv
 import zipfile
 from typing import NamedTuple
 
-from ...corrections import Corrections, read_corrections
-from ...corrections.statements import ROLES
+from ...course.corrections import Corrections, read_corrections
+from ...course.corrections.statements import ROLES
 from ...material.storage import extension
 from ...material.tables import delimited_rows, sheet_rows
 from ...material.terms import read_file

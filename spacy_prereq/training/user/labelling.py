@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from ...api import analyze
 from ...components.examples import finder_of
 from ...components.views import read_tokens, to_doc
-from ...guidance.names import Pages
+from ...course.names import Pages
 from ...material import find, read_entry, read_terms
 from ...pipeline import Recipe
 from ...schema import Document, InputError, Labels, Notice, Source, Term

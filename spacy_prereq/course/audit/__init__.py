@@ -1,0 +1,1 @@
+"""An audit for authors: where a course uses what it has not yet taught."""

@@ -1,0 +1,62 @@
+"""What the audit reports."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from ..places import Place
+
+RULES = {
+    "used-before-explained": "A page relies on a term that only a later page explains.",
+    "never-explained": "Pages rely on a term that no page explains.",
+    "defined-twice": "Two pages each define the same term.",
+    "circular-pages": "Two pages each rely on a term that the other explains.",
+    "too-many-new-terms": "A page brings in too many new terms at once.",
+}
+
+
+class Entry(NamedTuple):
+    """What a baseline remembers. It holds no line and no sentence, so edits nearby leave it standing."""
+
+    rule: str
+    page: str
+    concept: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    page: str
+    line: int
+    sentence: str
+    message: str
+    concepts: tuple[str, ...]
+    definition: Place | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        definition = self.definition._asdict() if self.definition else None
+        return vars(self) | {"concepts": list(self.concepts), "definition": definition}
+
+    @property
+    def entries(self) -> list[Entry]:
+        if self.rule == "too-many-new-terms":
+            return [Entry(self.rule, self.page, "")]
+        # A missing or repeated definition is the same fault whichever page now comes first.
+        page = "" if self.rule in ("never-explained", "defined-twice") else self.page
+        # A forward use is the same fault when the later page comes to need this one too.
+        rule = "used-before-explained" if self.rule == "circular-pages" else self.rule
+        return [Entry(rule, page, concept) for concept in self.concepts]
+
+
+@dataclass(frozen=True)
+class Move:
+    page: str
+    side: Literal["before", "after"]
+    anchor: str
+    clears: int
+
+    @property
+    def message(self) -> str:
+        return f"Moving {self.page} to just {self.side} {self.anchor} would clear {self.clears} findings."
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(vars(self))

@@ -1,0 +1,72 @@
+"""What the outputs call a course and its parts, and how they point at its files."""
+
+import os
+import re
+from itertools import groupby
+from pathlib import Path, PurePath
+from urllib.parse import quote
+
+from ..schema import Topic
+from . import Course, file_of, is_address
+
+_BLAND_NAMES = {"", "pages", "src", "source", "html", "content", "tmp", "root", "desktop", "documents", "downloads"}
+_NOT_TEXT = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """One line that XML can hold. Control characters are spelled out, so two ids never become one."""
+    return _NOT_TEXT.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def shorten(text: str, length: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def course_title(course: Course) -> str:
+    """The material's folder names it, or the one above, as in `rust-book/pages`, unless that is someone's home."""
+    root = PurePath(course.root or "")
+    for folder in (root, root.parent):
+        name = re.sub(r"[\s_-]+", " ", folder.name).strip()
+        if name.lower() not in _BLAND_NAMES and folder.parent.name not in ("home", "Users"):
+            return name[0].upper() + name[1:]
+    return "Course"
+
+
+def sections(course: Course) -> list[Topic]:
+    """The reading order, cut wherever the topic changes. A course with no topics is one section with no name."""
+    topic_of = {id: topic.name for topic in course.topics for id in topic.documents}
+    return [Topic(name, tuple(ids)) for name, ids in groupby(course.order, lambda id: topic_of.get(id, ""))]
+
+
+def material_paths(course: Course) -> list[str]:
+    """The folders that bounded the material when it was analysed."""
+    if course.root is None:
+        return []
+    return [f"{course.root}/{folder}" for folder in course.folders] or [course.root]
+
+
+def is_remote(target: Path) -> bool:
+    """An address reaches an output as a Path, such as `s3:/bucket/course.json`."""
+    return bool(re.match(r"[A-Za-z][\w+]+:/", target.as_posix()))
+
+
+def relative_root(root: str, target: Path) -> str:
+    """Relative, so that an output and the material can move together."""
+    if is_remote(target):
+        return Path(root).as_posix()
+    try:
+        return Path(os.path.relpath(Path(root).resolve(), target.resolve().parent)).as_posix()
+    except ValueError:  # On another Windows drive.
+        return Path(root).as_posix()
+
+
+def page_links(course: Course, target: Path) -> dict[str, str]:
+    """A link from `target` to each page whose file lies on this disk, and not in an archive."""
+    if course.root is None or is_address(course.root) or is_remote(target):
+        return {}
+    root = relative_root(course.root, target)
+    base = "" if root == "." else (Path(root).as_uri() if Path(root).is_absolute() else quote(os.fsencode(root))) + "/"
+    files = {id: file_of(id) for id in course.order if not id.startswith("/")}
+    exists = os.path.isfile  # Unlike Path's, it is false for a name that no file can have.
+    return {id: base + quote(os.fsencode(file)) for id, file in files.items() if exists(f"{course.root}/{file}")}

@@ -1,0 +1,1 @@
+"""Paths for learners: what to read for a goal, and what to read next."""

@@ -1,0 +1,170 @@
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+from course.courses import TERMS, any_course, course, page, physics, taught, used
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spacy_prereq import InputError
+from spacy_prereq.course.paths.guide import Guide
+
+
+def names(steps):
+    return [step.page.removesuffix(".md") for step in steps]
+
+
+def path(goals, **learner):
+    return Guide(physics()).path(goals, **learner)
+
+
+def test_a_path_holds_only_what_the_goal_needs_in_order():
+    found = path("momentum")
+    assert names(found.steps) == ["place", "speed", "matter", "collisions"]
+    assert found.minutes == 20
+    assert found.steps[1].reason == "teaches velocity, needed for “Crashing and Bouncing”"
+    assert found.steps[-1].reason == "teaches your goal, momentum"
+
+
+def test_the_best_teacher_is_chosen_and_the_others_are_offered():
+    step = path("velocity").steps[-1]
+    assert (step.page, step.alternatives) == ("speed.md", {"velocity": ("recap.md",)})
+
+
+def test_one_teacher_of_a_needed_concept_is_enough():
+    twice = course(page("a", taught("mass", score=0.6)), page("b", taught("mass")), page("c", used("mass")))
+    assert names(Guide(twice).path("c.md").steps) == ["b", "c"]
+
+
+@pytest.mark.parametrize("learner", [{"known": ["Velocities"]}, {"read": "speed.md"}, {"read": ["recap"]}])
+def test_what_is_known_goes_with_whatever_only_that_needed(learner):
+    assert names(path("momentum", **learner).steps) == ["matter", "collisions"]
+
+
+@pytest.mark.parametrize(
+    ("title", "steps"), [("What Is an Ion?", ["b"]), ("Ions and Charges", ["a", "b"]), ("Motion", ["a", "b"])]
+)
+def test_knowing_all_that_a_title_names_spares_the_page(title, steps):
+    pages = page("a", taught("ion"), taught("charge"), title=title), page("b", used("ion"), used("charge"))
+    assert names(Guide(course(*pages)).path("b.md", known="ion").steps) == steps
+
+
+def test_a_known_goal_needs_no_reading():
+    assert path("momentum", known="momentum").steps == ()
+
+
+def test_several_goals_share_their_steps():
+    assert names(path(["wavelength", "velocity", "position"]).steps) == ["place", "speed", "colour"]
+
+
+def test_gaps_are_named_unless_known():
+    assert path("velocity").gaps == {"algebra": ("place.md",)}
+    assert path("velocity", known="algebra").gaps == {}
+
+
+def test_a_long_chain_is_cut_short():
+    pages = [page(f"p{n}", taught(f"t{n}"), used(f"t{n - 1}")) for n in range(40)]
+    assert names(Guide(course(*pages)).path("t39").steps) == [f"p{n}" for n in range(30, 40)]
+
+
+@pytest.mark.parametrize(("weights", "steps"), [((0.9, 0.1), "ac"), ((0.1, 0.1), "abc")])
+def test_an_edge_counts_against_the_strongest_into_its_page(weights, steps):
+    found = course(page("a", taught("ion")), page("b", taught("mass")), page("c", used("ion"), used("mass", count=2)))
+    for edge, weight in zip(found.edges, weights, strict=True):
+        edge.weight = weight
+    assert names(Guide(found).path("c.md").steps) == list(steps)
+
+
+def test_what_a_page_uses_constantly_is_needed_whatever_the_edges_say():
+    found = course(page("a", taught("ion")), page("b", taught("mass")), page("c", used("ion"), used("mass")))
+    assert names(Guide(replace(found, edges=found.edges[:1])).path("c.md").steps) == ["a", "b", "c"]
+
+
+def test_a_page_with_no_edges_still_needs_what_it_assumes():
+    assert names(Guide(replace(physics(), edges=[])).path("velocity").steps) == ["place", "speed"]
+
+
+def test_the_page_about_a_concept_beats_a_passing_definition():
+    about = page("b", replace(used("closure", count=100), score=0.3), title="Closures at Work")
+    guide = Guide(course(page("a", taught("closure", score=0.8, count=2)), about))
+    assert (guide.teachers["closure"], guide.users["closure"]) == (["b.md", "a.md"], [])
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "MOMENTUM",
+        "quantity of motion",
+        "collisions.md",
+        "docs\\collisions.md",
+        "crashing and bouncing",
+        "how things bounce and crash",
+    ],
+)
+def test_a_goal_is_a_concept_a_page_or_a_few_words(goal):
+    assert [each.page for each in path(goal).goals] == ["collisions.md"]
+
+
+def test_words_about_two_things_are_two_goals():
+    assert {each.page for each in path("mass and wavelengths").goals} == {"matter.md", "colour.md"}
+
+
+@pytest.mark.parametrize(
+    ("goal", "message"),
+    [
+        ("momentm", "did you mean 'momentum'"),
+        ("algebra", "no page teaches 'algebra'; .* place.md"),
+        ("baking a mass of bread", "no concept or page matches .* did you mean .Matter."),
+        ("bouncng", "did you mean .bouncing."),
+        ("", "no concept or page matches"),
+    ],
+)
+def test_an_unknown_goal_is_explained(goal, message):
+    with pytest.raises(InputError, match=message):
+        path(goal)
+
+
+def test_an_unknown_page_that_was_read_is_an_error():
+    with pytest.raises(InputError, match=r"did you mean 'speed\.md'"):
+        path("momentum", read="sped.md")
+
+
+def test_ready_pages_that_build_on_what_was_read_come_first():
+    guide = Guide(physics())
+    assert names(guide.ready()) == ["place", "matter", "colour", "recap"]
+    assert names(guide.ready(read=["place", "speed"], known="mass")) == ["collisions", "colour"]
+
+
+def test_where_a_concept_is_taught_and_used():
+    usage = Guide(physics()).where("velocities")
+    assert [place.page for place in usage.taught] == ["speed.md", "recap.md"]
+    assert usage.assumed == (("collisions.md", 7, "Now take the velocity."),)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(any_course(), st.sets(st.sampled_from(TERMS), max_size=3))
+def test_a_path_is_plain_reachability_and_knowledge_never_lengthens_it(random_course, known):
+    guide, goal = Guide(random_course), random_course.order[-1]
+    pages, reached = guide.to_dict()["pages"], [goal]
+    for id in reached:
+        needs = [need for need in pages[id]["needs"] if not (need["concepts"] and known >= set(need["concepts"]))]
+        reached += [need["page"] for need in needs if need["page"] in pages[goal]["scope"]]
+    steps = [step.page for step in guide.path(goal, known=known).steps]
+    assert set(steps) == set(reached) <= {step.page for step in guide.path(goal).steps}
+    assert all(random_course.order.index(a) < random_course.order.index(b) for a, b in pairwise(steps))
+
+
+@pytest.mark.parametrize("typed", ["Ohms law", "ohm’s laws", "OHM'S  LAW", "ohm-law", "Ohm's la\u00adws"])
+def test_every_spelling_of_a_phrase_finds_it(typed):
+    guide = Guide(course(page("a", taught("Ohm's law"), taught("open loop"))))
+    assert guide.where(typed).concept == "Ohm's law"
+
+
+def test_a_plural_is_not_suggested_beside_its_singular():
+    with pytest.raises(InputError, match=r"did you mean 'lifetime'\?"):
+        Guide(course(page("a", taught("lifetime"), title="Checking Lifetimes"))).path("lifetme")
+
+
+@pytest.mark.parametrize(("name", "typed"), [("Ångström", "angstroms"), ("uber element", "Über élément")])
+def test_accents_do_not_count_even_on_a_first_letter(name, typed):
+    assert Guide(course(page("a", taught(name)))).where(typed).concept == name
