@@ -41,6 +41,7 @@ TARGETS = {
     "mdx": ("markdown", "mdx", ["markdown"]),
     "text": ("text", "txt", ["text", "builder"]),
     "rst": ("rst", "rst", ["rst"]),
+    "subtitles": ("subtitles", "vtt", ["subtitles"]),
     "cnxml": ("cnxml", "cnxml", ["cnxml"]),
     "notebook": ("notebook", "ipynb", ["markdown"]),
     "mhtml": ("mhtml", "mhtml", ["mhtml"]),

@@ -28,6 +28,7 @@ class Style(IntFlag):
 
 
 BlockKind = Literal["paragraph", "heading", "item", "cell", "caption"]
+LineUnit = Literal["line", "page", "slide", "paragraph", "second"]
 
 
 class Block(NamedTuple):
@@ -98,7 +99,7 @@ class Source:
     links: list[Link] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)
     lines: list[tuple[int, int]] = field(default_factory=list)  # (offset, the line, page or slide that starts there)
-    line_unit: Literal["line", "page", "slide", "paragraph"] = "line"
+    line_unit: LineUnit = "line"
     comments: list[Comment] = field(default_factory=list)
     outline: list[Cut] = field(default_factory=list)
     navigation: Navigation = Navigation()

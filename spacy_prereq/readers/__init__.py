@@ -15,6 +15,8 @@ BUILT_IN = {
     "txt": "text:read",
     "ipynb": "notebook:read",
     "cnxml": "cnxml:read",
+    "srt": "subtitles:read",
+    "vtt": "subtitles:read",
     "epub": "epub:read",
     "pdf": "pdf:read",
     "docx": "docx:read",

@@ -5,7 +5,7 @@ import unicodedata
 from pathlib import PurePosixPath
 from typing import Literal
 
-from ..schema import Block, BlockKind, Comment, Cut, InputError, Link, Listing, Navigation, Run, Source, Style
+from ..schema import Block, BlockKind, Comment, Cut, InputError, LineUnit, Link, Listing, Navigation, Run, Source, Style
 
 LONGEST_FORMULA = 30
 
@@ -55,7 +55,7 @@ class SourceBuilder:
     trace. Where the unit is the line, each newline in added text moves on to the next line.
     """
 
-    def __init__(self, id: str, line_unit: Literal["line", "page", "slide", "paragraph"] = "line") -> None:
+    def __init__(self, id: str, line_unit: LineUnit = "line") -> None:
         self.source = Source(id, "", "", line_unit=line_unit)  # a reader may append to its warnings
         self.offset = 0  # the length of the text so far
         self.line = 1  # the line, page or slide of the next text; readers set it
