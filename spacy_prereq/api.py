@@ -14,8 +14,8 @@ from spacy.tokens import Doc
 from . import annotations, registry
 from .classifiers.protocol import Spread
 from .components.concepts import ConceptRuler
+from .components.conversion import record_of, to_doc
 from .components.roles import RoleClassifier
-from .components.views import record_of, to_doc
 from .course import Course
 from .course.corrections import Corrections, read_corrections
 from .documents import Paths

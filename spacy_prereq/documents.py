@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from .components.views import to_doc
+from .components.conversion import to_doc
 from .material import find, read_entry
 from .readers.html import read_markup
 from .schema import InputError

@@ -8,8 +8,8 @@ from spacy.tokens import Doc
 
 from .classifiers.protocol import UNLABELLED, Example
 from .components.concepts import ConceptRuler
+from .components.conversion import mentions_of, page_of, record_of, source_of
 from .components.roles import RoleClassifier
-from .components.views import mentions_of, page_of, record_of, source_of
 from .concepts.abbreviations import find_abbreviations
 from .concepts.measures import best_terms
 from .concepts.names import choose_name

@@ -3,14 +3,14 @@
 BUILT_IN = {
     "default": "default:DefaultClassifier",
     # Changuel, Labroche and Bouchon-Meunier (2015)
-    "svm": "svm:SupportVectorMachine",
-    "tree": "tree:DecisionTree",
-    "forest": "forest:RandomForest",
-    "knn": "knn:NearestNeighbours",
-    "lp2": "lp2:RuleLearner",
-    "first-occurrence": "first_occurrence:FirstOccurrence",
+    "svm": "papers.svm:SupportVectorMachine",
+    "tree": "papers.tree:DecisionTree",
+    "forest": "papers.forest:RandomForest",
+    "knn": "papers.knn:NearestNeighbours",
+    "lp2": "papers.lp2:RuleLearner",
+    "first-occurrence": "papers.first_occurrence:FirstOccurrence",
     # Labutov, Huang, Brusilovsky and He (2017)
-    "logistic": "logistic:Logistic",
+    "logistic": "papers.logistic:Logistic",
     "seqmodel": "seqmodel:SequenceModel",
-    "titlemodel": "titlemodel:TitleModel",
+    "titlemodel": "papers.titlemodel:TitleModel",
 }

@@ -1,4 +1,7 @@
-"""SeqModel (Labutov et al., 2017, section 3.3): a book explains each concept in one unit."""
+"""SeqModel (Labutov et al., 2017, section 3.3): a book explains each concept in one unit.
+
+It stands apart from `papers` because users import `posterior` from here.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..schema import Document, InputError
-from .contexts import Contexts
-from .em import LatentLogistic
+from .papers.contexts import Contexts
+from .papers.em import LatentLogistic
 from .protocol import OUTCOME, UNLABELLED
 
 

@@ -20,7 +20,7 @@ from ..model import shipped
 from ..records import mention_table
 from ..schema import InputError, Term
 from ..sequencing.selection import names_of, standing
-from . import views
+from . import conversion
 from .base import Component
 from .examples import LabelledPages, fit_termhood
 
@@ -62,9 +62,9 @@ class ConceptRuler(Component):
             self.finder = replace(self.finder, weights=weights.astype(np.float16).astype(np.float32))
 
     def __call__(self, doc: Doc) -> Doc:
-        tokens = views.read_tokens(doc, self.finder.matching)
+        tokens = conversion.read_tokens(doc, self.finder.matching)
         mentions = self.finder(tokens, acronyms=True)
-        views.put_mentions(doc, tokens, mentions, self.finder.matching)
+        conversion.put_mentions(doc, tokens, mentions, self.finder.matching)
         if self.spans_key is None:
             return doc
         table = mention_table(Page.featurize(tokens, mentions, ()), None)
@@ -73,7 +73,7 @@ class ConceptRuler(Component):
             names = names_of(tokens.text, table)
         else:
             table, names = standing(table, np.array(mentions.names) != ""), dict(enumerate(mentions.names))
-        views.put_spans(doc, self.spans_key, table, names)
+        conversion.put_spans(doc, self.spans_key, table, names)
         return doc
 
     def weights_bytes(self) -> bytes:

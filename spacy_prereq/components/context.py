@@ -3,7 +3,7 @@
 from spacy.tokens import Doc
 
 from ..features.page import TEMPLATES, Page
-from . import views
+from . import conversion
 from .base import Component
 
 
@@ -13,8 +13,8 @@ class ContextFeaturizer(Component):
         self.templates = TEMPLATES if templates is None else tuple(templates)
 
     def predict(self, doc: Doc) -> Page:
-        return Page.featurize(*views.mentions_of(doc), self.templates)
+        return Page.featurize(*conversion.mentions_of(doc), self.templates)
 
     def __call__(self, doc: Doc) -> Doc:
-        views.put_page(doc, self.predict(doc))
+        conversion.put_page(doc, self.predict(doc))
         return doc

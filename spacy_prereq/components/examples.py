@@ -22,7 +22,7 @@ from ..schema import InputError, Labels, Run, Source, Term
 from ..text.folding import Matching, key_of
 from ..text.templates import hash_features, indicator_matrix
 from ..text.tokens import Tokens
-from . import views
+from . import conversion
 
 OUR_FACTORIES = ("prereq_concepts", "prereq_context", "prereq_roles")
 
@@ -59,11 +59,11 @@ class LabelledPages:
         pages = []
         for reference in references:
             if labels := annotations.get_labels(reference):
-                source = views.source_of(reference)
-                doc = views.to_doc(nlp, source)
+                source = conversion.source_of(reference)
+                doc = conversion.to_doc(nlp, source)
                 for component in upstream:
                     doc = component(doc)
-                pages.append(LabelledPage(source, views.read_tokens(doc, matching), labels))
+                pages.append(LabelledPage(source, conversion.read_tokens(doc, matching), labels))
         return cls(pages)
 
     def books(self) -> list[list[LabelledPage]]:

@@ -5,7 +5,7 @@ from spacy.tokens import Doc
 from .. import annotations
 from ..schema import InputError, Run, Style
 from .base import Component
-from .views import source_of
+from .conversion import source_of
 
 
 class FormattingTagger(Component):

@@ -17,7 +17,7 @@ from ..model import shipped
 from ..records import mention_table
 from ..schema import InputError
 from ..sequencing.selection import names_of, standing, without_rivals
-from . import views
+from . import conversion
 from .base import Component
 from .examples import LabelledCorpus, LabelledPages, finder_of
 from .scoring import score_books
@@ -77,7 +77,7 @@ class RoleClassifier(Component):
             self.load_weights(self._classifier.to_bytes())
 
     def predict(self, doc: Doc) -> Prediction:
-        page = views.page_of(doc, self.classifier.templates)
+        page = conversion.page_of(doc, self.classifier.templates)
         if not len(page):
             return Prediction(np.zeros(0, np.float32))
         prediction = self.classifier.predict(page)
@@ -92,12 +92,12 @@ class RoleClassifier(Component):
         annotations.put(doc, annotations.PREDICTION, {"prediction": prediction, "model": self.identity})
         if self.spans_key is None:
             return
-        page = views.page_of(doc)
+        page = conversion.page_of(doc)
         prediction = refined_alone(
             self.classifier, prediction, page.marks, page.tokens.word_count, page.mentions.listed
         )
         mentions, names, taught = self._concepts(page, prediction)
-        views.put_spans(doc, self.spans_key, mentions, names)
+        conversion.put_spans(doc, self.spans_key, mentions, names)
         shown = sorted(set(mentions["concept"].tolist()), key=lambda concept: (-prediction.scores[concept], concept))
         outcomes = [names[concept] for concept in shown if taught[concept]]
         prerequisites = sorted(names[concept] for concept in shown if not taught[concept])

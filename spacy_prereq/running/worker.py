@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from spacy.language import Language
 
-from ..components.views import record_of, to_doc
+from ..components.conversion import record_of, to_doc
 from ..material import Entry, notice, read_entry
 from ..material.storage import LocalStore, Store, extension
 from ..pipeline import Recipe

@@ -11,7 +11,7 @@ from ..readers.targets import resolve
 from ..records import IN_HEADING
 from ..schema import Concept, Document, Evidence, Role
 from ..text.signposts import PLACED
-from .reams import Ream
+from .batches import PageBatch
 from .table import ConceptTable
 
 LEAST_TERM = 0.15
@@ -21,35 +21,35 @@ _RANK = {"outcome": 0, "prerequisite": 1, "mention": 2}
 
 def documents_of(
     table: ConceptTable,
-    ream: Ream,
+    batch: PageBatch,
     mentions: np.ndarray,
     taught: np.ndarray,
     names: dict[int, str],
     ids: Container[str],
 ) -> list[Document]:
-    """`mentions` are those that stand, and `taught` is for the ream's rows."""
+    """`mentions` are those that stand, and `taught` is for the batch's rows."""
     documents = [
         Document(record.id, record.title, [], record.word_count, line_unit=record.line_unit, comments=record.comments)
-        for record in ream.records
+        for record in batch.records
     ]
     if not len(mentions):
         return documents
     local, labels = numbered(mentions["concept"].astype(np.uint32))
-    groups, classes = Groups(labels), table.classes[ream.rows][local]
+    groups, classes = Groups(labels), table.classes[batch.rows][local]
     first_use = -1.0 * (mentions["place"] == IN_HEADING)
     best = groups.argmax(np.where(taught[mentions["concept"]], mentions["evidence"], first_use))
-    shown, (lows, highs) = mentions.take(best), ream.sentences()
+    shown, (lows, highs) = mentions.take(best), batch.sentences()
     sentence = lows.searchsorted(mentions["start"], side="right") - 1
-    signposts = np.concatenate([record.signposts for record in ream.records])[sentence]
+    signposts = np.concatenate([record.signposts for record in batch.records])[sentence]
     passing = (classes[:, OTHER] > 1 - LEAST_TERM) | (classes[:, LATER] > 3 * classes[:, EARLIER])
     passing = (passing | (signposts[best] > 0)) & (groups.sizes < 3)
     # Away from a term's first use, "we will see" is too little.
     put_off = ((signposts[best] > 0) | groups.max(signposts == PLACED)) & ~taught[local]
-    text, links = ream.text(), _links(ream, mentions, sentence, ids)
+    text, links = batch.text(), _links(batch, mentions, sentence, ids)
     for page, concept, number, score, reliance, count, outcome, brief, signposted, low, high, start, end, line in zip(
-        ream.page[local].tolist(),
+        batch.page[local].tolist(),
         local.tolist(),
-        table.concept[ream.rows][local].tolist(),
+        table.concept[batch.rows][local].tolist(),
         classes[:, TAUGHT].astype(float).round(4).tolist(),
         classes[:, EARLIER].astype(float).round(3).tolist(),
         groups.sizes.tolist(),
@@ -60,7 +60,7 @@ def documents_of(
         highs[sentence[best]].tolist(),
         shown["start"].tolist(),
         shown["end"].tolist(),
-        ream.lines_at(shown["start"]).tolist(),
+        batch.lines_at(shown["start"]).tolist(),
         strict=True,
     ):
         role: Role = "outcome" if outcome else "mention" if brief else "prerequisite"
@@ -97,11 +97,13 @@ def linked_id(origin: str, target: str, ids: Container[str]) -> str | None:
     return next((id for id in possible if id in ids and id != origin), None)
 
 
-def _links(ream: Ream, mentions: np.ndarray, sentence: np.ndarray, ids: Container[str]) -> dict[int, tuple[str, ...]]:
+def _links(
+    batch: PageBatch, mentions: np.ndarray, sentence: np.ndarray, ids: Container[str]
+) -> dict[int, tuple[str, ...]]:
     """For each concept, the pages that the sentences of its mentions link to."""
     found: dict[int, set[str]] = {}
     before = 0
-    for record in ream.records:
+    for record in batch.records:
         for link in record.links:
             if id := linked_id(record.id, link.target, ids):
                 stop = int(record.sentences.searchsorted(link.start, side="right"))

@@ -11,8 +11,8 @@ from ..classifiers.protocol import EARLIER, OTHER, TAUGHT
 from ..concepts.names import choose_name
 from ..schema import Document
 from ..text.folding import key_of
+from .batches import PageBatch, batches_of
 from .evidence import documents_of
-from .reams import Ream, reams_of
 from .selection import spellings_of, standing, without_rivals
 from .subjects import with_subjects
 from .table import ConceptTable
@@ -27,44 +27,46 @@ class Roles(NamedTuple):
 
 
 def assign_roles(table: ConceptTable) -> Roles:
-    reams, taught = list(reams_of(table)), table.classes[:, TAUGHT] >= table.threshold
+    batches, taught = list(batches_of(table)), table.classes[:, TAUGHT] >= table.threshold
     if table.listed:
-        shown = [ream.mentions() for ream in reams]
+        shown = [batch.mentions() for batch in batches]
         listed = (name for record in table.records for name in record.names or ())
         names = dict(zip(table.concept.tolist(), listed, strict=True))
     else:
         required = {key: name for record in table.records for name, key in record.required}
         forced = np.isin(table.keys, np.array(list(required), np.uint64))
-        taught = with_subjects(table, reams, taught)
-        shown = _discovered(table, reams, taught, forced)
-        names = _names(table, reams, shown)
+        taught = with_subjects(table, batches, taught)
+        shown = _discovered(table, batches, taught, forced)
+        names = _names(table, batches, shown)
         names |= {int(concept): required[int(table.keys[concept])] for concept in np.flatnonzero(forced)}
     ids = {record.id for record in table.records}
     documents = [
         document
-        for ream, mentions in zip(reams, shown, strict=True)
-        for document in documents_of(table, ream, mentions, taught[ream.rows], names, ids)
+        for batch, mentions in zip(batches, shown, strict=True)
+        for document in documents_of(table, batch, mentions, taught[batch.rows], names, ids)
     ]
     shorts = ((name, table.short_forms.get(int(table.keys[concept]))) for concept, name in names.items())
     return Roles(documents, names, {name: (short,) for name, short in shorts if short and short != name})
 
 
-def _discovered(table: ConceptTable, reams: list[Ream], taught: np.ndarray, forced: np.ndarray) -> list[np.ndarray]:
-    """The mentions that stand in each ream: those of what some page teaches, or of what is plainly a term."""
-    for ream in reams:
-        taught[ream.rows] = without_rivals(ream.mentions(), table.classes[ream.rows, TAUGHT], taught[ream.rows])
+def _discovered(
+    table: ConceptTable, batches: list[PageBatch], taught: np.ndarray, forced: np.ndarray
+) -> list[np.ndarray]:
+    """The mentions that stand in each batch: those of what some page teaches, or of what is plainly a term."""
+    for batch in batches:
+        taught[batch.rows] = without_rivals(batch.mentions(), table.classes[batch.rows, TAUGHT], taught[batch.rows])
     pages = np.bincount(table.concept, minlength=len(table.keys))
     term = np.bincount(table.concept, 1 - table.classes[:, OTHER], len(table.keys)) / pages
     vocabulary = forced | (term >= LEAST_ASSUMED)
     vocabulary[table.concept[taught]] = True
-    return [standing(ream.mentions(), vocabulary[table.concept[ream.rows]]) for ream in reams]
+    return [standing(batch.mentions(), vocabulary[table.concept[batch.rows]]) for batch in batches]
 
 
-def _names(table: ConceptTable, reams: list[Ream], shown: list[np.ndarray]) -> dict[int, str]:
+def _names(table: ConceptTable, batches: list[PageBatch], shown: list[np.ndarray]) -> dict[int, str]:
     """Each concept is spelt as on the page that is likeliest to teach it, and the one that uses it most."""
     counts = np.zeros(len(table.page), np.int32)
-    for ream, mentions in zip(reams, shown, strict=True):
-        counts[ream.rows] = np.bincount(mentions["concept"], minlength=len(ream.page))
+    for batch, mentions in zip(batches, shown, strict=True):
+        counts[batch.rows] = np.bincount(mentions["concept"], minlength=len(batch.page))
     naming = np.zeros(len(table.page), bool)
     groups = Groups(table.concept)
     naming[groups.argmax(table.classes[:, TAUGHT] + (counts > 0))] = naming[groups.argmax(counts)] = True
@@ -73,9 +75,9 @@ def _names(table: ConceptTable, reams: list[Ream], shown: list[np.ndarray]) -> d
             long_forms = np.array([key for _, key in record.abbreviations], np.uint64)
             naming[start + np.flatnonzero(np.isin(record.keys, long_forms))] = True
     spellings: dict[int, list[tuple[str, bool]]] = {}
-    for ream, mentions in zip(reams, shown, strict=True):
-        numbers = table.concept[ream.rows]
-        for concept, seen in spellings_of(ream.text(), mentions[naming[ream.rows][mentions["concept"]]]).items():
+    for batch, mentions in zip(batches, shown, strict=True):
+        numbers = table.concept[batch.rows]
+        for concept, seen in spellings_of(batch.text(), mentions[naming[batch.rows][mentions["concept"]]]).items():
             spellings.setdefault(int(numbers[concept]), []).extend(seen)
     names = {concept: choose_name(seen) for concept, seen in spellings.items()}
     # A word that was only ever shouted must not take the name of the acronym that it looks like.

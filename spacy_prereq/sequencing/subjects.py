@@ -6,7 +6,7 @@ from ..arrays import rank_within
 from ..classifiers.protocol import TAUGHT
 from ..records import IN_HEADING
 from ..text.folding import key_of
-from .reams import Ream
+from .batches import PageBatch
 from .table import ConceptTable
 
 LEAST_SUBJECT, LEAST_SOLE_SUBJECT = 0.2, 0.1
@@ -17,18 +17,18 @@ _FURNITURE = (
 )
 
 
-def with_subjects(table: ConceptTable, reams: list[Ream], taught: np.ndarray) -> np.ndarray:
+def with_subjects(table: ConceptTable, batches: list[PageBatch], taught: np.ndarray) -> np.ndarray:
     """Adds the terms in a page's title that no other page uses more.
 
     A page that would still teach nothing gets the likeliest such term of its title or, failing that, of its headings.
     """
     counts = np.zeros(len(table.page), np.int32)
     headed, titled = np.zeros((2, len(table.page)), bool)
-    for ream in reams:
-        mentions, rows = ream.mentions(), ream.rows
-        counts[rows] = np.bincount(mentions["concept"], minlength=len(ream.page))
+    for batch in batches:
+        mentions, rows = batch.mentions(), batch.rows
+        counts[rows] = np.bincount(mentions["concept"], minlength=len(batch.page))
         mentions = mentions.compress(mentions["place"] == IN_HEADING)
-        start, end = ream.titles()[ream.page[mentions["concept"]]].T
+        start, end = batch.titles()[batch.page[mentions["concept"]]].T
         headed[rows][mentions["concept"]] = True
         titled[rows][mentions["concept"][(start <= mentions["start"]) & (mentions["end"] <= end)]] = True
     most = np.zeros(len(table.keys), np.int32)

@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
 from .. import annotations
-from ..components.views import to_doc
+from ..components.conversion import to_doc
 from .books import Unit
 
 

@@ -25,8 +25,8 @@ from .assets import fetch_book, fetch_manual, read_listing
 from .books import by_chapter, by_passage, by_subsection, read_book
 from .corpus import read_corpus, write_corpus
 from .manuals import read_manual
+from .ordering.samples import Pages, make_samples
 from .ordering.validation import ABLATIONS, CrossValidation
-from .ordering.views import Pages, make_views
 from .roles import ABLATIONS as ROLE_ABLATIONS
 from .roles import role_figures, unseen
 
@@ -76,15 +76,15 @@ def fit_ordering(pipeline: Path, corpus: Path, weights: Path, metrics: Path, abl
     logger.info("fitting the ordering")
     books = list(_annotated(LabelledPages(labelled.pages + ordered.pages), finder, trained))
     random = np.random.default_rng(0)
-    views = [view for book in books for view in make_views(book.pages, book.classifier, random)]
-    validation = CrossValidation(views, steps, seeds=2)
+    samples = [sample for book in books for sample in make_samples(book.pages, book.classifier, random)]
+    validation = CrossValidation(samples, steps, seeds=2)
     figures |= {"ordering": validation.figures(), "without topics": validation.figures(grouped=False)}
     weights.write_bytes(validation.fitted().to_bytes())
     _save_courses(books, validation, weights.parent / "held-out")
     logger.info("%s", figures)
     for name, dropped in ABLATIONS.items() if ablate else ():
         logger.info("ablation: %s", name)
-        figures[name] = CrossValidation(views, steps, 2, dropped).figures()
+        figures[name] = CrossValidation(samples, steps, 2, dropped).figures()
     for name, kind in ROLE_ABLATIONS.items() if ablate else ():
         logger.info("ablation: %s", name)
         figures[name] = role_figures(labelled, finder, trained, kind)
@@ -105,7 +105,7 @@ def _annotated(pages: LabelledPages, finder: ConceptFinder, trained: DefaultClas
 def _save_courses(books: list[Book], validation: CrossValidation, folder: Path) -> None:
     """Each textbook as models that have not seen it make it out, for fitting the audit."""
     folder.mkdir(exist_ok=True)
-    fold_of = {view.book: fold for view, fold in zip(validation.views, validation.folds, strict=True)}
+    fold_of = {sample.book: fold for sample, fold in zip(validation.samples, validation.folds, strict=True)}
     for name, classifier, pages in books:
         if "@" not in name and pages[0][0].id.endswith(".cnxml"):
             registry.orderings.register("unseen")(partial(order, model=validation.fitted(fold_of[name])))

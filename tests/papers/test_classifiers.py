@@ -11,11 +11,11 @@ from sklearn.svm import SVC
 
 import spacy_prereq
 from spacy_prereq import InputError, registry
-from spacy_prereq.classifiers.contexts import Contexts, Regression
-from spacy_prereq.classifiers.lp2.induction import Rules, induce, tuned_error
+from spacy_prereq.classifiers.papers.contexts import Contexts, Regression
+from spacy_prereq.classifiers.papers.lp2.induction import Rules, induce, tuned_error
+from spacy_prereq.classifiers.papers.windows import LEFT, RIGHT, window_grams
 from spacy_prereq.classifiers.seqmodel import posterior
-from spacy_prereq.classifiers.windows import LEFT, RIGHT, window_grams
-from spacy_prereq.components.views import mentions_of, page_of
+from spacy_prereq.components.conversion import mentions_of, page_of
 from spacy_prereq.concepts.measures import MEASURES, best_terms, c_value, count_phrases
 from spacy_prereq.schema import Term
 from spacy_prereq.text.folding import key_of

@@ -9,7 +9,7 @@ from spacy_prereq import analyze
 from spacy_prereq.arrays import numbered, rank_within, stable_order
 from spacy_prereq.classifiers.default import comparison
 from spacy_prereq.running import shelf
-from spacy_prereq.sequencing import reams
+from spacy_prereq.sequencing import batches
 from spacy_prereq.sequencing.default import pairs
 from spacy_prereq.sequencing.default.profiles import Channel
 
@@ -30,7 +30,7 @@ def test_pages_taken_together_keep_their_own_evidence(lessons, monkeypatch, conc
     (lessons / "later.md").write_text("Nothing much.")
     expected = text(analyze(lessons, concepts=concepts))
     assert '"links": ["motion/acceleration.md"]' in expected
-    monkeypatch.setattr(reams, "REAM_WORDS", words)
+    monkeypatch.setattr(batches, "BATCH_WORDS", words)
     assert text(analyze(lessons, concepts=concepts)) == expected
 
 

@@ -13,7 +13,7 @@ from .contents import Contents
 from .declared import follow_chains
 from .edges import strongest_edges
 from .model import OrderModel, Plan
-from .ties import affinity
+from .pair_features import affinity
 from .topics import group, name_topics
 
 WEIGHTS = FOLDER / "ordering.npz"

@@ -8,12 +8,12 @@ import numpy as np
 from ...arrays import pack, prefixed, section, sigmoid, unpack
 from ...classifiers.protocol import Spread
 from ...network import Network
-from .arcs import reading_order
 from .contents import Contents
+from .local_search import reading_order
+from .pair_features import affinity, need_context, topic_context
 from .pairs import Pairs, pair_pages
 from .positions import Springs, page_inputs
 from .profiles import Profiles
-from .ties import affinity, need_context, topic_context
 from .topics import group
 
 NETWORKS = ("pages", "topics", "together", "needs")

@@ -9,9 +9,9 @@ import numpy as np
 from sklearn.metrics import precision_recall_fscore_support
 
 from ... import registry
-from ...classifiers.first_occurrence import FirstOccurrence
+from ...classifiers.papers.first_occurrence import FirstOccurrence
+from ...classifiers.papers.windows import REPRESENTATIONS
 from ...classifiers.protocol import UNLABELLED, least_outcome
-from ...classifiers.windows import REPRESENTATIONS
 from ...components.examples import LabelledPage
 from .material import OTHER_BOOKS, Library, labels_of, without_shared
 from .orderings import report_orderings

@@ -9,8 +9,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
 
-from ...classifiers.contexts import ContextClassifier
-from ...classifiers.logistic import Logistic
+from ...classifiers.papers.contexts import ContextClassifier
+from ...classifiers.papers.logistic import Logistic
 from ...components.examples import LabelledPage
 from ...components.roles import RoleClassifier
 from ...material import find, read_entry

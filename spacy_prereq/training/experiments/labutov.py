@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from ...classifiers.contexts import ContextClassifier, Contexts
-from ...classifiers.logistic import Logistic
+from ...classifiers.papers.contexts import ContextClassifier, Contexts
+from ...classifiers.papers.logistic import Logistic
+from ...classifiers.papers.titlemodel import TitleModel
 from ...classifiers.protocol import OUTCOME, UNLABELLED
 from ...classifiers.seqmodel import SequenceModel, normalised, posterior
-from ...classifiers.titlemodel import TitleModel
 from ...components.examples import LabelledPage
 from ...schema import InputError
 from .depth import read_course, report_depths

@@ -11,8 +11,8 @@ from spacy.strings import get_string_id
 from spacy.tokens import DocBin
 
 from ...annotations import put_source
+from ...components.conversion import read_tokens
 from ...components.examples import LabelledPage
-from ...components.views import read_tokens
 from ...files import atomic_write
 from ...schema import InputError
 from ..books import Unit

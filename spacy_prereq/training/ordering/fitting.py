@@ -10,7 +10,7 @@ from ...arrays import ranges, sigmoid
 from ...network import Network, fit_network
 from ...sequencing.default.pairs import Pairs
 from ...sequencing.default.positions import Springs, page_inputs
-from .views import SMALLEST_BOOK, View
+from .samples import SMALLEST_BOOK, Sample
 
 CORPORA_A_STEP = 4
 
@@ -18,7 +18,7 @@ CORPORA_A_STEP = 4
 class Ordering(NamedTuple):
     """A corpus of pages or of topics, and the authors' positions."""
 
-    view: View
+    sample: Sample
     pairs: Pairs
     position: np.ndarray
 
@@ -31,16 +31,16 @@ class Labelled(NamedTuple):
 
 def _chances(orderings: Sequence[Ordering]) -> np.ndarray:
     """Books count alike, those of a large family less, and large corpora less often since they take longer."""
-    keys = [(each.view.book.partition("@")[0], each.pairs.size >= SMALLEST_BOOK) for each in orderings]
+    keys = [(each.sample.book.partition("@")[0], each.pairs.size >= SMALLEST_BOOK) for each in orderings]
     alike = Counter(keys)
     books = Counter(
-        family for family, _ in {(each.view.family, key[0]) for each, key in zip(orderings, keys, strict=True)}
+        family for family, _ in {(each.sample.family, key[0]) for each, key in zip(orderings, keys, strict=True)}
     )
     chances = np.array(
         [
             (1 if key[1] else alike[key] ** 0.5 / 2)
             / alike[key]
-            * (min(1, 100 / each.pairs.size) / books[each.view.family]) ** 0.5
+            * (min(1, 100 / each.pairs.size) / books[each.sample.family]) ** 0.5
             for each, key in zip(orderings, keys, strict=True)
         ]
     )

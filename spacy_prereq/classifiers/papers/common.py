@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..features.page import Page
-from ..schema import InputError
-from ..text.tokens import HEADING, TITLE
-from .protocol import NOT_OUTCOME, OUTCOME, UNLABELLED, Corpus, Example
+from ...features.page import Page
+from ...schema import InputError
+from ...text.tokens import HEADING, TITLE
+from ..protocol import NOT_OUTCOME, OUTCOME, UNLABELLED, Corpus, Example
 
 POSITIVE = {"window", "list_size", "most_rows", "degree", "cost", "trees", "k", "best", "penalty", "rounds"}
 

@@ -7,13 +7,13 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from ..arrays import Groups, look_up, pack, prefixed, section, unpack
-from ..features.page import Page
-from ..schema import InputError, Style
-from ..text.templates import hash_features
-from ..text.words import Shape
+from ...arrays import Groups, look_up, pack, prefixed, section, unpack
+from ...features.page import Page
+from ...schema import InputError, Style
+from ...text.templates import hash_features
+from ...text.words import Shape
+from ..protocol import OUTCOME, Corpus, Example, Prediction
 from .common import check_settings, check_tags, examples_of, first_in_sentence, is_tagged, labelled_sample
-from .protocol import OUTCOME, Corpus, Example, Prediction
 
 REPRESENTATIONS = ("aggregation", "first-sentence", "all-occurrences")
 FAMILIES = ("stems", "tags", "local")

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import pack, prefixed, section, unpack
-from ...features.page import Page
-from ...lang.en import lexicon
-from ...schema import Style
-from ...text.tokens import Tokens
-from ...text.words import Kind, Shape
+from ....arrays import pack, prefixed, section, unpack
+from ....features.page import Page
+from ....lang.en import lexicon
+from ....schema import Style
+from ....text.tokens import Tokens
+from ....text.words import Kind, Shape
+from ...protocol import OUTCOME, Corpus, Example, Prediction
 from ..common import check_settings, check_tags, examples_of, first_in_sentence, is_tagged, labelled_sample
-from ..protocol import OUTCOME, Corpus, Example, Prediction
 from .induction import Rules, induce, tuned_error
 
 ATTRIBUTES = {"word": "word", "key": "lemma", "tag": "tag", "class": "class", "shape": "case", "style": "format"}

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..schema import InputError
+from ...schema import InputError
+from ..protocol import UNLABELLED
 from .contexts import Contexts
 from .em import LatentLogistic
-from .protocol import UNLABELLED
 
 FIRST_SHARE = 0.2  # of outcomes, before anything is learnt
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..schema import InputError
+from ...schema import InputError
+from ..protocol import UNLABELLED
 from .common import check_labels
 from .contexts import ContextClassifier, Contexts, Regression
 from .first_occurrence import is_first
-from .protocol import UNLABELLED
 
 WEAK_LABELS = (None, "first-occurrence", "title")
 

@@ -8,12 +8,12 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..arrays import pack, sigmoid, unpack
-from ..features.page import Page
-from ..text.templates import indicator_matrix
-from ..text.tokens import TITLE
+from ...arrays import pack, sigmoid, unpack
+from ...features.page import Page
+from ...text.templates import indicator_matrix
+from ...text.tokens import TITLE
+from ..protocol import Corpus, Example, Prediction
 from .common import check_settings, check_tags, examples_of, is_tagged
-from .protocol import Corpus, Example, Prediction
 
 BITS = 17
 WORDS = (

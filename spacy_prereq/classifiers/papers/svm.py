@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import sigmoid
+from ...arrays import sigmoid
 from .windows import Arrays, WindowClassifier, overlaps
 
 MARGIN_ODDS = 2  # the log odds that a margin of 1 is read as

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Groups, pack
-from ..features.page import Page
-from ..schema import InputError
-from .protocol import EARLIER, TAUGHT, ConceptRows, Corpus, Prediction
+from ...arrays import Groups, pack
+from ...features.page import Page
+from ...schema import InputError
+from ..protocol import EARLIER, TAUGHT, ConceptRows, Corpus, Prediction
 
 
 class FirstOccurrence:

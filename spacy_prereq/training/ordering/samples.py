@@ -21,7 +21,7 @@ SMALLEST_TOPIC, SMALLEST_BOOK, MOST_PAGES = 4, 14, 400
 
 
 @dataclass
-class View:
+class Sample:
     book: str
     family: str
     kind: Kind  # only whole books and topics are scored
@@ -67,7 +67,7 @@ def _selections(pages: Pages, random: np.random.Generator) -> Iterator[tuple[Kin
             yield from (("part", [page for each in chapters[at : at + size] for page in each]) for at in starts)
 
 
-def make_views(pages: Pages, classifier: Classifier, random: np.random.Generator) -> Iterator[View]:
+def make_samples(pages: Pages, classifier: Classifier, random: np.random.Generator) -> Iterator[Sample]:
     for kind, chosen in _selections(pages, random):
         if len(chosen) < 3:
             continue
@@ -77,7 +77,7 @@ def make_views(pages: Pages, classifier: Classifier, random: np.random.Generator
             records = tuple(replace(record, marks=record.marks[:0]) for record in records)
         contents = Contents.of_pages(build_table(records, classifier))
         index = {record.id: number for number, record in enumerate(records)}
-        yield View(
+        yield Sample(
             labels[0].book,
             labels[0].family,
             kind,

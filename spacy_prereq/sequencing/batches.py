@@ -7,10 +7,10 @@ import numpy as np
 from ..records import MENTION, Record
 from .table import ConceptTable
 
-REAM_WORDS = 50_000
+BATCH_WORDS = 50_000
 
 
-class Ream:
+class PageBatch:
     """Offsets run on through the pages' joined text, and concepts through their rows of the table."""
 
     def __init__(self, table: ConceptTable, first: int, stop: int) -> None:
@@ -49,10 +49,10 @@ class Ream:
         return lines[np.searchsorted(starts + self.starts[:-1].repeat(sizes), offsets, side="right") - 1]
 
 
-def reams_of(table: ConceptTable) -> Iterator[Ream]:
+def batches_of(table: ConceptTable) -> Iterator[PageBatch]:
     first = words = 0
     for stop, record in enumerate(table.records, 1):
         words += record.word_count
-        if words >= REAM_WORDS or stop == len(table.records):
-            yield Ream(table, first, stop)
+        if words >= BATCH_WORDS or stop == len(table.records):
+            yield PageBatch(table, first, stop)
             first, words = stop, 0
