@@ -24,7 +24,7 @@ from .pipeline import Recipe, component
 from .preparation import prepare
 from .records import Record
 from .running import Progress, annotate, cluster, pool
-from .running.shelf import Shelf
+from .running.spill import SpillFile
 from .running.tuning import tuned
 from .schema import Chain, InputError, Notice, Term
 from .sequencing.copies import without_copies
@@ -87,10 +87,10 @@ def analyze(
             material, recipe, nlp, jobs=jobs, cache=cache, client=client, records_to=records_to, progress=progress
         )
         with closing(files):
-            shelf = Shelf()
+            spill = SpillFile()
             for annotated in files:
                 _refuse(annotated.skipped if strict else [])
-                records += map(shelf.keep, annotated.records)
+                records += map(spill.keep, annotated.records)
                 skipped += annotated.skipped
         if not records:
             _refuse(skipped or [Notice(material.root, "there is nothing here but earlier outputs")])

@@ -3,27 +3,31 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 import numpy as np
 
 from .schema import InputError
 
-MODEL_FORMAT = 1
-FEW_ROWS = 200
+MODEL_FORMAT = 2  # From 2 on, weights are saved with the names of their features.
+FEW_ROWS = 200  # Below this, NumPy's own sorts are as quick as ours.
+GREATEST_LOGIT, LEAST_PROBABILITY = 30, 1e-5  # so that nothing overflows
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
+    """Probabilities, from log odds."""
+    return 1 / (1 + np.exp(-np.clip(logits, -GREATEST_LOGIT, GREATEST_LOGIT)))
 
 
 def logit(probabilities: np.ndarray) -> np.ndarray:
-    clipped = np.clip(probabilities, 1e-5, 1 - 1e-5)
+    """Log odds, which are finite even for 0 and 1."""
+    clipped = np.clip(probabilities, LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
     return np.log(clipped / (1 - clipped))
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
+    """Probabilities of shape (n_rows, n_classes), where each row adds up to 1."""
     weights = np.exp(logits - logits.max(axis=1, keepdims=True))
     return weights / weights.sum(axis=1, keepdims=True)
 
@@ -62,7 +66,10 @@ def numbered(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 class Groups:
-    """Reductions over rows that share a label. Labels run from 0, and each has at least one row."""
+    """Reductions over rows that share a label. Labels run from 0, and each has at least one row.
+
+    `sum`, `mean` and `max` take values of shape (n_rows,) or (n_rows, n_columns), and give one row a label.
+    """
 
     def __init__(self, labels: np.ndarray) -> None:
         self.labels = labels
@@ -75,13 +82,16 @@ class Groups:
 
     @cached_property
     def first(self) -> np.ndarray:
+        """The number of each group's first row."""
         return self.order[self.starts]
 
     @cached_property
     def last(self) -> np.ndarray:
+        """The number of each group's last row."""
         return self.order[self.starts + self.sizes - 1]
 
     def rows(self, label: int) -> np.ndarray:
+        """The numbers of the rows that have this label."""
         return self.order[self.starts[label] : self.starts[label] + self.sizes[label]]
 
     def sum(self, values: np.ndarray) -> np.ndarray:
@@ -99,7 +109,7 @@ class Groups:
         return np.minimum.reduceat(rows[self.order], self.starts)
 
     def max_of_others(self, values: np.ndarray, alone: float) -> np.ndarray:
-        """For each row, the greatest value among the rest of its group."""
+        """For each row, the greatest value among the rest of its group, or `alone` if there is no other."""
         best = self.argmax(values)
         without = values.astype(np.float32)
         without[best] = alone
@@ -130,6 +140,7 @@ def pack(arrays: Mapping[str, np.ndarray], compressed: bool = True) -> bytes:
 
 
 def unpack(data: bytes) -> dict[str, np.ndarray]:
+    """What `pack` was given. Data that is damaged, or from a newer version, raises InputError."""
     try:
         with np.load(io.BytesIO(data)) as archive:
             arrays = dict(archive)
@@ -141,9 +152,22 @@ def unpack(data: bytes) -> dict[str, np.ndarray]:
     return arrays
 
 
+def column_numbers(wanted: Iterable[str], computed: Iterable[str]) -> list[int]:
+    """Where each feature that a model was trained on stands among those at hand. A missing one raises InputError."""
+    wanted, number = list(wanted), {name: index for index, name in enumerate(computed)}
+    if missing := [name for name in wanted if name not in number]:
+        raise InputError(
+            f"the model needs features that are not computed here ({', '.join(missing)}); "
+            "train it again, or use the version of spacy-prereq that trained it"
+        )
+    return [number[name] for name in wanted]
+
+
 def prefixed(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """The arrays under names such as `prefix.name`, so that several models can be packed together."""
     return {f"{prefix}.{name}": array for name, array in arrays.items()}
 
 
 def section(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """What `prefixed` was given."""
     return {name.removeprefix(f"{prefix}."): array for name, array in arrays.items() if name.startswith(f"{prefix}.")}

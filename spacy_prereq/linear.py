@@ -7,12 +7,15 @@ from scipy import sparse
 
 from .arrays import sigmoid
 
+PASSES, CORRECTION_STEPS = 20, 25
+
 
 def fit_logistic(
     features: sparse.csr_array, labels: np.ndarray, weights: np.ndarray, cost: float, start: np.ndarray | None = None
 ) -> np.ndarray:
-    """There is no intercept: every row has the same number of template features, which together stand in for one.
+    """Weights of shape (n_features,), for Boolean `labels` and row `weights`. `cost` is scikit-learn's C.
 
+    There is no intercept: every row has the same number of template features, which together stand in for one.
     With `start`, the weights are drawn towards those, and not towards zero.
     """
     from sklearn.exceptions import ConvergenceWarning
@@ -22,7 +25,9 @@ def fit_logistic(
         return np.zeros(features.shape[1], np.float32) if start is None else start
     if start is not None:
         return start + _correction(features, labels, cost * weights, features @ start)
-    model = LogisticRegression(C=cost, solver="liblinear", dual=True, fit_intercept=False, max_iter=20, random_state=0)
+    model = LogisticRegression(
+        C=cost, solver="liblinear", dual=True, fit_intercept=False, max_iter=PASSES, random_state=0
+    )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # more passes gain nothing
         model.fit(features, labels, sample_weight=weights)
     return model.coef_[0].astype(np.float32)
@@ -40,5 +45,7 @@ def _correction(features: sparse.csr_array, labels: np.ndarray, costs: np.ndarra
         value = costs @ (np.logaddexp(0, logits) - labels * logits) + change @ change / 2
         return value, (costs * (sigmoid(logits) - labels)) @ inputs + change
 
-    correction[used] = minimize(loss, np.zeros(len(used)), jac=True, method="L-BFGS-B", options={"maxiter": 25}).x
+    correction[used] = minimize(
+        loss, np.zeros(len(used)), jac=True, method="L-BFGS-B", options={"maxiter": CORRECTION_STEPS}
+    ).x
     return correction

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..schema import Term
 from ..text.folding import Matching, key_of
-from ..text.templates import buckets, hash_features
+from ..text.templates import hash_features, summed_weights
 from ..text.tokens import Tokens
 from ..text.words import Kind, Shape
 from .abbreviations import find_abbreviations
@@ -50,7 +50,7 @@ class ConceptFinder:
 
     def termhood(self, tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
         hashes = hash_features(tokens, first, last, TERMHOOD_TEMPLATES)
-        return self.weights.take(buckets(hashes.T, TERMHOOD_BITS)).sum(axis=0)
+        return summed_weights(hashes, self.weights, TERMHOOD_BITS)
 
     def _concept(self, text: str) -> int:
         key = key_of(text, self.matching)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from ..arrays import look_up
+from ..arrays import column_numbers, look_up
 from ..concepts.marks import find_marks
 from ..concepts.mentions import Mentions
 from ..text.templates import hash_features, indicator_matrix
@@ -68,10 +68,12 @@ TEMPLATES = (
 
 @dataclass(frozen=True)
 class Page:
+    """What a classifier is given. Its length is the number of its concepts."""
+
     tokens: Tokens
     mentions: Mentions
     templates: tuple[str, ...]
-    hashes: np.ndarray  # one row a mention, one column a template
+    hashes: np.ndarray  # (n_mentions, n_templates)
 
     @classmethod
     def featurize(cls, tokens: Tokens, mentions: Mentions, templates: tuple[str, ...] = TEMPLATES) -> "Page":
@@ -92,6 +94,10 @@ class Page:
         marks, mentions, size = find_marks(self.tokens), self.mentions, len(self.tokens)
         mention = look_up(mentions.first * size - mentions.last, marks.first * size - marks.last)
         return np.column_stack([marks.signature, np.append(mentions.concept, -1)[mention]])
+
+    def hashes_of(self, templates: tuple[str, ...]) -> np.ndarray:
+        """The columns of `hashes` for these templates."""
+        return self.hashes if templates == self.templates else self.hashes[:, column_numbers(templates, self.templates)]
 
     def context(self, bits: int) -> sparse.csr_array:
         """One row a mention, with its templates hashed into 2**bits columns."""

@@ -1,5 +1,6 @@
 """Turn a material's files into records: in this process, in several, or on a Dask cluster."""
 
+import logging
 from collections.abc import Callable, Generator
 from contextlib import ExitStack, closing
 from os import PathLike
@@ -15,6 +16,7 @@ if TYPE_CHECKING:  # The `cache` command imports this package, and should not wa
     from .worker import Annotated
 
 Progress = Callable[[int, int], None]  # files done, and files in all
+logger = logging.getLogger(__name__)
 
 
 def annotate(
@@ -46,7 +48,11 @@ def annotate(
         shards = None if records_to is None else stack.enter_context(ShardWriter(records_to, classifier))
         batches = pool.run(annotator, entries, jobs) if client is None else cluster.run(annotator, entries, client)
         results = (annotated for batch in stack.enter_context(closing(batches)) for annotated in batch)
+        warned = False
         for done, annotated in enumerate(results, 1):
+            if annotated.cache_fault and not warned:
+                logger.warning("warning: %s, so the next run will read these pages again", annotated.cache_fault)
+                warned = True
             if shards:
                 shards.add(annotated.records)
             yield annotated

@@ -6,7 +6,6 @@ A file is written whole and then renamed, and holds a checksum, so runs need no 
 import os
 import re
 import time
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -14,11 +13,13 @@ from zlib import crc32
 
 from platformdirs import user_cache_path
 
-from ..schema import InputError
+from .tuning import size_setting
 
 FOLDER_VARIABLE, SIZE_VARIABLE = "SPACY_PREREQ_CACHE", "SPACY_PREREQ_CACHE_MB"
 DEFAULT_MB = 5000
 SLACK = 0.05  # the share of the limit that a process writes before it measures the folder again
+CLOCK_SECONDS = 0.05  # A file's clock is coarser than ours.
+CHECKSUM_BYTES = 4
 _OURS = re.compile(r"[0-9a-f]{32}\.(record|partial)")
 
 
@@ -26,11 +27,9 @@ class Cache:
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         folder = folder or os.environ.get(FOLDER_VARIABLE) or user_cache_path("spacy-prereq", appauthor=False)
         self.folder = Path(folder).expanduser()
-        megabytes = os.environ.get(SIZE_VARIABLE) or str(DEFAULT_MB)
-        if not re.fullmatch(r"\d+(\.\d+)?", megabytes):
-            raise InputError(f"{SIZE_VARIABLE}: {megabytes!r} is not a number of megabytes")
-        self.limit = int(float(megabytes) * 1e6)
-        self._started = time.time() - 0.05  # A file's clock is coarser than ours.
+        self.limit = size_setting(SIZE_VARIABLE, DEFAULT_MB)
+        self.fault = ""  # why nothing more can be written, for the user
+        self._started = time.time() - CLOCK_SECONDS
         self._room = 0  # how much may be written before the folder is measured again
         self._full = False
 
@@ -43,7 +42,8 @@ class Cache:
             return None
         with suppress(OSError):
             os.utime(path)
-        return data[4:] if data[:4] == _checksum(key, data[4:]) else None
+        checksum, data = data[:CHECKSUM_BYTES], data[CHECKSUM_BYTES:]
+        return data if checksum == _checksum(key, data) else None
 
     def put(self, key: bytes, data: bytes) -> None:
         """A cache that cannot be written to costs time, and never the run."""
@@ -51,7 +51,7 @@ class Cache:
             return
         partial = self.folder / f"{os.urandom(16).hex()}.partial"
         try:
-            if not self._make_room(len(data) + 4):
+            if not self._make_room(len(data) + CHECKSUM_BYTES):
                 self._full = True
                 return
             with open(partial, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
@@ -61,7 +61,7 @@ class Cache:
             self._room = 0
         except OSError as error:
             self._full = True
-            warnings.warn(f"{self.folder}: the cache cannot be written to ({error.strerror})", stacklevel=1)
+            self.fault = f"{self.folder}: the cache cannot be written to ({error.strerror})"
             with suppress(OSError):
                 partial.unlink()
 
@@ -100,4 +100,4 @@ class Cache:
 
 
 def _checksum(key: bytes, data: bytes | memoryview) -> bytes:
-    return crc32(data, crc32(key)).to_bytes(4)
+    return crc32(data, crc32(key)).to_bytes(CHECKSUM_BYTES)

@@ -2,7 +2,9 @@
 
 import os
 import posixpath
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
@@ -16,10 +18,16 @@ from ..records import Record
 from ..schema import InputError
 
 SHARD_TEXT_BYTES = 20_000_000
+# Parquet readers pass over names that start with an underscore. UNFINISHED is there from the start of a run to its end.
+FINISHED, UNFINISHED = "_SUCCESS", "_spacy-prereq-unfinished"
+_SHARD = re.compile(r"part-\d{5,}\.parquet")
 
 
 class ShardWriter:
-    """Shards are cut by the pages' sizes alone, so they are the same however the work was shared."""
+    """Shards are cut by the pages' sizes alone, so they are the same however the work was shared.
+
+    A run that fails takes its shards away, and the next run does so for one that was killed.
+    """
 
     def __init__(self, folder: str | os.PathLike[str], classifier: Classifier) -> None:
         try:
@@ -29,19 +37,49 @@ class ShardWriter:
             raise InputError("Parquet shards need PyArrow: install spacy-prereq with its `cluster` extra") from error
         self._write_table, self._classifier = pyarrow.parquet.write_table, classifier
         self._files, self._folder = file_system(os.fspath(folder))
-        self._files.makedirs(self._folder, exist_ok=True)
-        if self._files.find(self._folder, maxdepth=1):
-            raise InputError(f"{folder}: this folder is not empty, and shards of two runs must not mix")
+        self._name = os.fspath(folder)
         self._waiting: list[Record] = []
         self._size = self._written = 0
 
     def __enter__(self) -> Self:
+        self._files.makedirs(self._folder, exist_ok=True)
+        self._remove_unfinished()  # of a run that was killed
+        if names := self._names():
+            held = "holds the shards of a finished run" if FINISHED in names else "is not empty"
+            raise InputError(f"{self._name}: this folder {held}; empty it or name another, as two runs must not mix")
+        with self._undone_on_failure():
+            self._files.pipe_file(self._path(UNFINISHED), b"")
         return self
 
     def __exit__(self, error: type | None, *_: object) -> None:
-        if error is None:
+        if error is not None:
+            with suppress(OSError):
+                self._remove_unfinished()
+            return
+        with self._undone_on_failure():
             self._flush()
-            self._files.pipe_file(posixpath.join(self._folder, "_SUCCESS"), b"")
+            self._files.mv(self._path(UNFINISHED), self._path(FINISHED))
+
+    @contextmanager
+    def _undone_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            with suppress(OSError):
+                self._remove_unfinished()
+            cause = os.strerror(error.errno) if error.errno else error
+            raise OSError(f"{self._name}: the shards could not be written ({cause})") from error
+
+    def _path(self, name: str) -> str:
+        return posixpath.join(self._folder, name)
+
+    def _names(self) -> list[str]:
+        return [posixpath.basename(path) for path in self._files.find(self._folder, maxdepth=1)]
+
+    def _remove_unfinished(self) -> None:
+        if UNFINISHED in (names := self._names()):
+            for name in (*filter(_SHARD.fullmatch, names), UNFINISHED):
+                self._files.rm_file(self._path(name))
 
     def add(self, records: Iterable[Record]) -> None:
         for record in records:
@@ -50,11 +88,12 @@ class ShardWriter:
             self._waiting.append(record.changed(scores=alone.scores))
             self._size += len(record.text)
             if self._size >= SHARD_TEXT_BYTES:
-                self._flush()
+                with self._undone_on_failure():
+                    self._flush()
 
     def _flush(self) -> None:
         if self._waiting:
-            with self._files.open(posixpath.join(self._folder, f"part-{self._written:05}.parquet"), "wb") as file:
+            with self._files.open(self._path(f"part-{self._written:05}.parquet"), "wb") as file:
                 self._write_table(_table(self._waiting), file, compression="zstd")
             self._waiting, self._size, self._written = [], 0, self._written + 1
 

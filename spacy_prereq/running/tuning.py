@@ -1,6 +1,8 @@
-"""Two settings of the whole process, held only while we work."""
+"""Settings of the whole process: budgets from the environment, and two that are held only while we work."""
 
 import gc
+import os
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
@@ -8,9 +10,19 @@ from threading import Lock
 
 from threadpoolctl import ThreadpoolController
 
+from ..schema import InputError
+
 NEW_OBJECTS = 200_000  # between two searches for garbage
 
 _lock, _undo, _users = Lock(), ExitStack(), 0
+
+
+def size_setting(variable: str, default_mb: int) -> int:
+    """In bytes, from an environment variable in megabytes."""
+    megabytes = os.environ.get(variable) or str(default_mb)
+    if not re.fullmatch(r"\d+(\.\d+)?", megabytes):
+        raise InputError(f"{variable}: {megabytes!r} is not a number of megabytes")
+    return int(float(megabytes) * 1e6)
 
 
 @contextmanager

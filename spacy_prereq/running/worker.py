@@ -32,6 +32,7 @@ class Annotated(NamedTuple):
 
     records: list[Record]
     skipped: list[Notice]
+    cache_fault: str = ""  # It goes back to the main process, which says it once.
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ class Annotator:
         if self._cache:
             with suppress(UnicodeEncodeError):  # MessagePack cannot hold half of a surrogate pair.
                 self._cache.put(key, pack(Saved(linked, records)))
-        return Annotated(records, [])
+        return Annotated(records, [], self._cache.fault if self._cache else "")
 
     def _is_current(self, saved: Saved) -> bool:
         try:

@@ -16,6 +16,7 @@ ATTRIBUTES = (*(name for name in COLUMNS if name != "quiet"), "link", "block", "
 _INSIDE = {"first": (0, 0), "second": (0, 1), "penultimate": (1, -1), "last": (1, 0)}
 _PART = re.compile(rf"length|({'|'.join(ATTRIBUTES)})\[([-+][1-9]\d*|{'|'.join(_INSIDE)})\]")
 _MIXER = np.uint32(0x9E3779B1)
+ROWS_AT_ONCE = 2**14  # stretches, so that a huge page needs little more memory than its hashes
 
 
 class _Plan(NamedTuple):
@@ -58,24 +59,44 @@ def hash_features(tokens: Tokens, first: np.ndarray, last: np.ndarray, templates
     if not templates:
         return np.zeros((len(first), 0), np.uint32)
     plan = _plan(tuple(templates))
-    margin, sides = plan.margin, (first, last)
-    table = np.zeros((len(plan.attributes), len(tokens) + 2 * margin), np.uint32)
+    margin = plan.margin
+    table = np.zeros((len(plan.attributes), len(tokens) + 2 * margin), np.uint32)  # (n_attributes, n_tokens, padded)
     for row, name in enumerate(plan.attributes):
         table[row, margin : margin + len(tokens)] = tokens[name]
-    values = np.empty((len(plan.slots) + 1, len(first)), np.uint32)
+    if len(first) <= ROWS_AT_ONCE:
+        return _hashes(plan, table, first, last).T
+    hashes = np.empty((len(templates), len(first)), np.uint32)
+    for start in range(0, len(first), ROWS_AT_ONCE):
+        rows = slice(start, start + ROWS_AT_ONCE)
+        hashes[:, rows] = _hashes(plan, table, first[rows], last[rows])
+    return hashes.T
+
+
+def _hashes(plan: _Plan, table: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """Of shape (n_templates, n_stretches)."""
+    values, sides = np.empty((len(plan.slots) + 1, len(first)), np.uint32), (first, last)
     for out, (attribute, side, offset) in zip(values, plan.slots, strict=False):
-        table[attribute, margin + offset :].take(sides[side], out=out, mode="clip")  # "raise" would copy
+        table[attribute, plan.margin + offset :].take(sides[side], out=out, mode="clip")  # "raise" would copy
     values[-1] = last - first
     hashes = np.repeat(plan.salts[:, None], len(first), axis=1)
     for slots in plan.parts:
         users = hashes[: len(slots)]
         users ^= values.take(slots, axis=0)
         users *= _MIXER
-    return hashes.take(plan.given_order, axis=0).T
+    return hashes.take(plan.given_order, axis=0)
 
 
 def buckets(hashes: np.ndarray, bits: int) -> np.ndarray:
+    """Each hash as a number below 2**bits."""
     return ((hashes * _MIXER) >> np.uint32(32 - bits)).view(np.int32)
+
+
+def summed_weights(hashes: np.ndarray, weights: np.ndarray, bits: int) -> np.ndarray:
+    """`indicator_matrix(hashes, bits) @ weights`, in the type of the weights, with no matrix made."""
+    if len(hashes) > ROWS_AT_ONCE:
+        starts = range(0, len(hashes), ROWS_AT_ONCE)
+        return np.concatenate([summed_weights(hashes[at : at + ROWS_AT_ONCE], weights, bits) for at in starts])
+    return weights.take(buckets(hashes.T, bits), axis=0).sum(axis=0, dtype=weights.dtype)
 
 
 def indicator_matrix(hashes: np.ndarray, bits: int, row_starts: np.ndarray | None = None) -> sparse.csr_array:

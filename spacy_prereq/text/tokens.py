@@ -8,7 +8,7 @@ from typing import get_args
 import numpy as np
 
 from ..schema import Block, BlockKind, Run, Style
-from .folding import BASE, LONGEST_ACRONYM, MODULUS, Matching, stem
+from .folding import BASE, LONGEST_ACRONYM, MODULUS, Matching, key_of, stem
 from .words import BREAK_ROW, COLUMN, FORMULA_ROW, Kind, Shape, hashed, word_table
 
 BLOCK_KINDS = {kind: code for code, kind in enumerate(get_args(BlockKind))}
@@ -68,6 +68,9 @@ class Tokens:
         numbers = np.empty(len(self), np.intp)
         numbers[rows] = np.cumsum(new[:-1]) - 1
         return numbers, rows[new[:-1]], rows[new[1:]]
+
+    def key_of(self, term: str) -> int:
+        return key_of(term)
 
     def words(self) -> list[str]:
         return [self.text[start:end] for start, end in zip(self.start.tolist(), self.end.tolist(), strict=True)]

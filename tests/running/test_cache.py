@@ -114,10 +114,13 @@ def test_two_runs_share_a_cache(lessons, cache, command, example_course):
     assert len(list(cache.iterdir())) == 10
 
 
-def test_a_cache_that_cannot_be_written_costs_only_a_warning(lessons, cache, example_course):
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_cache_that_cannot_be_written_costs_only_one_line(lessons, cache, example_course, caplog, jobs):
     cache.write_text("a file, where a folder should be")
-    with pytest.warns(UserWarning, match="the cache cannot be written to"):
-        assert analyze(lessons, cache=cache) == example_course
+    assert analyze(lessons, cache=cache, jobs=jobs) == example_course
+    [message] = caplog.messages
+    assert message.startswith(f"warning: {cache}: the cache cannot be written to (File exists)")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="POSIX permissions")

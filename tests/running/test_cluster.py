@@ -8,7 +8,7 @@ from distributed import Client, LocalCluster, get_task_stream
 from running.pages import many, text
 
 from spacy_prereq import InputError, analyze, load_course, registry
-from spacy_prereq.classifiers.default import comparison
+from spacy_prereq.classifiers.default.batches import BATCH_ROWS
 from spacy_prereq.cli import main
 
 
@@ -40,10 +40,12 @@ def test_a_worker_with_other_plug_ins_is_refused(client, lessons, monkeypatch):
         analyze(lessons, client=client)
 
 
-def test_the_workers_compare_the_concepts_too(client, lessons, monkeypatch):
-    monkeypatch.setattr(comparison, "PART_ROWS", 50)
+def test_the_workers_compare_the_concepts_too(client, tmp_path):
+    terms = [f"term{number}" for number in range(BATCH_ROWS // 10 + 50)]
+    for page in range(10):
+        (tmp_path / f"{page}.txt").write_text(f"Page {page} has these. " + ". ".join(terms))
     with get_task_stream(client) as stream:
-        assert text(analyze(lessons, client=client)) == text(analyze(lessons))
+        assert text(analyze(tmp_path, concepts=terms, client=client)) == text(analyze(tmp_path, concepts=terms))
     assert sum(task["key"].startswith("compare") for task in stream.data) > 1
 
 

@@ -1,15 +1,18 @@
-"""What only a large corpus would set off, on a small one."""
+"""What only a large corpus would set off, on the smallest that does."""
 
 import numpy as np
 import pytest
-from running.pages import EXAMPLE, text
+from running.pages import text
 from scipy import sparse
 
-from spacy_prereq import analyze
+from spacy_prereq import InputError, analyze
 from spacy_prereq.arrays import numbered, rank_within, stable_order
-from spacy_prereq.classifiers.default import comparison
-from spacy_prereq.running import shelf
-from spacy_prereq.sequencing import batches
+from spacy_prereq.classifiers.default import DefaultClassifier
+from spacy_prereq.classifiers.default.batches import BATCH_ROWS
+from spacy_prereq.classifiers.protocol import ConceptRows
+from spacy_prereq.features.in_corpus import SIGNALS
+from spacy_prereq.model import shipped
+from spacy_prereq.sequencing.batches import BATCH_WORDS
 from spacy_prereq.sequencing.default import pairs
 from spacy_prereq.sequencing.default.profiles import Channel
 
@@ -19,28 +22,52 @@ def test_records_that_wait_on_disk_give_the_same_course(lessons, monkeypatch, op
     (lessons / "short.md").write_text("Kinetic energy (KE) is the energy of motion.")
     (lessons / "user.md").write_text("A fast car has more KE than a slow one.")
     expected = text(analyze(lessons, **options))
-    monkeypatch.setattr(shelf, "IN_MEMORY_BYTES", 20_000)
+    monkeypatch.setenv("SPACY_PREREQ_MEMORY_MB", "0.02")
     assert text(analyze(lessons, **options)) == expected
 
 
-@pytest.mark.parametrize("concepts", [None, ["kinetic energy", "velocity"]])
-@pytest.mark.parametrize("words", [1, 700])
-def test_pages_taken_together_keep_their_own_evidence(lessons, monkeypatch, concepts, words):
-    (lessons / "link.md").write_text("Cafés ☕ are far.\n\nA car's [velocity](motion/acceleration.md) can change")
-    (lessons / "later.md").write_text("Nothing much.")
-    expected = text(analyze(lessons, concepts=concepts))
-    assert '"links": ["motion/acceleration.md"]' in expected
-    monkeypatch.setattr(batches, "BATCH_WORDS", words)
-    assert text(analyze(lessons, concepts=concepts)) == expected
+def test_a_budget_that_is_no_number_is_refused(lessons, monkeypatch):
+    monkeypatch.setenv("SPACY_PREREQ_MEMORY_MB", "2 GB")
+    with pytest.raises(InputError, match="SPACY_PREREQ_MEMORY_MB: '2 GB' is not a number of megabytes"):
+        analyze(lessons)
 
 
-def test_concepts_compared_in_parts_get_the_same_scores(example_course, monkeypatch):
-    monkeypatch.setattr(comparison, "PART_ROWS", 5)
-    whole, parted = (
-        {(page.id, concept.name): concept.score for page in course.documents for concept in page.concepts}
-        for course in (example_course, analyze(EXAMPLE))
-    )
-    assert parted == pytest.approx(whole, abs=2e-4)
+@pytest.mark.parametrize("listed", [False, True])
+def test_pages_taken_together_keep_their_own_evidence(tmp_path, listed):
+    """Each page has its own sentence on its own line, after characters that are several bytes long."""
+    filler, count = "Cafés ☕ are far, and so it is. " * 100 + "\n\n", 30
+    terms = [f"{first}{second}ocity" for first in ("ba", "do", "fi", "gu", "ke") for second in "lmnprs"]
+    sentences = [
+        f"The rate at which car {number} travels is called its **{term}**." for number, term in enumerate(terms)
+    ]
+    for number, sentence in enumerate(sentences):
+        link = f"A [kinetic energy]({(number + 1) % count}.md) can change"
+        (tmp_path / f"{number}.md").write_text(f"{filler * (number % 5 + 1)}{sentence}\n\n{link}")
+    concepts = ["kinetic energy", *terms] if listed else None
+    pages = {page.id: page for page in analyze(tmp_path, concepts=concepts).documents}
+    assert sum(page.words for page in pages.values()) > BATCH_WORDS
+    for number, sentence in enumerate(sentences):
+        found = {concept.name: concept for concept in pages[f"{number}.md"].concepts}
+        assert found[terms[number]].evidence == (sentence.replace("*", ""), 2 * (number % 5 + 1) + 1)
+        assert not concepts or found["kinetic energy"].links == (f"{(number + 1) % count}.md",)
+
+
+def test_concepts_compared_in_batches_get_the_same_scores():
+    classifier, random, size = DefaultClassifier(), np.random.default_rng(0), 2 * BATCH_ROWS + 500
+    classifier.from_bytes(shipped("classifier-default"))
+    page, concept = np.sort(random.integers(300, size=size)), random.integers(2000, size=size)
+    signals, marked = random.random((size, len(SIGNALS))).astype(np.float16), random.integers(size, size=500)
+    marks = np.column_stack([page[marked], np.ones_like(marked), marked])
+    batches = []
+
+    def spread(function, items):
+        batches.extend(items)
+        return map(function, batches)
+
+    rows = ConceptRows(page, concept, signals, marks, np.full(300, 800), listed=True)
+    batched = classifier.refine(rows._replace(spread=spread))
+    assert len(batches) == 3
+    np.testing.assert_allclose(batched, classifier.model.refine(rows, batch_rows=size), atol=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -57,12 +84,12 @@ def test_the_quick_sorts_agree_with_numpy(seed):
         assert all(map(np.array_equal, numbered(keys), np.unique(keys, return_inverse=True)))
 
 
-@pytest.mark.parametrize("cells", [1, 500, 2**20])
-def test_sampled_flows_are_those_of_the_whole_product(monkeypatch, cells):
-    monkeypatch.setattr(pairs, "TABLE_CELLS", cells)
-    monkeypatch.setattr(pairs, "FEW_PAGES", 0)
+@pytest.mark.parametrize(("pages", "density"), [(pairs.FEW_PAGES, 0.05), (pairs.FEW_PAGES + 1, 0.01), (900, 0.6)])
+def test_sampled_flows_are_those_of_the_whole_product(pages, density):
+    """As one product, from one table, and from more tables than are read at once."""
     random = np.random.default_rng(0)
-    providers, users = (random.random((2, 60, 90)) * (random.random((2, 60, 90)) < 0.05)).astype(np.float32)
-    target, source = np.nonzero(random.random((60, 60)) < 0.05)
+    providers, users = (random.random((2, pages, 300)) * (random.random((2, pages, 300)) < density)).astype(np.float32)
+    target, source = np.nonzero(random.random((pages, pages)) < 0.01)
     channel = Channel(sparse.csr_array(providers), lambda: sparse.csr_array(users))
-    assert pairs.sampled(channel, source, target, map) == pytest.approx((users @ providers.T)[target, source])
+    expected = (users @ providers.T)[target, source]
+    np.testing.assert_allclose(pairs.sampled(channel, source, target, map), expected, rtol=1e-4)

@@ -1,5 +1,9 @@
 """Object storage, on a real S3 server, and Parquet shards."""
 
+import errno
+import os
+import shutil
+
 import fsspec
 import pyarrow.parquet as pq
 import pytest
@@ -92,5 +96,30 @@ def test_shards_hold_each_page_and_do_not_depend_on_the_processes(tmp_path, monk
 
 def test_shards_of_two_runs_do_not_mix(tmp_path):
     analyze(EXAMPLE / "energy", records_to=tmp_path)
-    with pytest.raises(InputError, match="this folder is not empty"):
+    with pytest.raises(InputError, match="this folder holds the shards of a finished run"):
         analyze(EXAMPLE / "forces", records_to=tmp_path)
+
+
+def test_shards_that_are_someone_elses_are_left_alone(tmp_path):
+    (tmp_path / "part-00000.parquet").write_text("theirs")
+    with pytest.raises(InputError, match="this folder is not empty"):
+        analyze(EXAMPLE / "energy", records_to=tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["theirs"]
+
+
+def test_a_full_disk_or_a_kill_does_not_block_the_next_run(tmp_path, monkeypatch):
+    full, killed = tmp_path / "full", tmp_path / "killed"
+
+    def fill_the_disk(table, file, **options):
+        file.write(b"PAR1")
+        shutil.copytree(full, killed)  # what a kill at this moment would leave
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match=r"full: the shards could not be .*No space"):
+        patch.setattr(pq, "write_table", fill_the_disk)
+        analyze(EXAMPLE / "energy", records_to=full)
+    assert not list(full.iterdir()) and (killed / "part-00000.parquet").exists()
+    for folder in (full, killed):
+        course = analyze(EXAMPLE / "energy", records_to=folder)
+        assert sorted(path.name for path in folder.iterdir()) == ["_SUCCESS", "part-00000.parquet"]
+        assert sorted(pq.read_table(folder)["id"].to_pylist()) == sorted(course.order)

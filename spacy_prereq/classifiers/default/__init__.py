@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from ...features.on_page import DEFINES, DEFINES_TERM
 from ...features.page import TEMPLATES, Page
 from ...model import shipped
 from ..protocol import ConceptRows, Corpus, Prediction
 from .model import Model
-from .signals import DEFINES, DEFINES_TERM, mention_logits, taught_alone
+from .signals import taught_alone
 
 
 class DefaultClassifier:
@@ -29,7 +30,7 @@ class DefaultClassifier:
 
     def predict(self, page: Page) -> Prediction:
         listed = page.mentions.listed
-        logits = mention_logits(page, self.model.heads)
+        logits = self.model.logits(page)
         signals = self.model.signals(page, logits)
         evidence = logits[:, DEFINES_TERM if listed else DEFINES]
         return Prediction(taught_alone(signals), evidence, signals)

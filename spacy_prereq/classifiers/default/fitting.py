@@ -4,37 +4,78 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from scipy import sparse
 
+from ...features.in_corpus import corpus_features
+from ...features.on_page import HEADS, page_features
+from ...features.page import TEMPLATES
 from ...linear import fit_logistic
 from ...network import Network, fit_classes
 from ...schema import InputError
 from ..protocol import EARLIER, LATER, NOT_OUTCOME, OTHER, OUTCOME, TAUGHT, UNLABELLED, Corpus, Example
-from .comparison import corpus_features, live_rows
-from .model import Model
-from .signals import (
-    BITS,
-    DEFINES,
-    DEFINES_TERM,
-    POINTS_AHEAD,
-    TAUGHT_HERE,
-    TERM,
-    WEIGHT_STEP,
-    head_table,
-    mention_logits,
-    page_features,
-    to_signals,
-)
-from .views import ScoredPage, selections, styled_view
+from .augmentation import ScoredPage, selections, styled_view
+from .batches import batches, live_rows
+from .model import N_CLASSES, Model
+from .signals import BITS, WEIGHT_STEP, head_table, mention_logits, to_signals
 
 FOLDS = 4
 ALL = -1  # the fold that holds nothing back
 Fitted = TypeVar("Fitted")
 FitNetworks = Callable[[np.ndarray, np.ndarray, np.ndarray], dict[int, Network]]
 logger = logging.getLogger(__name__)
+
+PAGE_WIDTH, CORPUS_WIDTH = 64, 96  # of the hidden layers
+ROWS_PER_OUTCOME = 4  # how many other rows a network learns from
+# A mention model learns from a sample. Of discovered phrases, most define nothing and are no terms.
+UNDEFINING_SHARE, NON_TERM_SHARE = 0.25, 0.3
+# Of a listed term with n mentions on a page, each is drawn with a chance of n to such a power.
+DEFINES_POWER, TAUGHT_POWER = -0.5, -0.75
+
+
+class _Head(NamedTuple):
+    """How one mention model is fitted. Both functions take each mention's allowed classes and whether it defines."""
+
+    listed: bool  # whether it learns from listed concepts, or from discovered ones
+    cost: float  # scikit-learn's C
+    label: Callable[[np.ndarray, np.ndarray], np.ndarray]
+    chance: Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]  # of being drawn; also takes the mention count
+
+
+_HEADS = {
+    "defines": _Head(
+        listed=False,
+        cost=0.1,
+        label=lambda classes, defining: defining,
+        chance=lambda classes, defining, count: np.maximum(defining, UNDEFINING_SHARE),
+    ),
+    "term": _Head(
+        listed=False,
+        cost=0.03,
+        label=lambda classes, defining: ~classes[:, OTHER],
+        chance=lambda classes, defining, count: np.where(classes[:, OTHER], NON_TERM_SHARE, 1) / count,
+    ),
+    "defines_term": _Head(
+        listed=True,
+        cost=0.03,
+        label=lambda classes, defining: defining,
+        chance=lambda classes, defining, count: np.maximum(defining, count**DEFINES_POWER),
+    ),
+    "taught": _Head(
+        listed=True,
+        cost=0.01,
+        label=lambda classes, defining: classes[:, TAUGHT],
+        chance=lambda classes, defining, count: count**TAUGHT_POWER,
+    ),
+    "later": _Head(
+        listed=True,
+        cost=0.01,
+        label=lambda classes, defining: classes[:, LATER],
+        chance=lambda classes, defining, count: (classes[:, LATER] != classes[:, EARLIER]) / count,
+    ),
+}
 
 
 def fit_model(corpus: Corpus, steps: int, seed: int, start: Model | None) -> tuple[Model, dict[tuple[str, int], Model]]:
@@ -53,8 +94,8 @@ def fit_model(corpus: Corpus, steps: int, seed: int, start: Model | None) -> tup
         logger.info("fitting the networks for %s concepts", "listed" if mode else "discovered")
         folds = [fold_of(example) for example in examples]
         fit = partial(_fit_networks, steps=steps, random=random)
-        fit_page = partial(fit, hidden=(64,), start=start.page[mode] if start else None)
-        fit_corpus = partial(fit, hidden=(96,), start=start.corpus[mode] if start else None)
+        fit_page = partial(fit, hidden=(PAGE_WIDTH,), start=start.page[mode] if start else None)
+        fit_corpus = partial(fit, hidden=(CORPUS_WIDTH,), start=start.corpus[mode] if start else None)
         page[mode], scored = _fit_page(examples, folds, heads, None if mode else natural, fit_page)
         refiner[mode] = _fit_corpus(scored, folds, mode, fit_corpus, random)
     models = {
@@ -87,9 +128,10 @@ def _by_fold(folds: np.ndarray, fit: Callable[[np.ndarray], Fitted]) -> dict[int
 
 
 def _allowed(example: Example) -> np.ndarray:
+    """Flags of shape (n_concepts, N_CLASSES): the classes that the labels leave open."""
     taught_at = np.full(len(example.page), -1) if example.taught_at is None else example.taught_at
     unplaced = (taught_at < 0) & example.page.mentions.listed
-    allowed = np.zeros((len(example.page), 4), bool)
+    allowed = np.zeros((len(example.page), N_CLASSES), bool)
     allowed[:, OTHER] = (taught_at < 0) & ~unplaced
     allowed[:, EARLIER] = (taught_at >= 0) & (taught_at <= example.position) | unplaced
     allowed[:, LATER] = (taught_at > example.position) | unplaced
@@ -105,37 +147,29 @@ def _fit_heads(
     random: np.random.Generator,
     start: Model | None,
 ) -> dict[int, np.ndarray]:
-    def fit(
-        head: int, examples: list[Example], target: Callable[..., tuple[np.ndarray, np.ndarray]], cost: float
-    ) -> dict[int, np.ndarray]:
-        """`target` gives each mention's label, and the chance that it is drawn."""
+    def fit(column: int, head: _Head) -> dict[int, np.ndarray]:
         blocks, labels, folds = [], [], []
-        for example in examples:
+        for example in listed if head.listed else discovered:
             page, concept = example.page, example.page.mentions.concept
             classes = _allowed(example)[concept]
             defining = classes[:, TAUGHT] if example.defining is None else example.defining
-            label, chance = target(classes, defining, page.mentions.groups.sizes[concept])
+            label = head.label(classes, defining)
+            chance = head.chance(classes, defining, page.mentions.groups.sizes[concept])
             drawn = np.flatnonzero((random.random(len(label)) < chance) & (example.labels[concept] != UNLABELLED))
             sentences = page.tokens.sentence[page.mentions.first[drawn]]
             blocks.append(page.context(BITS)[drawn] + page.sentence_words(BITS)[sentences])
             labels.append(label[drawn])
             folds.append(np.full(len(drawn), fold_of(example)))
         features, label = sparse.vstack(blocks, format="csr"), np.concatenate(labels)
-        given = start.heads[:, head] * np.float32(WEIGHT_STEP) if start else None
+        given = start.heads[:, column] * np.float32(WEIGHT_STEP) if start else None
         return _by_fold(
             np.concatenate(folds),
-            lambda rows: fit_logistic(features[rows], label[rows], np.ones(len(rows)), cost, given),
+            lambda rows: fit_logistic(features[rows], label[rows], np.ones(len(rows)), head.cost, given),
         )
 
     # A book cut into other units repeats its mentions.
     discovered, listed = ([each for each in examples if "@" not in each.book] for examples in (discovered, listed))
-    fitted = [
-        fit(DEFINES, discovered, lambda c, defining, n: (defining, np.maximum(defining, 0.25)), 0.1),
-        fit(TERM, discovered, lambda c, defining, n: (~c[:, OTHER], np.where(c[:, OTHER], 0.3, 1) / n), 0.03),
-        fit(DEFINES_TERM, listed, lambda c, defining, n: (defining, np.maximum(defining, n**-0.5)), 0.03),
-        fit(TAUGHT_HERE, listed, lambda c, defining, n: (c[:, TAUGHT], n**-0.75), 0.01),
-        fit(POINTS_AHEAD, listed, lambda c, defining, n: (c[:, LATER], (c[:, LATER] != c[:, EARLIER]) / n), 0.01),
-    ]
+    fitted = [fit(column, _HEADS[name]) for column, name in enumerate(HEADS)]
     stacked = {fold: np.column_stack([head[fold] for head in fitted]) for fold in fitted[0]}
     return {fold: head_table(np.rint(weights / WEIGHT_STEP)) for fold, weights in stacked.items()}
 
@@ -148,7 +182,7 @@ def _fit_page(
     fit: FitNetworks,
 ) -> tuple[dict[int, Network], list[ScoredPage]]:
     features = [
-        page_features(example.page, mention_logits(example.page, heads[fold]))
+        page_features(example.page, mention_logits(example.page, heads[fold], TEMPLATES))
         for example, fold in zip(examples, folds, strict=True)
     ]
     allowed = [_allowed(example) for example in examples]
@@ -178,7 +212,7 @@ def _fit_corpus(
         for selection in (*selections(members, random), *selections(members, random)):
             rows, classes = styled_view(selection, listed, random)
             if len(live := live_rows(rows)):
-                features.append(corpus_features(rows, live))
+                features.append(corpus_features(next(batches(rows, [live]))))
                 allowed.append(classes[live])
                 row_folds.append(np.full(len(live), fold))
     return fit(np.vstack(features), np.vstack(allowed), np.concatenate(row_folds))
@@ -194,7 +228,7 @@ def _fit_networks(
     start: Network | None,
 ) -> dict[int, Network]:
     """Most rows are not outcomes, so a sample of those stands for them all."""
-    share = min(1, 4 * allowed[:, TAUGHT].mean())
+    share = min(1, ROWS_PER_OUTCOME * allowed[:, TAUGHT].mean())
     weights = np.where(allowed[:, TAUGHT], 1, 1 / share)
     drawn = random.random(len(weights)) * weights < 1
     features, allowed, weights, seed = features[drawn], allowed[drawn], weights[drawn], int(random.integers(2**31))

@@ -8,8 +8,9 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ...arrays import pack, sigmoid, unpack
+from ...arrays import column_numbers, pack, sigmoid, unpack
 from ...features.page import Page
+from ...model import column_names
 from ...text.templates import indicator_matrix
 from ...text.tokens import TITLE
 from ..protocol import Corpus, Example, Prediction
@@ -23,12 +24,13 @@ WORDS = (
 GRAMMAR = ("dep[last]", "tag[-1]", "tag[+1]", "tag[-2] tag[-1]", "tag[+1] tag[+2]")
 NUMBERS = ("intercept", "threshold", "tagged")
 INTERCEPT_SCALE = 3  # The intercept has far to go, and this gets it there in fewer steps.
+_LBFGS = {"maxcor": 5, "ftol": 1e-6}  # a short memory and a loose tolerance, since EM calls it many times
 
 
 class Contexts(NamedTuple):
     """One row for each concept of each page."""
 
-    features: sparse.csr_array
+    features: sparse.csr_array  # (n_rows, 2**BITS)
     concept: np.ndarray  # numbered from 0; the same term in two books is two concepts
     position: np.ndarray
     mentions: np.ndarray  # how many
@@ -58,7 +60,7 @@ class Regression:
             value = np.logaddexp(0, logits).sum() - targets @ logits + shrunk @ weights[:-1] / 2
             return value, np.append(errors @ self.features + shrunk, INTERCEPT_SCALE * errors.sum())
 
-        options = {"maxiter": steps, "maxcor": 5, "ftol": 1e-6}
+        options = {"maxiter": steps, **_LBFGS}
         self.weights = minimize(loss, self.weights, jac=True, method="L-BFGS-B", options=options).x
         return sigmoid(self._logits(self.weights))
 
@@ -80,6 +82,7 @@ class ContextClassifier(ABC):
     def tabulate(self, examples: Sequence[Example]) -> Contexts:
         """The first half of `fit`, which cross-validation need do only once."""
         self.tagged = is_tagged(examples)
+        self.fitted_on = self.templates if self.tagged else WORDS
         pages, numbers = [example.page for example in examples], dict[tuple[str, int], int]()
         named = ((example.book, key) for example in examples for key in example.page.mentions.keys.tolist())
         return Contexts(
@@ -112,7 +115,7 @@ class ContextClassifier(ABC):
     def _by_mention(self, page: Page) -> sparse.csr_array:
         """A mention in the title has no features, or `titlemodel` would learn its noisy labels by heart."""
         first = page.mentions.first
-        beside = indicator_matrix(page.hashes[:, : None if self.tagged else len(WORDS)], BITS)
+        beside = indicator_matrix(page.hashes_of(self.fitted_on), BITS)
         features = beside + page.sentence_words(BITS)[page.tokens.sentence[first]]
         features.data *= np.repeat(page.tokens["block"][first] != TITLE, np.diff(features.indptr))
         features.eliminate_zeros()
@@ -120,9 +123,11 @@ class ContextClassifier(ABC):
 
     def to_bytes(self) -> bytes:
         numbers = {name: np.array(getattr(self, name)) for name in NUMBERS}
-        return pack({"weights": self.weights.astype(np.float16), **numbers})
+        return pack({"weights": self.weights.astype(np.float16), "templates": np.array(self.fitted_on), **numbers})
 
     def from_bytes(self, data: bytes) -> None:
         arrays = unpack(data)
         self.weights = arrays["weights"].astype(np.float32)
         self.intercept, self.threshold, self.tagged = (arrays[name].item() for name in NUMBERS)
+        self.fitted_on = column_names(arrays, "templates", "contexts.tagged" if self.tagged else "contexts.plain")
+        column_numbers(self.fitted_on, self.templates)

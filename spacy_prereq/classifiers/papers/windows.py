@@ -9,6 +9,7 @@ import numpy as np
 
 from ...arrays import Groups, look_up, pack, prefixed, section, unpack
 from ...features.page import Page
+from ...model import column_names
 from ...schema import InputError, Style
 from ...text.templates import hash_features
 from ...text.words import Shape
@@ -17,7 +18,11 @@ from .common import check_settings, check_tags, examples_of, first_in_sentence, 
 
 REPRESENTATIONS = ("aggregation", "first-sentence", "all-occurrences")
 FAMILIES = ("stems", "tags", "local")
-FORMATS = np.array([Style.BOLD, Style.ITALIC, Style.COLORED, Style.BIG | Style.HEADING])
+FORMATS = {"bold": Style.BOLD, "italic": Style.ITALIC, "colored": Style.COLORED, "big": Style.BIG | Style.HEADING}
+# A vector has a column for each n-gram in these dictionaries, for each dependency role, and for each of LOCAL.
+DICTIONARIES = ("stems left", "stems right", "tags left", "tags right")
+LOCAL = (*FORMATS, "capital")
+SMOOTHING = 0.01  # added to the share of the rows that have a feature
 LEFT, RIGHT = -1, 1
 Arrays = dict[str, np.ndarray]
 
@@ -25,8 +30,8 @@ Arrays = dict[str, np.ndarray]
 class Occurrences(NamedTuple):
     """One row a mention, from any number of pages."""
 
-    grams: np.ndarray  # hashes by list (stems left and right, tags left and right) and place; zero past the sentence
-    local: np.ndarray  # the four formats, and a capital
+    grams: np.ndarray  # (n_mentions, len(DICTIONARIES), n_places): hashes, or zero past the sentence
+    local: np.ndarray  # (n_mentions, len(LOCAL))
     role: np.ndarray  # the dependency label of the last word
     instance: np.ndarray  # which concept of which page it is, numbered from 0
     opening: np.ndarray  # whether it is in that concept's first sentence
@@ -100,7 +105,7 @@ class WindowClassifier(ABC):
     def fit_rows(self, rows: Occurrences, labels: np.ndarray) -> None:
         """`labels` has one entry an instance."""
         defined = rows.grams[labels[rows.instance] == OUTCOME]
-        wanted = [family in self.features for family in ("stems", "stems", "tags", "tags")]
+        wanted = [name.split()[0] in self.features for name in DICTIONARIES]
         self.dictionaries = [_commonest(defined[:, n], self.list_size * used) for n, used in enumerate(wanted)]
         self.roles = _commonest(rows.role, len(rows.role) * ("local" in self.features))
         by_mention = self._vectors(rows)
@@ -109,7 +114,7 @@ class WindowClassifier(ABC):
         vectors, taught = vectors[drawn], labels[instance[drawn]] == OUTCOME
         self.weights = self.learn(vectors, taught)
         # How much commoner each feature is among outcomes. This only picks the sentence that is shown as evidence.
-        self.telling = np.log((vectors[taught].mean(axis=0) + 0.01) / (vectors[~taught].mean(axis=0) + 0.01))
+        self.telling = np.log((vectors[taught].mean(axis=0) + SMOOTHING) / (vectors[~taught].mean(axis=0) + SMOOTHING))
 
     def predict_rows(self, rows: Occurrences) -> Prediction:
         by_mention = self._vectors(rows)
@@ -126,7 +131,7 @@ class WindowClassifier(ABC):
             (attribute, side) for attribute in ("stem", "tag" if self.tagged else "class") for side in (LEFT, RIGHT)
         ]
         grams = np.stack([window_grams(page, name, side, self.window, self.orders) for name, side in lists], axis=1)
-        formats = (tokens.style[first] & tokens.style[last])[:, None] & FORMATS > 0
+        formats = (tokens.style[first] & tokens.style[last])[:, None] & np.array(list(FORMATS.values())) > 0
         capital = np.isin(tokens["shape"][first], (Shape.TITLE, Shape.UPPER))
         sentence = tokens.sentence[first]
         opening = sentence == sentence[first_in_sentence(page)][concept]
@@ -149,10 +154,13 @@ class WindowClassifier(ABC):
     def to_bytes(self) -> bytes:
         names = ("window", "orders", "representation", "features", "tagged", "roles", "telling")
         arrays = {name: np.array(getattr(self, name)) for name in names} | prefixed("weights", self.weights)
+        arrays["columns"] = np.array([*DICTIONARIES, *LOCAL])
         return pack(arrays | prefixed("dictionary", {str(n): known for n, known in enumerate(self.dictionaries)}))
 
     def from_bytes(self, data: bytes) -> None:
         arrays = unpack(data)
+        if column_names(arrays, "columns", "windows") != (*DICTIONARIES, *LOCAL):
+            raise InputError("the model was trained on other features than this version computes; train it again")
         for name in ("window", "orders", "representation", "features", "tagged"):
             setattr(self, name, arrays[name].tolist())
         self.roles, self.telling, self.weights = arrays["roles"], arrays["telling"], section("weights", arrays)

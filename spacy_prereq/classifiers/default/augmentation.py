@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...concepts.marks import LEADING
+from ...features.in_corpus import SIGNAL
 from ...schema import Style
 from ..protocol import TAUGHT, ConceptRows
-from .signals import SIGNAL
 
 BOLD, ITALIC, COLORED, TERM = (int(style) for style in (Style.BOLD, Style.ITALIC, Style.COLORED, Style.TERM))
 CLASS_ONLY = 1 << 8

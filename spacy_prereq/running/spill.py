@@ -7,35 +7,37 @@ from typing import IO, Any
 import numpy as np
 
 from ..records import Record
+from .tuning import size_setting
 
-IN_MEMORY_BYTES = 400_000_000
+BUDGET_VARIABLE, DEFAULT_MB = "SPACY_PREREQ_MEMORY_MB", 400
 LARGE = ("text", "words", "mentions", "signals")
 _SMALL = [item.name for item in fields(Record) if item.name not in LARGE]
 
 
-class Shelf:
+class SpillFile:
     """Its file has no name, and goes when the last of its records does."""
 
     def __init__(self) -> None:
-        self._room = IN_MEMORY_BYTES
         self._file: IO[bytes] | None = None
+        self._room = size_setting(BUDGET_VARIABLE, DEFAULT_MB)
 
     def keep(self, record: Record) -> Record:
+        """The record itself while the budget lasts, and then one that reads its large fields from the file."""
         large = [getattr(record, name) for name in LARGE]
         self._room -= sum(memoryview(value).nbytes for value in large if value is not None)
         if self._room >= 0:
             return record
-        shelved = object.__new__(_Shelved)
+        spilled = object.__new__(_Spilled)
         for name in _SMALL:
-            setattr(shelved, name, getattr(record, name))
+            setattr(spilled, name, getattr(record, name))
         try:
             self._file = self._file or TemporaryFile()  # noqa: SIM115
-            shelved.shelf, shelved.places = self, tuple(_write(self._file, value) for value in large)
+            spilled.spill, spilled.places = self, tuple(_write(self._file, value) for value in large)
             self._file.flush()
         except OSError as error:
             cause = f"{error.strerror}; a large corpus needs room here, or in the folder that TMPDIR names"
             raise OSError(f"{gettempdir()}: {cause}") from error
-        return shelved
+        return spilled
 
     def read(self, offset: int, size: int, dtype: np.dtype | None, *shape: int) -> bytes | np.ndarray:
         assert self._file
@@ -60,9 +62,9 @@ def _write(file: IO[bytes], value: bytes | np.ndarray | None) -> tuple | None:
     return offset, file.write(value.tobytes()), _dtypes.setdefault(value.dtype, value.dtype), *value.shape
 
 
-class _Shelved(Record):
-    __slots__ = ("places", "shelf")
-    shelf: Shelf
+class _Spilled(Record):
+    __slots__ = ("places", "spill")
+    spill: SpillFile
     places: tuple[tuple | None, ...]
 
     def __getattr__(self, name: str) -> Any:
@@ -70,7 +72,7 @@ class _Shelved(Record):
         if name not in LARGE:
             raise AttributeError(name)
         place = self.places[LARGE.index(name)]
-        return place and self.shelf.read(*place)
+        return place and self.spill.read(*place)
 
     def changed(self, **changes: Any) -> Record:
-        return self.shelf.keep(super().changed(**changes))
+        return self.spill.keep(super().changed(**changes))
