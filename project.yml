@@ -23,7 +23,7 @@ commands:
   - name: lexicon
     help: "Cut spacy-lookups-data's frequencies and clusters down to the shipped lexicon"
     script: ["python -m spacy_prereq.training lexicon"]
-    deps: [spacy_prereq/training/lexicon.py, spacy_prereq/text]
+    deps: [spacy_prereq/training/lexicon.py, spacy_prereq/text, spacy_prereq/lang]
     outputs: [spacy_prereq/model/lexicon.npz, spacy_prereq/model/words.npz]
 
   - name: corpus

@@ -14,7 +14,7 @@ spacy.registry.prereq_classifiers = registry.classifiers  # type: ignore[attr-de
 
 @spacy.registry.tokenizers("spacy_prereq.Tokenizer.v1")
 def make_tokenizer() -> Callable[[Language], Any]:
-    from .lang.en.tokenizer import create_tokenizer
+    from .text.tokenizer import create_tokenizer
 
     return create_tokenizer
 

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_prereq.lang.en import lexicon
+from spacy_prereq.lang.en import lexicon, morphology
 from spacy_prereq.material import find, read_entry
 from spacy_prereq.schema import InputError, Source, Style
 
@@ -51,7 +51,7 @@ def _editions(books: list[list[str]]) -> Iterator[tuple[str, str]]:
     spellings = [{word for page in book for word in page[1::2] if _is_rare(word)} for book in parted]
     for edition in count():
         for number, (book, words) in enumerate(zip(parted, spellings, strict=True)):
-            lemmas = {word: lexicon.singular(word.lower()) for word in words}
+            lemmas = {word: morphology.singular(word.lower()) for word in words}
             distinct = sorted(set(lemmas.values()))
             variants = dict(zip(distinct, random.zipf(ZIPF_EXPONENT, len(distinct)).tolist(), strict=True))
             respelt = {word: _variant(word, variants[lemma]) for word, lemma in lemmas.items()}
@@ -63,7 +63,7 @@ def _editions(books: list[list[str]]) -> Iterator[tuple[str, str]]:
 
 
 def _is_rare(word: str) -> bool:
-    return lexicon.usage(lexicon.singular(word.lower())).rarity >= LEAST_RARITY
+    return lexicon.usage(morphology.singular(word.lower())).rarity >= LEAST_RARITY
 
 
 def _variant(word: str, number: int) -> str:

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..lang.en.lexicon import FUNCTION_WORDS
+from ..lang import LanguageData
+from ..text.folding import DEFAULT_LANGUAGE
 
-_BRACKETED = re.compile(r"\((?:or |abbreviated )?([A-Za-z][^()\n,;]{1,70})[),;]")
+_BRACKETED = r"\((?:%s)?([A-Za-z][^()\n,;]{1,70})[),;]"
 _SHORT = re.compile(r"(?=.*[A-Z].*[A-Z])[A-Za-z][A-Za-z0-9-]{1,9}")
 _WORD_BEFORE = re.compile(r"([\w-]+) $")
 _CLAUSE_END = re.compile(r"[^\w\s'’-]|\n\n")
 _WORD = re.compile(r"[^\W_]+(?:['’]s)?")
-WINDOW = 100
+WINDOW = 100  # the characters before a bracket in which a long form is looked for
+SPARE_WORDS = 5  # A long form has at most so many more words than its abbreviation has letters, or twice as many.
 
 
 class Abbreviation(NamedTuple):
@@ -20,11 +22,11 @@ class Abbreviation(NamedTuple):
     start: int  # of the long form
 
 
-def long_form_start(short: str, before: str) -> int | None:
+def long_form_start(short: str, before: str, language: LanguageData = DEFAULT_LANGUAGE) -> int | None:
     """Where the long form starts in the text that ends with it: by initials, or else letter by letter."""
     letters = [letter for letter in short.removesuffix("s").lower() if letter.isalnum()]
-    words = list(_WORD.finditer(before))[-min(len(letters) + 5, 2 * len(letters)) :]
-    content = [word for word in words if word[0].lower() not in FUNCTION_WORDS]
+    words = list(_WORD.finditer(before))[-min(len(letters) + SPARE_WORDS, 2 * len(letters)) :]
+    content = [word for word in words if word[0].lower() not in language.function_words]
     for initialled in (words[-len(letters) :], content[-len(letters) :]):
         if [word[0][0].lower() for word in initialled] == letters:
             return initialled[0].start()
@@ -37,8 +39,9 @@ def long_form_start(short: str, before: str) -> int | None:
     return starts[-1] if starts else None
 
 
-def find_abbreviations(text: str) -> Iterator[Abbreviation]:
-    for match in _BRACKETED.finditer(text):
+def find_abbreviations(text: str, language: LanguageData = DEFAULT_LANGUAGE) -> Iterator[Abbreviation]:
+    """Each that the text introduces, in order."""
+    for match in re.finditer(_BRACKETED % language.bracket_openers, text):
         inside, window = match[1], text[max(match.start() - WINDOW, 0) : match.start()]
         if _SHORT.fullmatch(inside):
             if not window[-1:].isspace():
@@ -51,6 +54,6 @@ def find_abbreviations(text: str) -> Iterator[Abbreviation]:
                 continue
         else:
             continue
-        start = long_form_start(short, long)
+        start = long_form_start(short, long, language)
         if start is not None and len(name := long[start:].strip()) > len(short) + 2 and short not in name:
             yield Abbreviation(short.removesuffix("s"), name, end - len(long) + start)

@@ -6,7 +6,6 @@ from ..text.tokens import HYPHENATED, Tokens
 from ..text.words import Kind, hashed
 
 LONGEST_PHRASE = 5
-_THE = hashed("the")
 
 TERMHOOD_BITS = 16
 # No template names the phrase's own words, so that the model cannot learn its books' glossaries by heart.
@@ -36,7 +35,7 @@ def phrases(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     content = (kind >= Kind.LETTER.value) | ((joined | open_ended) & (kind >= Kind.NUMBER.value))
     of = (kind == Kind.OF.value) & ~content
     inner = content | of
-    inner[1:] |= of[:-1] & (tokens["word"][1:] == _THE)
+    inner[1:] |= of[:-1] & (tokens["word"][1:] == hashed(tokens.language.linking_words[1]))
     whole = content & ~open_ended
     head = whole & ((kind == Kind.NOMINAL.value) | joined)
     first = np.flatnonzero(content & ~joined)

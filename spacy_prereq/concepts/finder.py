@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ..lang import LanguageData
 from ..schema import Term
-from ..text.folding import Matching, key_of
+from ..text.folding import DEFAULT_LANGUAGE, Matching, key_of
 from ..text.templates import hash_features, summed_weights
 from ..text.tokens import Tokens
 from ..text.words import Kind, Shape
@@ -16,28 +17,29 @@ from .marks import find_marks
 from .matcher import TermMatcher
 from .mentions import Mentions, longest_matches
 
-LEAST_TERMHOOD = -2.4
+LEAST_TERMHOOD = -2.4  # the log odds that one of a phrase's mentions must reach, for it to be a candidate
 
 
 @dataclass(frozen=True)
 class ConceptFinder:
     """Matches a list or, with `discover`, finds candidates; a list is then found as well."""
 
-    weights: np.ndarray  # of the termhood model
+    weights: np.ndarray  # of the termhood model, of shape (2**TERMHOOD_BITS,)
     matcher: TermMatcher = field(default_factory=lambda: TermMatcher([]))
     discover: bool = True
     matching: Matching = "lemma"
     abbreviations: bool = True
+    language: LanguageData = DEFAULT_LANGUAGE
 
     def for_list(self, terms: Iterable[Term]) -> "ConceptFinder":
-        return replace(self, matcher=TermMatcher(terms, self.matching), discover=False)
+        return replace(self, matcher=TermMatcher(terms, self.matching, self.language), discover=False)
 
     def for_discovery(self) -> "ConceptFinder":
         return replace(self, matcher=TermMatcher([]), discover=True)
 
     def __call__(self, tokens: Tokens, acronyms: bool = False) -> Mentions:
         """With `acronyms`, those that are not on the list are kept too, unnamed."""
-        found = list(find_abbreviations(tokens.text)) if self.abbreviations else []
+        found = list(find_abbreviations(tokens.text, self.language)) if self.abbreviations else []
         pairs = [(each.short, self._concept(each.long)) for each in found]
         if self.discover:
             starts = np.array([each.start for each in found], np.intp)
@@ -49,16 +51,17 @@ class ConceptFinder:
         return self._listed(tokens, pairs, acronyms and self.abbreviations)
 
     def termhood(self, tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+        """For each stretch of rows, the log odds that it names a technical term."""
         hashes = hash_features(tokens, first, last, TERMHOOD_TEMPLATES)
         return summed_weights(hashes, self.weights, TERMHOOD_BITS)
 
     def _concept(self, text: str) -> int:
-        key = key_of(text, self.matching)
+        key = key_of(text, self.matching, self.language)
         return self.matcher.concept_of.get(key, key)
 
     def _expanded(self, keys: np.ndarray, pairs: list[tuple[str, int]]) -> np.ndarray:
         for short, long_key in dict(reversed(pairs)).items():
-            keys[keys == key_of(short, self.matching)] = long_key
+            keys[keys == key_of(short, self.matching, self.language)] = long_key
         return keys
 
     def _listed(self, tokens: Tokens, pairs: list[tuple[str, int]], acronyms: bool) -> Mentions:

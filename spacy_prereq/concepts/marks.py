@@ -13,12 +13,13 @@ EMPHASIS = int(Style.BOLD | Style.ITALIC | Style.COLORED | Style.BIG | Style.TER
 CODE, HEADING, FORMULA, TERM = int(Style.CODE), int(Style.HEADING), int(Style.FORMULA), int(Style.TERM)
 LEADING = 128  # opens its block, as a run-in heading or a label does
 LONGEST_MARK = 7
-_ARTICLES = np.array([[hashed(word)] for word in ("a", "an", "the")])
 _BRACKET = hashed("(")
 
 
 class Marks(NamedTuple):
-    first: np.ndarray
+    """Each array has shape (n_marks,)."""
+
+    first: np.ndarray  # rows of the tokens
     last: np.ndarray
     signature: np.ndarray  # the style in the low byte, and a hash of the element's class above it
     phrase: np.ndarray  # whether it has the form of a term
@@ -47,7 +48,8 @@ def find_marks(tokens: Tokens) -> Marks:
     first, last, signatures = words[low[worded]], words[high[worded]], signatures[worded]
     kind, link = tokens["kind"], tokens["link"]
     leading = (kind[first - 1] == Kind.BREAK.value) & (kind[last + 1] <= Kind.PUNCTUATION.value)
-    first += (tokens["word"][first] == _ARTICLES).any(axis=0) & (first < last) & (link[first + 1] == 0)
+    articles = np.array([hashed(word) for word in tokens.language.articles])[:, None]
+    first += (tokens["word"][first] == articles).any(axis=0) & (first < last) & (link[first + 1] == 0)
     brackets = np.append(np.flatnonzero(tokens["word"] == _BRACKET), len(tokens))
     last = np.minimum(last, brackets[np.searchsorted(brackets, first)] - 1)
     broken, named = np.cumsum(kind <= Kind.PUNCTUATION.value), np.cumsum(kind > Kind.LETTER.value)

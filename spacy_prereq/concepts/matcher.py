@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ..arrays import look_up
-from ..lang.en.lexicon import ambiguous_plurals
+from ..lang import LanguageData
 from ..schema import Term
-from ..text.folding import Matching, key_of, prefix_keys
+from ..text.folding import DEFAULT_LANGUAGE, Matching, key_of, prefix_keys
 from ..text.tokens import Tokens
 from ..text.words import Shape, hashed
 
+FEW_TERMS = 5  # A longer list that is all in capitals is shouted, and no list of acronyms.
 _BRACKETED = re.compile(r"\s\((.*?)\)")
 
 
@@ -26,9 +27,13 @@ def _other_spellings(term: Term, shouted: bool) -> Iterator[str]:
 
 
 class TermMatcher:
-    def __init__(self, terms: Iterable[Term], matching: Matching = "lemma") -> None:
-        self.terms = sorted(term for term in terms if key_of(term.name, matching))
-        shouted = len(self.terms) > 5 and all(term.name.isupper() for term in self.terms)
+    """`names` has each concept's name by its key, and `concept_of` that key by the key of each spelling."""
+
+    def __init__(
+        self, terms: Iterable[Term], matching: Matching = "lemma", language: LanguageData = DEFAULT_LANGUAGE
+    ) -> None:
+        self.terms = sorted(term for term in terms if key_of(term.name, matching, language))
+        shouted = len(self.terms) > FEW_TERMS and all(term.name.isupper() for term in self.terms)
         self.names: dict[int, str] = {}
         concept_of: dict[int, int] = {}
         prefixes: set[int] = set()
@@ -36,9 +41,9 @@ class TermMatcher:
         spellings = [(term, term.name) for term in self.terms]
         spellings += [(term, other) for term in self.terms for other in _other_spellings(term, shouted)]
         for term, spelling in spellings:
-            concept = key_of(term.name, matching)
+            concept = key_of(term.name, matching, language)
             self.names.setdefault(concept, term.name)
-            if keys := prefix_keys(spelling, matching):
+            if keys := prefix_keys(spelling, matching, language):
                 concept_of.setdefault(keys[-1], concept)
                 prefixes.update(keys[:-1])
         self.concept_of = concept_of
@@ -46,15 +51,18 @@ class TermMatcher:
         entries = {key: (concept, 0) for key, concept in concept_of.items()}
         for term, spelling in spellings:
             opening, _, last = spelling.rpartition(" ")
-            if plural := ambiguous_plurals().get(last.lower()):
+            if plural := language.ambiguous_plurals().get(last.lower()):
                 entries.setdefault(
-                    key_of(f"{opening} {plural}", matching), (key_of(term.name, matching), hashed(plural))
+                    key_of(f"{opening} {plural}", matching, language),
+                    (key_of(term.name, matching, language), hashed(plural)),
                 )
         self._keys = np.array(sorted(entries), np.uint64)
         self._concepts, self._endings = np.array([*(entries[key] for key in sorted(entries)), (0, 0)], np.uint64).T
         self._prefixes = np.array(sorted(prefixes), np.uint64)
         letters = [name for term in self.terms for name in (term.name, *term.aliases) if len(name) == 1]
-        self._capitals = np.array([key_of(letter) for letter in letters if letter.isupper()], np.uint64)
+        self._capitals = np.array(
+            [key_of(letter, language=language) for letter in letters if letter.isupper()], np.uint64
+        )
 
     def __call__(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The first row, last row and concept key of every match, overlaps included."""

@@ -15,7 +15,8 @@ from .names import choose_name
 LEAST_COUNT = 2
 SPELLINGS = 8  # kept of each phrase, to name it by
 CONTEXT_TERMS = 200  # the best by C-value, whose neighbours the NC-value rewards
-CONTEXT_SHARE = 0.2
+CONTEXT_SHARE = 0.2  # of the NC-value
+LEAST_TERMS, TERMS_A_PAGE = 30, 3
 
 
 @dataclass
@@ -117,7 +118,7 @@ def best_terms(pages: Iterable[Tokens], measure: str, most: int | None = None) -
     if not found:
         return {}
     scores, listed = MEASURES[measure](found, size), list(found.values())
-    best = np.argsort(-scores, kind="stable")[: 30 + 3 * size if most is None else most]
+    best = np.argsort(-scores, kind="stable")[: LEAST_TERMS + TERMS_A_PAGE * size if most is None else most]
     return {
         choose_name(listed[index].spellings): float(scores[index] / scores.max()) for index in best if scores[index]
     }

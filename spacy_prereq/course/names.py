@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from unicodedata import normalize
 
 from ..schema import Document
+from ..text.folding import key_of
 
 SUGGESTIONS = 3
 _INITIAL = re.compile(r"(\w)\w+")
@@ -18,8 +19,6 @@ _MARK = re.compile("[\u00ad\u0300-\u036f]")
 @lru_cache(maxsize=2**16)
 def key(name: str) -> int:
     """What the concept matcher sees: case, accents, plurals and hyphens do not count."""
-    from ..text.folding import key_of  # Loads a lexicon, which a name that is spelt exactly never needs.
-
     return key_of(name)
 
 

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import rank_within, sigmoid
 from ..concepts.marks import CODE
+from ..text.folding import key_of
 from ..text.tokens import HEADING, TITLE
 from ..text.words import Kind, Shape
 from .columns import reduce_together, stack
@@ -99,7 +100,7 @@ def _abbreviated(f: PageFacts) -> ArrayLike:
     if not mentions.abbreviations:
         return 0
     long = {key for _, key in mentions.abbreviations}
-    short = {f.tokens.key_of(text) for text, _ in mentions.abbreviations}
+    short = {key_of(text, language=f.tokens.language) for text, _ in mentions.abbreviations}
     return [(key in long) - (key in short) for key in mentions.keys.tolist()]
 
 

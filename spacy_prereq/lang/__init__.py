@@ -1,1 +1,84 @@
-"""One folder a language."""
+"""One folder a language, named by its spaCy code. Each defines `LANGUAGE`, and nothing else in it is used."""
+
+import pkgutil
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from hashlib import blake2b
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+from ..schema import InputError
+
+DEFAULT_CODE = "en"
+
+
+class Usage(NamedTuple):
+    """What is known of a word in general use."""
+
+    rarity: float  # minus the log of its probability
+    cluster: int  # its Brown cluster
+    proper: float  # the log odds of a capital letter
+    classes: int = 0  # flags for the word classes in which it is a lemma
+
+
+class TokenizerRules(NamedTuple):
+    """Patterns for spaCy's Tokenizer."""
+
+    prefix: str
+    suffix: str
+    infix: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LanguageData:
+    """All that the analysis knows of a language, besides the weights. Words are given and returned in lower case."""
+
+    code: str
+    tokenizer: TokenizerRules
+
+    function_words: frozenset[str]  # which are never part of a term
+    commonest_words: frozenset[str]  # by which prose is known to be in this language
+    asking_words: frozenset[str]  # those of a learner's goal that do not say what it is about
+    articles: tuple[str, ...]
+    linking_words: tuple[str, str]  # the preposition that a term may hold, and the article that may follow it
+    abbreviations: frozenset[str]  # after which a full stop does not end the sentence
+    possessives: frozenset[str]  # as tokens
+    possessive: re.Pattern[str]  # as the ending of a word
+    contraction: re.Pattern[str]  # the ending that makes a word a function word
+
+    usage: Callable[[str], Usage]
+    is_word: Callable[[str], bool]  # and not only an acronym in lower case
+    word_class: Callable[[str], str]  # a label for the parts of speech that it can have
+    is_nominal: Callable[[str], bool]  # whether a word with that label can end a term
+    lemma: Callable[[str], str]  # one form for a noun's singular and plural, in every accepted spelling
+    stem: Callable[[str], str]
+    regular_singular: Callable[[str], str]  # a name, put in the singular only where that is certain
+    ambiguous_plurals: Callable[[], Mapping[str, str]]  # by singular, those that `lemma` takes for another word's
+    described_words: Path | None = None  # `text.words.describe` for the commonest spellings, which saves time
+
+    bracket_openers: str  # a pattern for what may stand between "(" and an abbreviation
+    signposts: Mapping[str, str]  # patterns for "this is explained elsewhere", by the words of which each holds one
+    signposted_place: str  # a pattern for "and that is where"
+    defines: Callable[[str, str], bool]  # whether a sentence defines a name
+    points_elsewhere: Callable[[str], bool]  # whether a sentence recalls or announces, and does not explain
+
+    def __reduce__(self) -> tuple:
+        return get_language, (self.code,)
+
+
+@cache
+def get_language(code: str = DEFAULT_CODE) -> LanguageData:
+    """The data for a spaCy language code, such as `nlp.lang`. A language with no folder raises InputError."""
+    codes = sorted(module.name for module in pkgutil.iter_modules(__path__) if module.ispkg)
+    if code not in codes:
+        raise InputError(f"spacy-prereq has no rules or weights for the language {code!r}; it has {', '.join(codes)}")
+    language: LanguageData = import_module(f".{code}", __name__).LANGUAGE
+    return language
+
+
+def word_hash(word: str) -> int:
+    """64 bits, which are the same in every process."""
+    return int.from_bytes(blake2b(word.encode(errors="replace"), digest_size=8).digest())

@@ -6,11 +6,10 @@ Text is refused only on positive evidence of another language, so a glossary or 
 import re
 from collections import Counter
 
+from ..lang import get_language
+
 SAMPLE = 600  # characters, from each of five places
 
-_ENGLISH = frozenset(
-    "the of and to is that for with are this by from it be as or which you can not have has when what".split()  # noqa: SIM905
-)
 # Each list leaves out what is also an English word, a unit or a common identifier.
 _WORDS = {
     "German": "der das und ist nicht ein eine einer einen mit von zu auf für sich dem werden wird sind auch oder aus",
@@ -40,7 +39,7 @@ def other_language(text: str) -> str | None:
         step = (len(text) - SAMPLE) // 4
         text = " ".join(text[start : start + SAMPLE] for start in range(0, 5 * step, step))
     words = text.lower().split()
-    english = sum(map(_ENGLISH.__contains__, words))
+    english = sum(map(get_language().commonest_words.__contains__, words))
     if english > 0.12 * len(words) and text.isascii():
         return None
     other_letters = sum(map(len, _OTHER_SCRIPT.findall(text)))

@@ -3,8 +3,7 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-
-import numpy as np
+from typing import Any
 
 FOLDER = Path(__file__).parent
 NAME = "en_prereq_default"
@@ -16,6 +15,6 @@ def shipped(name: str) -> bytes | None:
     return path.read_bytes() if path.is_file() else None
 
 
-def column_names(arrays: Mapping[str, np.ndarray], key: str, kind: str) -> tuple[str, ...]:
+def column_names(arrays: Mapping[str, Any], key: str, kind: str) -> tuple[str, ...]:
     """The names that are saved under `key`. Version 0.1 saved none: UNNAMED_FILE has them, for each kind of model."""
     return tuple(arrays[key].tolist() if key in arrays else json.loads(UNNAMED_FILE.read_bytes())[kind])

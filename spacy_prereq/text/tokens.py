@@ -7,27 +7,32 @@ from typing import get_args
 
 import numpy as np
 
+from ..lang import LanguageData
 from ..schema import Block, BlockKind, Run, Style
-from .folding import BASE, LONGEST_ACRONYM, MODULUS, Matching, key_of, stem
+from .folding import BASE, DEFAULT_LANGUAGE, LONGEST_ACRONYM, MODULUS, Matching
 from .words import BREAK_ROW, COLUMN, FORMULA_ROW, Kind, Shape, hashed, word_table
 
 BLOCK_KINDS = {kind: code for code, kind in enumerate(get_args(BlockKind))}
-HEADING, TITLE = BLOCK_KINDS["heading"], len(BLOCK_KINDS)
-HYPHENATED, POSSESSED = 1, 2
+HEADING, TITLE = BLOCK_KINDS["heading"], len(BLOCK_KINDS)  # in the `block` column
+HYPHENATED, POSSESSED = 1, 2  # in the `link` column: how a word is joined to the one before it
 _FORMULA = int(Style.FORMULA)
 _INVERSE_BASE = pow(BASE, -1, MODULUS)
 
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
-    """White space, joining hyphens and possessives have no row. A break has one, and stands first and last."""
+    """White space, joining hyphens and possessives have no row. A break has one, and stands first and last.
+
+    Every array has shape (n_rows,).
+    """
 
     text: str
     start: np.ndarray  # character offsets
     end: np.ndarray
     columns: Mapping[str, np.ndarray]  # words.COLUMNS, `link`, `block`, and `tag` and `dep` if the pipeline gave them
-    sentence: np.ndarray
+    sentence: np.ndarray  # numbered from 0
     runs: Sequence[Run] = field(default=())
+    language: LanguageData = DEFAULT_LANGUAGE
 
     def __len__(self) -> int:
         return len(self.start)
@@ -43,11 +48,12 @@ class Tokens:
 
     @cached_property
     def style(self) -> np.ndarray:
+        """Flags of `schema.Style`."""
         return _covering(self.runs, [run[2] for run in self.runs], (self.start + self.end) // 2)
 
     @cached_property
     def stem(self) -> np.ndarray:
-        return np.array([hashed(stem(word.lower())) for word in self.words()], np.uint32)
+        return np.array([hashed(self.language.stem(word.lower())) for word in self.words()], np.uint32)
 
     @cached_property
     def word_count(self) -> int:
@@ -68,9 +74,6 @@ class Tokens:
         numbers = np.empty(len(self), np.intp)
         numbers[rows] = np.cumsum(new[:-1]) - 1
         return numbers, rows[new[:-1]], rows[new[1:]]
-
-    def key_of(self, term: str) -> int:
-        return key_of(term)
 
     def words(self) -> list[str]:
         return [self.text[start:end] for start, end in zip(self.start.tolist(), self.end.tolist(), strict=True)]
@@ -98,11 +101,13 @@ def tabulate(
     blocks: Sequence[Block],
     runs: Sequence[Run],
     matching: Matching = "lemma",
+    language: LanguageData = DEFAULT_LANGUAGE,
 ) -> Tokens:
-    """`attributes` has spaCy's ORTH, IDX, LENGTH, TAG and DEP for each token."""
-    described, rows = word_table(matching).find(attributes[:, 0], strings)
-    start = attributes[:, 1].astype(np.int32)
-    end = start + attributes[:, 2].astype(np.int32)
+    """`attributes` has shape (n_tokens, 5): spaCy's ORTH, IDX, LENGTH, TAG and DEP. `strings` is the StringStore."""
+    orth, offset, length, tag, dep = attributes.T
+    described, rows = word_table(matching, language).find(orth, strings)
+    start = offset.astype(np.int32)
+    end = start + length.astype(np.int32)
     formulas = [run for run in runs if run[2] & _FORMULA]
     formula = _covering(formulas, [1] * len(formulas), start) > 0
     rows[formula] = FORMULA_ROW
@@ -120,7 +125,7 @@ def tabulate(
     shouted = _beside(ordinary & (columns["shape"] == Shape.UPPER.value))
     columns["key"] = np.where(shouted, table[COLUMN["quiet"]], table[COLUMN["key"]])
     columns["link"] = padded(link)
-    for name, column in (("tag", attributes[:, 3]), ("dep", attributes[:, 4])):
+    for name, column in (("tag", tag), ("dep", dep)):
         if column.any():
             columns[name] = padded(column.astype(np.uint32))
     start, end = padded(start, 0, len(text)), padded(end, 0, len(text))
@@ -128,7 +133,7 @@ def tabulate(
     if kinds and kinds[0] == HEADING:
         kinds[0] = TITLE
     columns["block"] = _covering(blocks, kinds, start)
-    return Tokens(text, start, end, columns, _sentences(columns, start, end), runs)
+    return Tokens(text, start, end, columns, _sentences(columns, start, end), runs, language)
 
 
 def _covering(stretches: Sequence[tuple], values: list[int], offsets: np.ndarray) -> np.ndarray:

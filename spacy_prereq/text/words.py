@@ -12,22 +12,32 @@ from zlib import crc32
 import numpy as np
 
 from ..arrays import look_up
-from ..lang.en import lexicon
-from ..model import FOLDER
-from .folding import HYPHENS, Matching, acronym, key_of, pieces
+from ..lang import LanguageData
+from .folding import DEFAULT_LANGUAGE, HYPHENS, Matching, acronym, key_of, pieces
 
-COLUMNS = ("word", "cluster", "broad", "class", "suffix", "shape", "rarity", "proper", "kind", "pieces", "key", "quiet")
+COLUMNS = (
+    "word",  # a hash of it in lower case; all numbers have the same
+    "cluster",  # its Brown cluster
+    "broad",  # a coarser cluster
+    "class",  # a hash of the parts of speech that it can have
+    "suffix",  # a hash of its last three letters
+    "shape",  # a Shape
+    "rarity",  # minus the log of its probability, rounded
+    "proper",  # from 0 to 8: the log odds that it has a capital, plus 4
+    "kind",  # a Kind
+    "pieces",  # how many `folding.pieces` it has
+    "key",  # `folding.key_of`
+    "quiet",  # its key where a whole phrase is in capitals
+)
 COLUMN = {name: index for index, name in enumerate(COLUMNS)}
-DESCRIBED_FILE = FOLDER / "words.npz"  # what `describe` gives for the commonest spellings
+BROAD_CLUSTERS, SUFFIX_LETTERS, SUREST_PROPER = 64, 3, 4
 MOST_WORDS = 500_000
 RECENT_WORDS = 2**16
 _FIXED = "\n\n", "∑"  # the first rows of every table
 BREAK_ROW, FORMULA_ROW = range(len(_FIXED))
-_ABBREVIATIONS = frozenset({"e.g", "i.e", "vs", "cf", "al", "fig", "eq", "dr", "mr", "mrs", "ms", "st", "u.s", "p"})
 _FILE_NAME = re.compile(
     r"\w\.(txt|md|rst|html?|css|json|toml|lock|ya?ml|xml|csv|py|rs|c|h|cpp|java|go|png|jpg|pdf|com|org)$"
 )
-_CONTRACTION = re.compile(r"['’](t|re|ve|ll|d|m)$")
 
 
 class Kind(IntEnum):
@@ -49,6 +59,8 @@ class Kind(IntEnum):
 
 
 class Shape(IntEnum):
+    """How a word uses capitals. An IDENTIFIER holds something other than letters."""
+
     LOWER = 0
     TITLE = 1
     UPPER = 2
@@ -57,33 +69,34 @@ class Shape(IntEnum):
 
 
 def hashed(text: str) -> int:
+    """32 bits, as in the `word` column."""
     return crc32(text.encode("utf-8", "replace"))
 
 
-def _closed_kind(word: str) -> Kind | None:
+def _closed_kind(word: str, language: LanguageData) -> Kind | None:
     """None for a content word."""
     if not word.isalpha():
         if word.isspace():
             return Kind.BREAK if word.count("\n") > 1 else Kind.SPACE
         if word in HYPHENS:
             return Kind.HYPHEN
-        if word in ("'s", "'", "´s", "‘s", "`s"):
+        if word in language.possessives:
             return Kind.POSSESSIVE
         if word in (".", "?", "!"):
             return Kind.STOP
         if not any(map(str.isalpha, word)):
             return Kind.NUMBER if any(map(str.isdigit, word)) else Kind.PUNCTUATION
-    if word.rstrip(".") in _ABBREVIATIONS:
+    if word.rstrip(".") in language.abbreviations:
         return Kind.ABBREVIATION
-    if word in lexicon.FUNCTION_WORDS or ("'" in word and _CONTRACTION.search(word)):
-        return Kind.OF if word == "of" else Kind.FUNCTION
+    if word in language.function_words or ("'" in word and language.contraction.search(word)):
+        return Kind.OF if word == language.linking_words[0] else Kind.FUNCTION
     return None
 
 
 @cache
-def _content_class(word_class: str, letter: bool, is_acronym: bool) -> tuple[int, int]:
+def _content_class(word_class: str, letter: bool, is_acronym: bool, language: LanguageData) -> tuple[int, int]:
     """A content word's kind, and the hash of its class."""
-    nominal = word_class in ("", "-s") or "nou" in word_class or word_class.endswith("ing") or is_acronym
+    nominal = language.is_nominal(word_class) or is_acronym
     kind = Kind.LETTER if letter else Kind.NOMINAL if nominal else Kind.MODIFIER
     return kind.value, hashed(f"{kind}{word_class}")
 
@@ -98,46 +111,49 @@ def _shape(text: str) -> Shape:
     return Shape.UPPER if text.removesuffix("s").isupper() else Shape.MIXED
 
 
-def describe(text: str, matching: Matching) -> tuple[int, ...]:
+def describe(text: str, matching: Matching, language: LanguageData = DEFAULT_LANGUAGE) -> tuple[int, ...]:
+    """A token's COLUMNS."""
     word = text.lower().replace("’", "'")
-    (rarity, cluster, proper, _), key = lexicon.usage(word), key_of(text, matching)
+    (rarity, cluster, proper, _), key = language.usage(word), key_of(text, matching, language)
     # A file or an address is a literal, as a number is, and no concept.
-    closed = Kind.NUMBER if "://" in word or ("." in word and _FILE_NAME.search(word)) else _closed_kind(word)
+    closed = Kind.NUMBER if "://" in word or ("." in word and _FILE_NAME.search(word)) else _closed_kind(word, language)
     if closed is None:
-        kind, word_class = _content_class(lexicon.word_class(word), len(word) == 1, bool(acronym(text)))
-        identity, broad = hashed(word), cluster % 64
+        kind, word_class = _content_class(language.word_class(word), len(word) == 1, bool(acronym(text)), language)
+        identity, broad = hashed(word), cluster % BROAD_CLUSTERS
     else:
         kind, word = closed.value, closed.name if closed in (Kind.BREAK, Kind.NUMBER) else word
-        broad = hashed(word) if closed < Kind.OF else cluster % 64
+        broad = hashed(word) if closed < Kind.OF else cluster % BROAD_CLUSTERS
         identity = cluster = word_class = hashed(word)
     return (
         identity,
         cluster,
         broad,
         word_class,
-        hashed(word[-3:]),
+        hashed(word[-SUFFIX_LETTERS:]),
         _shape(text),
         round(rarity),
-        0 if proper < -4 else 8 if proper > 4 else round(proper) + 4,
+        min(max(round(proper), -SUREST_PROPER), SUREST_PROPER) + SUREST_PROPER,
         kind,
-        len(pieces(text)),
+        len(pieces(text, language)),
         key,
-        key_of(word, matching) if text.isupper() else key,  # its key where a whole phrase is in capitals
+        key_of(word, matching, language) if text.isupper() else key,
     )
 
 
 @cache
-def _described() -> list[np.ndarray]:
+def _described(language: LanguageData) -> list[np.ndarray]:
     """spaCy's string hashes, sorted, and then COLUMNS."""
-    with np.load(DESCRIBED_FILE) as arrays:
+    if language.described_words is None:
+        return [np.zeros(0, np.uint64)]
+    with np.load(language.described_words) as arrays:
         return list(arrays.values())
 
 
 class WordTable:
     """Its rows are only ever added to, or left behind for a new array, so a caller's stay true."""
 
-    def __init__(self, matching: Matching) -> None:
-        self._matching = matching
+    def __init__(self, matching: Matching, language: LanguageData = DEFAULT_LANGUAGE) -> None:
+        self._matching, self._language = matching, language
         self._lock = Lock()
         self._restart()
 
@@ -145,7 +161,7 @@ class WordTable:
         self._row_of: dict[int, int] = {}
         # The latest word for each value of a hash's low bits, which spares most tokens the dictionary.
         self._recent, self._recent_row = np.zeros(RECENT_WORDS, np.uint64), np.zeros(RECENT_WORDS, np.intp)
-        self._rows = np.array([describe(text, "lemma") for text in _FIXED], np.uint64)
+        self._rows = np.array([describe(text, "lemma", self._language) for text in _FIXED], np.uint64)
 
     def find(self, orths: np.ndarray, strings: Mapping[int, str]) -> tuple[np.ndarray, np.ndarray]:
         """Rows of COLUMNS, and the index into them of each of spaCy's string hashes."""
@@ -166,16 +182,18 @@ class WordTable:
         stop = start + len(orths)
         if stop > len(self._rows):
             self._rows = np.resize(self._rows, (2 * stop, len(COLUMNS)))
-        rows, (hashes, *columns) = self._rows[start:stop], _described()
+        rows, (hashes, *columns) = self._rows[start:stop], _described(self._language)
         known = look_up(hashes if self._matching == "lemma" else hashes[:0], np.array(orths, np.uint64))
         for index, column in enumerate(columns):
             rows[:, index] = column.take(known)
         new = np.flatnonzero(known < 0)
-        described = chain.from_iterable([describe(strings[orths[index]], self._matching) for index in new.tolist()])
+        texts = [strings[orths[index]] for index in new.tolist()]
+        described = chain.from_iterable([describe(text, self._matching, self._language) for text in texts])
         rows[new] = np.frombuffer(array("Q", described), np.uint64).reshape(-1, len(COLUMNS))
         self._row_of.update(zip(orths, range(start, stop), strict=True))
 
 
 @cache
-def word_table(matching: Matching) -> WordTable:
-    return WordTable(matching)
+def word_table(matching: Matching, language: LanguageData) -> WordTable:
+    """The one that the whole process shares."""
+    return WordTable(matching, language)

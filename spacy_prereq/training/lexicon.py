@@ -3,8 +3,9 @@
 import numpy as np
 from spacy.strings import get_string_id
 
+from ..lang import Usage, word_hash
 from ..lang.en import lexicon
-from ..lang.en.lexicon import UNKNOWN, Usage, lookup_table, word_hash
+from ..lang.en.lexicon import STEPS, UNKNOWN, lookup_table
 from ..text import words
 
 SIZE, DESCRIBED = 80_000, 60_000
@@ -25,9 +26,9 @@ def build_lexicon() -> None:
     np.savez(
         lexicon.LEXICON_FILE,
         hashes=np.array(list(map(word_hash, entries)), np.uint64),
-        rarity=np.rint(10 * rarity).astype(np.uint8),
+        rarity=np.rint(STEPS * rarity).astype(np.uint8),
         cluster=cluster.astype(np.uint32),
-        proper=np.rint(10 * proper).astype(np.int8),
+        proper=np.rint(STEPS * proper).astype(np.int8),
         classes=classes.astype(np.uint8),
     )
     _describe(sorted(probability, key=lambda spelling: (-probability[spelling], spelling))[:DESCRIBED])
@@ -47,4 +48,4 @@ def _commonest(probability: dict[str, float], cluster: dict[str, int]) -> dict[s
 def _describe(spellings: list[str]) -> None:
     spellings = sorted(spellings, key=get_string_id)
     table = np.array([(get_string_id(text), *words.describe(text, "lemma")) for text in spellings], np.uint64)
-    np.savez(words.DESCRIBED_FILE, *(column.astype(np.min_scalar_type(column.max())) for column in table.T))
+    np.savez(lexicon.DESCRIBED_FILE, *(column.astype(np.min_scalar_type(column.max())) for column in table.T))

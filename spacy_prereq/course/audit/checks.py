@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from statistics import mean, median
 
-from ...lang.en.wording import defines, points_elsewhere
+from ...lang import get_language
 from ...schema import Concept
 from .. import Course
 from ..index import POSSIBLE_DEFINITION, Index
@@ -99,8 +99,8 @@ class Auditor:
         return concept.corrected or (
             concept.score >= SURE_DEFINITION
             and concept.count * WORDS_PER_USE >= self._index.documents[page].words
-            and defines(concept.evidence.text, concept.name)
-            and not points_elsewhere(concept.evidence.text)
+            and get_language().defines(concept.evidence.text, concept.name)
+            and not get_language().points_elsewhere(concept.evidence.text)
         )
 
     def _defined_twice(self) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ...lang.en.wording import defines
+from ...lang import get_language
 from ...schema import Concept
 from ..index import Index, in_title
 
@@ -82,10 +82,12 @@ class Reading:
     def _could_stop(self, page: str, use: Concept, teacher: str) -> bool:
         """Whether this is a term that could stop a reader here, however misplaced the page may look."""
         pages, reliance = self._index.occurrences[use.name], self._index.reliance(use)
-        if reliance < (SURE_RELIANCE if use.count == 1 else LEAST_RELIANCE) or defines(use.evidence.text, use.name):
+        if reliance < (SURE_RELIANCE if use.count == 1 else LEAST_RELIANCE) or get_language().defines(
+            use.evidence.text, use.name
+        ):
             return False
         taught = pages[teacher]
-        if taught.score < LIKELY_DEFINITION and not defines(taught.evidence.text, use.name):
+        if taught.score < LIKELY_DEFINITION and not get_language().defines(taught.evidence.text, use.name):
             return False
         met = [each for other, each in pages.items() if self.rank[other] < self.rank[page]]
         return sum(each.count for each in met) <= FAMILIAR * use.count and not any(each.signposted for each in met)
@@ -126,7 +128,7 @@ class Reading:
             teacher_apart=self._standing(teacher)[0],
             teacher_uses=math.log(max(pages[teacher].count, 1)),
             in_teacher_title=in_title(name, documents[teacher]),
-            worded=defines(pages[teacher].evidence.text, use.name),
+            worded=get_language().defines(pages[teacher].evidence.text, use.name),
             edge=self._index.weights.get((teacher, page), 0.0),
             edge_back=self._index.weights.get((page, teacher), 0.0),
         )

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from ...lang import get_language
 from ...schema import Concept, Document, Edge, Evidence, InputError, Notice, Role, Term
 from .. import Course
 from ..index import Index
@@ -35,13 +36,11 @@ class Corrections:
     @property
     def terms(self) -> list[Term]:
         """What the matcher must find, whether or not the model would."""
-        from ...lang.en.lexicon import regular_singular
-
         aliases: dict[str, dict[str, None]] = {}
         for statement in self._saying("merge", "add", *ROLES):
             for typed in statement.names:
                 # The list's spelling is shown on every page, and one page's role is no reason for a plural there.
-                name = regular_singular(typed) if statement.verb in ROLES else typed
+                name = get_language().regular_singular(typed) if statement.verb in ROLES else typed
                 aliases.setdefault(self._canonical(name), {})[name] = None
         return [Term(name, tuple(alias for alias in others if alias != name)) for name, others in aliases.items()]
 

@@ -7,13 +7,13 @@ from collections.abc import Container, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from ...lang import get_language
 from ...schema import Document, InputError
 from ..index import Index
 from ..names import offer, suggest
 
 # How strongly a word's place on a page says that the page is about it.
 IN_TITLE, IN_OUTCOME, IN_USE = 1.0, 0.7, 0.1
-_ASKING = frozenset({"learn", "understand", "want", "use", "using", "know", "work", "works"})
 _WORD = re.compile(r"\w+[+#]*")
 
 
@@ -56,11 +56,11 @@ def _texts(document: Document, names: Container[str]) -> Iterator[tuple[str, flo
 
 def _places(index: Index, asked: str) -> dict[str, dict[str, float]]:
     """For the stem of each word that matters, how much each page is about it."""
-    from ...lang.en.lexicon import FUNCTION_WORDS
-    from ...text.folding import stem
-
-    words = [word for word in _WORD.findall(asked.casefold()) if word not in FUNCTION_WORDS]
-    found: dict[str, dict[str, float]] = {stem(word): {} for word in [w for w in words if w not in _ASKING] or words}
+    language = get_language()
+    stem = language.stem
+    words = [word for word in _WORD.findall(asked.casefold()) if word not in language.function_words]
+    words = [word for word in words if word not in language.asking_words] or words
+    found: dict[str, dict[str, float]] = {stem(word): {} for word in words}
     # Stemming is slow, so only a word that starts like one of the goal's is stemmed.
     alike = cache(re.compile(rf"\b(?:{'|'.join(re.escape(each[:3]) for each in found)})\w*[+#]*", re.I).findall)
     names = set(filter(alike, index.concepts.names))

@@ -8,7 +8,6 @@ import numpy as np
 
 from ....arrays import pack, prefixed, section, unpack
 from ....features.page import Page
-from ....lang.en import lexicon
 from ....schema import Style
 from ....text.tokens import Tokens
 from ....text.words import Kind, Shape
@@ -131,9 +130,9 @@ def _value(tokens: Tokens, row: int, attribute: str) -> str:
     if tokens.style[row] & Style.FORMULA:
         return "formula"
     if attribute == "key":
-        return repr(lexicon.singular(word)) if tokens["key"][row] else "none"
+        return repr(tokens.language.lemma(word)) if tokens["key"][row] else "none"
     if kind in (Kind.BREAK, Kind.NUMBER):
         return kind.name.lower()
     if attribute == "class" and kind >= Kind.LETTER:
-        return lexicon.word_class(word) or "unknown"
+        return tokens.language.word_class(word) or "unknown"
     return repr(word)

@@ -1,0 +1,63 @@
+"""The words by which a sentence defines a term, or says that it is explained elsewhere."""
+
+import re
+from functools import lru_cache
+
+BRACKET_OPENERS = "or |abbreviated "
+
+_INFLECTION = r"\w{0,20}"  # bounded, or a very long word would cost its length squared
+_EXPLAIN = (
+    "address|consider|cover|defin|describ|detail|discuss|examin|explain|explor|introduc|investigat|learn|look at|meet|"
+    "present|return to|revisit|see|stud|talk about|tackl|take up|treat"
+)
+_UNIT = "chapter|section|lesson|module|unit|part|page|tutorial|guide|book|course|appendix"
+_COVER = "cover|discuss|describe|explain"
+_AHEAD = "next|later|following|upcoming|subsequent|future|another"
+_ELSEWHERE = "later|elsewhere|shortly|soon"
+_UNITS = f"{_UNIT}|{_UNIT.replace('|', 's|')}"
+# Each cue, by the words of which it holds one, as those are much quicker to look for.
+SIGNPOSTS = {
+    "will|shall|going|'ll|we'll|you'll|i'll": rf"(?:will|shall|['’]ll|going to) (?:\w+ ){{0,2}}(?:{_EXPLAIN})",
+    _ELSEWHERE: rf"(?:{_EXPLAIN}){_INFLECTION} (?:\w+ ){{0,4}}(?:{_ELSEWHERE})",
+    _AHEAD: rf"(?:{_AHEAD}) (?:{_UNIT})",
+    "later": rf"later (?:on|in (?:this|the) (?:{_UNIT}))",
+    "more": r"more (?:on|about) (?:\w+ ){1,4}(?:later|in)",
+    "details|information": r"for (?:more )?(?:details|information)",
+    _COVER: rf"\bwe (?:{_COVER}) (?:\w+ ){{0,4}}in (?:the )?(?:{_UNIT})",
+    "scope": r"beyond the scope",
+    _UNITS: rf"(?:is|are|be) (?:{_EXPLAIN}){_INFLECTION}(?: \w+){{0,3}} in (?:the |this )?(?:{_UNIT})",
+}
+SIGNPOSTED_PLACE = r" (?:later\b|elsewhere|(?:chapter|lesson|section)s? \d|next (?:chapter|lesson))"
+
+_ARTICLE = r"(?:(?:an?|the|its|their) )?"
+_NAMING = re.compile(
+    rf"\b(?:called|termed|known as|referred to as|defines?|the term|call (?:this|it|these|them)) {_ARTICLE}[“\"']?$"
+)
+_SUBJECT = re.compile(rf"(?:^|[,:;] ){_ARTICLE}$")
+_MEANING = re.compile(
+    r"(?: \([^)]*\))?(?::| [-–—] | (?:refers? to|means|can be defined)\b"
+    r"| (?:is|are) (?:\w+ly )?(?:an?|the|any|defined|(?:\w+ )?\w+s (?:that|which|of|with))\b)"
+)
+_POINTS_ELSEWHERE = re.compile(
+    r"\b(?:recall|remember|earlier|previous(?:ly)?|already|again|later|we(?: will|['’]ll)"
+    r"|(?:we|you)(?: have|['’]ve)? (?:saw|seen|learned|read)"
+    r"|as (?:\w+ ){0,2}(?:mentioned|discussed|described|defined|noted|explained|introduced))\b"
+)
+_ENDING = re.compile(r"\w{0,3}(?!\w)")
+
+
+@lru_cache(maxsize=2**16)
+def defines(sentence: str, name: str) -> bool:
+    text = re.sub(r"(?<=\w)-", " ", sentence.lower())
+    stem = name.lower().replace("-", " ").removesuffix("s").removesuffix("y") or name
+    start = -1
+    while (start := text.find(stem, start + 1)) >= 0:
+        if ending := _ENDING.match(text, start + len(stem)):
+            before = text[:start]
+            if _NAMING.search(before) or (_MEANING.match(text, ending.end()) and _SUBJECT.search(before)):
+                return True
+    return False
+
+
+def points_elsewhere(sentence: str) -> bool:
+    return bool(_POINTS_ELSEWHERE.search(sentence.lower()))

@@ -1,0 +1,74 @@
+"""The tokenizer, and what it takes to add a language."""
+
+import pickle
+import random
+import re
+import sys
+
+import numpy as np
+import pytest
+import spacy
+from spacy.tokenizer import Tokenizer
+
+from spacy_prereq import InputError, Term, lang
+from spacy_prereq.concepts.finder import ConceptFinder
+from spacy_prereq.text.tokenizer import LONG_RUN, create_tokenizer
+from spacy_prereq.text.tokens import tabulate
+
+FRENCH = """
+from dataclasses import replace
+from spacy_prereq.lang import get_language
+
+LANGUAGE = replace(
+    get_language("en"), code="fr", function_words=frozenset({"le", "les", "de", "des"}), described_words=None,
+    lemma=lambda word: word.removesuffix("s").replace("aux", "al"),
+)
+"""
+
+
+def test_a_language_is_a_folder(tmp_path, monkeypatch):
+    with pytest.raises(InputError, match="no rules or weights for the language 'fr'; it has en"):
+        lang.get_language("fr")
+    (tmp_path / "fr").mkdir()
+    (tmp_path / "fr" / "__init__.py").write_text(FRENCH)
+    monkeypatch.setattr(lang, "__path__", [*lang.__path__, str(tmp_path)])
+    french = lang.get_language.__wrapped__("fr")  # not through the cache, which later tests share
+    del sys.modules["spacy_prereq.lang.fr"]
+    doc = spacy.blank("fr")("Les signaux numériques passent.")
+    attributes = doc.to_array(["ORTH", "IDX", "LENGTH", "TAG", "DEP"])
+    for language, expected in ((french, 1), (lang.get_language("en"), 0)):
+        finder = ConceptFinder(np.zeros(0), language=language).for_list([Term("signal numérique")])
+        assert (
+            len(finder(tabulate(doc.text, attributes, doc.vocab.strings, [], [], language=language)).first) == expected
+        )
+
+
+def test_another_process_gets_its_own_copy_of_a_language():
+    assert pickle.loads(pickle.dumps(lang.get_language())) is lang.get_language()
+
+
+def unbounded(nlp):
+    """The tokenizer that version 0.1 saved."""
+    prefix, suffix, infix = map(re.compile, lang.get_language().tokenizer)
+    return Tokenizer(nlp.vocab, None, prefix.search, suffix.search, infix.finditer)
+
+
+@pytest.mark.parametrize("saved", [False, True])
+@pytest.mark.parametrize("unit", ["=", "-", ".", "*", "'", "()", "'s", "'s)", "a.", "=a", "…", "_", "🙂"])
+def test_a_long_run_is_searched_a_bounded_number_of_times(nlp, unit, saved):
+    tokenizer, searches = create_tokenizer(nlp), []
+    if saved:
+        tokenizer.from_bytes(unbounded(nlp).to_bytes(exclude=["vocab"]), exclude=["vocab"])
+    search = tokenizer.suffix_search
+    tokenizer.suffix_search = lambda text: searches.append(len(text)) or search(text)
+    for text in (unit * 1000, f"word{unit * 1000}", f"{unit * 1000}word", f"(word{unit * 1000}word)."):
+        searches.clear()
+        assert tokenizer(text).text == text
+        assert len(searches) <= 2 * LONG_RUN
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shorter_runs_are_cut_as_they_always_were(nlp, seed):
+    rng, parts = random.Random(seed), ["word", "A", "'s", ".", "...", "-", "(", ")", "=", "1", '"']
+    text = " ".join("".join(rng.choices(parts, k=rng.randint(1, 7))) for _ in range(300))
+    assert [token.text for token in create_tokenizer(nlp)(text)] == [token.text for token in unbounded(nlp)(text)]
