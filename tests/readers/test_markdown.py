@@ -184,6 +184,8 @@ def test_a_summary_is_a_menu_and_a_last_line_may_be_a_pager():
     [
         "<!-- A licence. -->\n---\ntitle: Rates\n---",
         "---\nlesson number: 2\ntitle: Rates\n---",
+        '%{\n  version: "1.5.0",\n  title: "Rates",\n  excerpt: """\n  On ratios.\n  """\n}\n---',
+        '%{title: "Rates", tags: ~w(a b)}\n---',
         "Title: Rates\nDate: 2020-01-01",
         "\ufeff\ufeff---\n$schema: page\ntitle: Rates\n---",
     ],
@@ -191,6 +193,19 @@ def test_a_summary_is_a_menu_and_a_last_line_may_be_a_pager():
 def test_rarer_front_matter(top):
     source = read(f"{top}\n\nWords.")
     assert (source.title, blocks(source)) == ("Rates", ["Rates", "Words."])
+
+
+@pytest.mark.parametrize(
+    ("id", "heading", "shown"),
+    [
+        ("page.mdx", "# Unit rates [[step2]]", "Unit rates"),
+        ("page.md", "# Unit rates[[rates]]", "Unit rates"),
+        ("page.md", "# Unit rates [[on-rates]]", "Unit rates"),
+        ("page.md", "# More on [[ratios]]", "More on ratios"),
+    ],
+)
+def test_an_anchor_is_no_part_of_its_heading(id, heading, shown):
+    assert read(f"{heading}\n\nWords.", id).title == shown
 
 
 def test_a_note_between_rules_is_not_front_matter():

@@ -8,7 +8,7 @@ from ..sphinx import OPTION, Directive, directive_kind, toctree_targets, unread_
 from .embedded import MODULE_LINE, SURE_MODULE_LINE, TAG_GAP, strip_embedded
 
 CAPTION_CLASS = "prereq-caption"
-_MARKS = frozenset("`~:!?=/${(%[<\\>-*+0123456789ie")  # a line that starts with none of these is plain prose
+_MARKS = frozenset("#`~:!?=/${(%[<\\>-*+0123456789ie")  # a line that starts with none of these is plain prose
 
 _FENCE = re.compile(r"((?:>[ \t]*+)*+(?:(?:[-*+]|\d++[.)])[ \t]++)?)(`{3,}+(?=[^`]*+$)|~{3,}+)[ \t]*+(.*)")
 _DIRECTIVE = re.compile(r"\{([a-zA-Z][\w:-]*+)([^{}]*+)\}[ \t]*+(.*)")
@@ -22,6 +22,8 @@ _UNSHOWN_LINE = re.compile(
     r"\([\w:. -]++\)=|\[\[?_?(?:TOC|toc)_?\]\]?|\{:[^{}]*+\}|:\w++:(?:`[^`]*+`)?|\+\+\+(?: .*)?"
 )
 _SNIPPET = re.compile(r"""-+8<-+ ["'](.+)["']|\{\{\s*#include ([^{}]++)\}\}""")  # MkDocs, mdBook
+_ANCHORED_HEADING = re.compile(r"(#++ .*?\S)( *+)\[\[([^\[\]]++)\]\]")  # Hugging Face's doc-builder
+_SLUG = re.compile(r"[a-z\d]++(?:-[a-z\d]*+)++")
 _HIGHLIGHT = re.compile(r"\{(?:%-?|\{[<%])\s*+(end|/)?\s*+highlight\b.*\}")
 _MYST = re.compile(r"^[ \t]*+(?:`{3,}+|:{3,}+)\{[a-z]|\{[a-z]++\}`", re.MULTILINE)
 _MDX = re.compile(rf"^(?:{SURE_MODULE_LINE.pattern}|[ \t]*+(?:</?[A-Z][a-z]\w*+[\s/>]|\{{/\*))", re.MULTILINE)
@@ -76,7 +78,9 @@ class _Rewriter:
     def _rewrite(self, line: str, content: str) -> bool:
         """Deals with a line that is not plain prose, and with any lines that belong to it."""
         indent = line[: len(line) - len(line.lstrip())]
-        if match := _FENCE.fullmatch(content):
+        if content[0] == "#":
+            self._prose.append(indent + self._without_anchor(content))
+        elif match := _FENCE.fullmatch(content):
             self._fence(line, indent, match[2], match[3])
         elif match := _COLON_FENCE.fullmatch(content):
             return self._colon_fence(indent, content, match[1])
@@ -102,6 +106,13 @@ class _Rewriter:
         else:
             return False
         return True
+
+    def _without_anchor(self, heading: str) -> str:
+        """In a wiki the same brackets make a link, which stands apart and has the name of a page."""
+        match = heading.endswith("]]") and _ANCHORED_HEADING.fullmatch(heading)
+        if match and (self._is_mdx or not match[2] or _SLUG.fullmatch(match[3]) or match[3] in match[1].lower()):
+            return match[1]
+        return heading
 
     def _fence(self, line: str, indent: str, fence: str, info: str) -> None:
         if not info and self._open_directives and fence.startswith(self._open_directives[-1]):

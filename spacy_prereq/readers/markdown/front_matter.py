@@ -1,4 +1,4 @@
-"""The YAML, TOML or JSON at the top of a page."""
+"""The YAML, TOML, JSON or Elixir map at the top of a page."""
 
 import json
 import re
@@ -23,8 +23,10 @@ _PROSE = re.compile(r"\n\n[A-Z*][^\s:=]*+(?: [^\s:=]++){3}")
 # Pelican, MultiMarkdown and MkDocs also take fields with no fences.
 _UNFENCED = re.compile(r"()(title:.*+\n(?:(?:\w++:| {4}).*+\n)++)(?=\n)", re.IGNORECASE)
 _JSON = re.compile(r'\{\s*+"\w++"\s*+:')  # as Hugo allows
+_ELIXIR = re.compile(r"\s*+%\{((?:.*+\n)*?.*)\}[ \t]*+\n---[ \t]*+(?:\n|\Z)")  # NimblePublisher's map
+_ELIXIR_TITLE = re.compile(r'(?:^|,)[ \t]*+(title:[ \t]*+"(?:[^"\\\n]|\\.)*+")', re.MULTILINE)
 _TITLE = re.compile(r"^title[ \t]*+[:=](.*+(?:\n[ \t]++\S.*+)*+)", re.MULTILINE | re.IGNORECASE)
-_TITLE_KEY = re.compile(r'^title[ \t]*+[:=]|"title"\s*+:', re.MULTILINE | re.IGNORECASE)
+_TITLE_KEY = re.compile(r'^title[ \t]*+[:=]|"title"\s*+:|\btitle: "', re.MULTILINE | re.IGNORECASE)
 _NO_TITLE = re.compile(r"null$|~$|#|\{\{")  # nothing, a comment, or a template's variable
 _CODE = re.compile(r"`([^`]++)`")
 _DIRECTIVE = re.compile(r"[ \t]*+#[ \t]*+(spacy-prereq:[^<>]*+)$")
@@ -50,6 +52,9 @@ def split_front_matter(text: str) -> tuple[FrontMatter, str]:
                     f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in fields.items()
                 )
                 return _fields(written, text), "\n" * text.count("\n", 0, end) + text[end:]
+    if match := _ELIXIR.match(text):
+        title = _ELIXIR_TITLE.search(match[1])
+        return _fields(title[1] if title else "", text), _blanked(match[0]) + text[match.end() :]
     match = _FENCED.match(text) or _UNFENCED.match(text)
     if not match or not _FIRST_FIELD.match(match[2]) or (_PROSE.search(match[2]) and not _TITLE.search(match[2])):
         return FrontMatter(), text
