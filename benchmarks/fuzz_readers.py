@@ -17,7 +17,7 @@ import time
 import traceback
 import zipfile
 from copy import deepcopy
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 
@@ -25,12 +25,13 @@ from lxml import etree
 from reportlab.pdfgen.canvas import Canvas
 
 from spacy_prereq.material import read_terms
+from spacy_prereq.readers.resource import Resource
 from spacy_prereq.schema import InputError
 
 TESTS = Path(__file__).parents[1] / "tests"
 sys.path[:1] = [str(TESTS), str(TESTS / "readers")]  # in place of this folder, where `readers` is a script
 
-from markup_checks import check_offsets, resource  # noqa: E402
+from markup_checks import check_offsets  # noqa: E402
 from readers.formats import PARAGRAPHS, TITLE, WRITERS, zipped  # noqa: E402
 
 # A target's reader, the extension of its files, and the tests that it draws on.
@@ -42,6 +43,10 @@ TARGETS = {
     "text": ("text", "txt", ["text", "builder"]),
     "rst": ("rst", "rst", ["rst"]),
     "subtitles": ("subtitles", "vtt", ["subtitles"]),
+    "latex": ("latex", "tex", ["latex"]),
+    "asciidoc": ("asciidoc", "adoc", ["asciidoc"]),
+    "markdown-includes": ("markdown", "md", ["includes"]),
+    "rst-includes": ("rst", "rst", ["includes"]),
     "cnxml": ("cnxml", "cnxml", ["cnxml"]),
     "notebook": ("notebook", "ipynb", ["markdown"]),
     "mhtml": ("mhtml", "mhtml", ["mhtml"]),
@@ -119,11 +124,16 @@ def pdf_file(pool: list[str], chance: random.Random) -> bytes:
     return data.getvalue()
 
 
+def included_file(data: bytes, extension: str, path: str) -> bytes | None:
+    """Whatever a document includes in its own markup is a stretch of itself, and so may include more."""
+    return data[len(path) * 7 % (len(data) + 1) :] if path.endswith((f".{extension}", ".txt", ".py")) else None
+
+
 def check(target: str, data: bytes) -> None:
     module, extension, _ = TARGETS[target]
     if module:
         read = import_module(f"spacy_prereq.readers.{module}").read
-        return check_offsets(read(resource(f"case.{extension}", data)))
+        return check_offsets(read(Resource(f"case.{extension}", data, partial(included_file, data, extension))))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"case.{extension}")
         path.write_bytes(data)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..readers import limits
-from ..readers.resource import Resource
+from ..readers.resource import NO_RULES, IncludeRules, Resource
 from ..schema import InputError, Notice
 from .contents import Contents
 from .storage import Store, extension
@@ -21,6 +21,7 @@ class Entry:
     store: Store
     split: int | None = None  # the heading level to split at; 0 for never, None for wherever a book is found
     sole: bool = False  # the only file of the material
+    includes: IncludeRules = NO_RULES
 
     def resource(self) -> Resource:
         limit = limits.file_bytes(extension(self.id))
@@ -31,7 +32,7 @@ class Entry:
             raise input_error(self.id, error, "it could not be read") from error
         if data is None:
             raise InputError(f"{self.id}: the file is no longer there")
-        return Resource(self.id, data, self.store.read)
+        return Resource(self.id, data, self.store.read, self.includes)
 
 
 @dataclass

@@ -14,6 +14,7 @@ from ..registry import readers
 from ..schema import InputError, Notice
 from .contents import Contents, read_contents
 from .entries import Entry, Material, input_error, is_own_output
+from .inclusion import resolve_includes
 from .selection import Patterns
 from .storage import Item, LocalStore, RemoteStore, Store, extension, file_system
 from .walking import Walk
@@ -52,6 +53,7 @@ def find(
         material.contents += _site_contents(Path(store.root))
     if not material.entries:
         raise _nothing_found(given, material.skipped, bool(walk.include or walk.exclude))
+    resolve_includes(material, lambda path: path in walk.ignore or walk.exclude.match(path))
     folders = {start.name if start.kind == "folder" else posixpath.dirname(start.name) for start in starts}
     material.folders = () if "" in folders else tuple(sorted(folders))
     if split is None:

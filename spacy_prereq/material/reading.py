@@ -4,6 +4,7 @@ import re
 from hashlib import blake2b
 
 from ..readers import limits
+from ..readers.builder import NoText
 from ..readers.resource import Resource
 from ..registry import readers
 from ..schema import InputError, Source
@@ -21,6 +22,7 @@ _MISNAMED = {
     ),
     "it only points to a file in Git LFS; run `git lfs pull`": re.compile(rb"version https://git-lfs\."),
 }
+_SENTENCE = re.compile(r" [a-z]++ [a-z]++[ .,:]")
 _WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:!doctype )?html[^<>]*+>\s*+<", re.IGNORECASE)
 
 
@@ -42,18 +44,29 @@ def read_entry(entry: Entry, resource: Resource | None = None) -> list[Source]:
         kind = "html"
     try:
         source: Source = readers.get(kind)(resource)
+    except NoText:
+        if entry.includes.holds_chapters:
+            return []
+        raise
     except RecursionError as error:
         raise InputError(f"{entry.id}: its markup is nested too deeply") from error
     except MemoryError as error:
         raise InputError(f"{entry.id}: there is not enough memory to read it") from error
     except Exception as error:
         raise input_error(entry.id, error, f"it is damaged, or is not a .{kind} file") from error
+    if entry.includes.holds_chapters and _is_outline(source):
+        return []
     _check(source)
     if entry.split:
         return split(source, entry.split)
     if entry.split is None and (entry.sole or kind == "epub"):
         return split_book(source, is_book=kind == "epub")
     return [source]
+
+
+def _is_outline(source: Source) -> bool:
+    """Whether a book's file has headings or a title page, and not one sentence."""
+    return not any(_SENTENCE.search(source.text, start, end) for start, end, _, level in source.blocks if not level)
 
 
 def _check(source: Source) -> None:

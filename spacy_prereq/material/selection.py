@@ -8,7 +8,7 @@ from fnmatch import translate
 UNSUPPORTED = {
     **dict.fromkeys(("doc", "odt", "rtf", "pages", "gdoc", "docm"), "DOCX or PDF"),
     **dict.fromkeys(("ppt", "pps", "ppsx", "odp", "gslides"), "PPTX or PDF"),
-    **dict.fromkeys(("tex", "adoc", "asciidoc", "org", "webarchive", "chm", "djvu"), "HTML or PDF"),
+    **dict.fromkeys(("org", "webarchive", "chm", "djvu"), "HTML or PDF"),
     **dict.fromkeys(("mobi", "azw3"), "EPUB"),
     **dict.fromkeys(("rar", "7z", "tar", "tgz"), "ZIP"),
 }

@@ -12,6 +12,9 @@ UNPACKED_RATIO = 200  # of a ZIP that unpacks to more than FILE_BYTES; text pack
 ARCHIVE_MEMBERS = 1_000_000
 ARCHIVE_DEPTH = 3
 FOLDER_DEPTH = 100
+INCLUDE_DEPTH = 20
+INCLUDED_FILES = 10_000  # by one document
+LONGEST_INDENT = 100  # that is given to each line of an included file
 PDF_PAGES = 20_000
 DOCUMENT_CHARACTERS = 30_000_000
 LIST_TERMS = 1_000_000
@@ -29,3 +32,9 @@ def check_size(name: str, size: int, limit: int) -> None:
 def check_length(name: str, characters: int) -> None:
     if characters > DOCUMENT_CHARACTERS:
         raise InputError(f"{name}: the text is over the limit of {DOCUMENT_CHARACTERS:,} characters")
+
+
+def check_includes(name: str, count: int, characters: int) -> None:
+    if count > INCLUDED_FILES:
+        raise InputError(f"{name}: it has more than {INCLUDED_FILES:,} includes")
+    check_length(name, characters)

@@ -1,9 +1,22 @@
 """What a reader is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 from ..schema import Source
+
+
+@dataclass(frozen=True, slots=True)
+class IncludeRules:
+    """What the material as a whole decides about one file's includes."""
+
+    main: str = ""  # the file of its book whose macros or attributes hold in it
+    chapters: tuple[str, ...] = ()  # the files that are documents of their own, and are not read where included
+    excluded: Container[str] = ()  # the files that the user has left out
+    holds_chapters: bool = False  # it includes some, and so may have no text of its own
+
+
+NO_RULES = IncludeRules()
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +30,7 @@ class Resource:
     id: str
     data: bytes
     load: Callable[[str], bytes | None] = lambda path: None
+    includes: IncludeRules = NO_RULES
 
 
 Reader = Callable[[Resource], Source]

@@ -14,6 +14,7 @@ from ..schema import InputError, Source
 from .aligned import AlignedHtml
 from .decoding import decode
 from .html import read_page
+from .includes.rst import spliced
 from .resource import Resource
 from .sphinx import OPTION, directive_kind, role_html, toctree_targets, unread_warning, with_toctree
 
@@ -44,7 +45,8 @@ _UNSHOWN = {"citation_reference", "footnote_reference", "image", "label", "raw",
 
 
 def read(resource: Resource) -> Source:
-    text = decode(resource.data, resource.id)
+    whole = spliced(resource, decode(resource.data, resource.id))
+    text = whole.text
     if max(map(len, text.split("\n"))) > LONGEST_LINE:
         raise InputError(f"{resource.id}: it has a line of more than {LONGEST_LINE:,} characters")
     document = utils.new_document(resource.id, copy.copy(_settings()))
@@ -56,7 +58,7 @@ def read(resource: Resource) -> Source:
     source = read_page(_RENAMED.sub(r"\1::", str(writer.html)), resource)  # those that were only quoted
     source.navigation = with_toctree(source.navigation, writer.toctree)
     source.warnings += dict.fromkeys(writer.warnings)
-    return source
+    return whole.located(source)
 
 
 @cache

@@ -11,6 +11,8 @@ from ..schema import Navigation
 Directive = Literal["prose", "note", "titled", "object", "code", "formula", "toctree", "unshown"]
 
 OPTION = re.compile(r":[\w-]++:(?:\s.*)?")
+_OPTION_LINE = re.compile(r":?([\w-]++):\s*+(.*)")
+_QUOTED = re.compile(r"""(["']).*\1""")
 _EXPLICIT_TITLE = re.compile(r"([^<]*+)<([^<>]+)>")
 _ROLE_TAGS = {
     "dfn": "dfn",
@@ -43,9 +45,15 @@ def directive_kind(name: str) -> Directive:
     return _DIRECTIVE_KINDS.get(name.lower().rpartition(":")[2], "prose")
 
 
+def option_lines(lines: Iterable[str]) -> dict[str, str]:
+    """A directive's options, as `:name: value` or, in MyST, as YAML."""
+    found = (match for line in lines if (match := _OPTION_LINE.fullmatch(line.strip())))
+    return {match[1]: match[2][1:-1] if _QUOTED.fullmatch(match[2]) else match[2] for match in found}
+
+
 def unread_warning(name: str, argument: str) -> list[str]:
     """What to tell the user of a directive whose prose is not read."""
-    if name == "include":
+    if name == "include":  # in a notebook, or on the line of a list's bullet
         return [f"the file {argument!r} that it includes was not read as part of it"]
     if name in _AUTODOC:
         return ["the docstrings that autodoc would bring in were not read; give the built HTML to have them"]

@@ -86,11 +86,11 @@ class Annotator:
         try:
             data = entry.resource().data
             if self._cache:
-                key = digest(self._signature, repr((entry.id, entry.split, entry.sole)).encode(), data)
+                key = digest(self._signature, repr((entry.id, entry.split, entry.sole, entry.includes)).encode(), data)
                 saved = unpack(self._cache.get(key))
                 if saved and self._is_current(saved):
                     return Annotated(saved.records, [])
-            sources = read_entry(entry, Resource(entry.id, data, load))
+            sources = read_entry(entry, Resource(entry.id, data, load, entry.includes))
         except InputError as error:
             return Annotated([], [notice(entry.id, error)])
         records = [record_of(self._nlp(to_doc(self._nlp, source))) for source in sources]

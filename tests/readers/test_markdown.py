@@ -230,7 +230,10 @@ def test_wiki_links_and_liquid_comments():
 @pytest.mark.parametrize("include", ["```{include} b.md\n```", '--8<-- "b.md"', "{{#include b.md}}"])
 def test_an_included_file_is_reported(include):
     source = read(f"Words.\n\n{include}\n")
-    assert (source.text, source.warnings) == ("Words.", ["the file 'b.md' that it includes was not read as part of it"])
+    assert (source.text, source.warnings) == (
+        "Words.",
+        ["the file 'b.md' that it includes was not read: it is missing"],
+    )
 
 
 def test_json_that_opens_a_sentence_is_not_front_matter():

@@ -77,7 +77,7 @@ def test_no_directive_reads_a_file(tmp_path):
         f".. |x| raw:: html\n   :file: {secret}\n\n1. .. include:: {secret}\n"
     )
     assert "password" not in repr(source)
-    assert f"the file '{secret}' that it includes was not read as part of it" in source.warnings
+    assert f"the file '{secret}' that it includes was not read: it is missing" in source.warnings
 
 
 def test_a_block_that_cannot_be_parsed_is_reported():

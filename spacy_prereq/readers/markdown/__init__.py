@@ -5,6 +5,7 @@ from dataclasses import replace
 from ...schema import Source
 from ..decoding import decode
 from ..html import read_page
+from ..includes.markdown import spliced
 from ..resource import Resource
 from ..sphinx import with_toctree
 from .dialects import Rewritten, to_commonmark
@@ -14,8 +15,9 @@ from .rendering import render
 
 def read(resource: Resource) -> Source:
     front_matter, text = split_front_matter(decode(resource.data, resource.id))
-    markup, toctree, warnings = to_html(text, resource.id.rpartition(".")[2].lower())
-    source = read_page(markup, resource)
+    whole = spliced(resource, text)
+    markup, toctree, warnings = to_html(whole.text, resource.id.rpartition(".")[2].lower())
+    source = whole.located(read_page(markup, resource))
     source.warnings += dict.fromkeys(warnings)
     source.navigation = replace(with_toctree(source.navigation, toctree), position=front_matter.position)
     return with_title(source, front_matter.title, front_matter.line)

@@ -1,0 +1,33 @@
+"""LaTeX and Beamer. pylatexenc finds the tokens and knows the symbols; the author's own macros are expanded here."""
+
+from ...schema import Source
+from ..builder import SourceBuilder
+from ..decoding import decode
+from ..includes import Includer, Inclusion
+from ..resource import Resource
+from .expansion import Expander
+from .typesetting import Typesetter
+
+SIGNS = r"\\documentclass|\\[a-zA-Z]*?(?:input|include(?!graphics)|import|subfile)"  # in each file that may include
+
+
+def read(resource: Resource) -> Source:
+    includer = Includer(resource)
+    builder = _typeset(resource, includer)
+    builder.source.warnings += dict.fromkeys(includer.warnings)
+    return builder.build()
+
+
+def inclusions(resource: Resource) -> list[Inclusion]:
+    includer = Includer(resource)
+    _typeset(resource, includer)
+    return includer.inclusions
+
+
+def _typeset(resource: Resource, includer: Includer) -> SourceBuilder:
+    expander = Expander(resource, includer)
+    if main := includer.main():
+        expander.learn(main)
+        includer.restart()
+    expander.start(decode(resource.data, resource.id))
+    return Typesetter(resource.id, expander).run()
