@@ -14,6 +14,7 @@ _EXPORTS = {
     "load": "pipeline",
     "read": "documents",
     "from_html": "documents",
+    "set_roles": "documents",
     "Course": "course",
     "load_course": "course",
     "Term": "schema",

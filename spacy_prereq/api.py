@@ -1,35 +1,31 @@
 """The two entry points: a whole job, and its corpus step alone."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from os import PathLike
 from typing import Any
 
-import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from . import annotations, registry
 from .classifiers.protocol import Spread
-from .components.concepts import ConceptRuler
-from .components.conversion import record_of, to_doc
+from .components.concepts import finder_of
+from .components.conversion import record_of
 from .components.roles import RoleClassifier
 from .course import Course
 from .course.corrections import Corrections, read_corrections
-from .documents import Paths
-from .material import Material, declared_chains, find, read_entry, read_order, read_terms
+from .documents import Paths, identified
+from .material import find, read_order, read_terms
+from .passes import Passes, refuse
 from .pipeline import Recipe, component
 from .preparation import prepare
 from .records import Record
-from .running import Progress, annotate, cluster, pool
-from .running.spill import SpillFile
+from .running import Progress, cluster, pool
 from .running.tuning import tuned
-from .schema import Chain, InputError, Notice, Term
-from .sequencing.copies import without_copies
+from .schema import InputError, Notice, Term
 from .sequencing.lists import unmatched, with_aliases, with_corrections
-from .sequencing.sequencer import build_course
 
 Path = str | PathLike[str]
 
@@ -39,7 +35,7 @@ def analyze(
     paths: Paths,
     *,
     concepts: Path | Iterable[str | Term] | None = None,
-    method: str = "default",
+    method: str | None = None,
     classifier: str | None = None,
     model: Path | None = None,
     matching: str | None = None,
@@ -59,8 +55,40 @@ def analyze(
     records_to: Path | None = None,
     progress: Progress | None = None,
 ) -> Course:
-    """Find what each document at `paths` teaches and assumes, and the order to read them in."""
-    registry.orderings.get(method)
+    """Find what each document at `paths` teaches and assumes, and the order to read them in.
+
+    What to read:
+        paths: a file or folder, or several.
+        include, exclude: patterns of the files to read, and to leave out.
+        ignore: paths that are not material.
+        split: the level of heading at which to cut files into pages, or 0 for no cuts. By default a lone book is cut.
+        strict: raise InputError for a file that cannot be read, where it would be listed in `course.skipped`.
+
+    What is known:
+        concepts: a concept list: a file, names and `Term`s, or a mapping from names to aliases. With none, the
+            concepts are discovered.
+        order: the pages' ids in a known order, or a file of them. By default, what the authors declare is followed.
+        content_only: order the pages by their content, whatever is declared.
+        corrections: a corrections file, or what `read_corrections` gives.
+
+    Methods, which `spacy-prereq info` lists:
+        model: a trained pipeline's folder, or an installed package's name.
+        method: the ordering. By default it is the model's, which unless it was trained is "default".
+        classifier: the classifier of roles, with the weights that it ships.
+        matching: "lemma", the default, or "stem": how the forms of a term are matched.
+        discover: the term measure that draws up a concept list, such as "c-value".
+        self_fit: fit the classifier to these pages first, with no labels. Only seqmodel and titlemodel can.
+
+    How to run:
+        jobs: the number of processes, or None for as many as save time.
+        cache: True to keep each page's record in the usual folder, or a folder.
+        client: a `distributed.Client`, or a scheduler's address.
+        records_to: a folder to write the records to, as Parquet shards.
+        progress: a function that is called with the number of files done and their total.
+
+    Unusable input raises InputError, whose message names the file and the cause.
+    """
+    registry.orderings.get(method or "default")
     if isinstance(paths, str | PathLike) and str(paths).lower().endswith(".json"):
         raise InputError(f"{paths}: this is not a page; a saved course opens with load_course()")
     if isinstance(model, Language):
@@ -77,29 +105,29 @@ def analyze(
         matching=matching,
         spans=False,
     )
-    records: list[Record] = []
-    skipped = list(material.skipped)
-    _refuse(skipped if strict else [])
-    recipe = prepare(recipe, partial(_docs, material), discover, self_fit)
-    nlp = recipe.build()
+    refuse(material.skipped if strict else [])
     with cluster.connected(client) as client:
-        files = annotate(
-            material, recipe, nlp, jobs=jobs, cache=cache, client=client, records_to=records_to, progress=progress
-        )
-        with closing(files):
-            spill = SpillFile()
-            for annotated in files:
-                _refuse(annotated.skipped if strict else [])
-                records += map(spill.keep, annotated.records)
-                skipped += annotated.skipped
+        passes = Passes(material, jobs, cache, client, progress)
+        recipe = prepare(recipe, passes, discover, self_fit)
+        nlp = recipe.build()
+        records, unread = passes.annotate(recipe, nlp, records_to, strict)
+        skipped = [*material.skipped, *unread]
         if not records:
-            _refuse(skipped or [Notice(material.root, "there is nothing here but earlier outputs")])
+            refuse(skipped or [Notice(material.root, "there is nothing here but earlier outputs")])
         cores = pool.cores(material.entries, jobs)
         threads: Spread = map if cores == 1 else partial(pool.spread, cores)
         spread = threads if client is None else partial(cluster.spread, client)
-        roles = component(nlp, RoleClassifier)
-        course = _sequence(records, roles, material, method, content_only, order, fixes, spread, threads)
-    course.aliases = with_aliases(course, component(nlp, ConceptRuler).terms)
+        course = _sequence(
+            records,
+            nlp,
+            method,
+            order,
+            fixes,
+            content_only=content_only,
+            material=material,
+            spread=spread,
+            threads=threads,
+        )
     course.warnings += unmatched(listed, records)
     return replace(course, skipped=sorted(skipped + course.skipped), root=material.root, folders=material.folders)
 
@@ -108,21 +136,23 @@ def sequence(
     docs: Iterable[Doc],
     *,
     nlp: Language | None = None,
-    method: str = "default",
+    method: str | None = None,
     content_only: bool = False,
     order: Path | Iterable[str] | None = None,
     corrections: Path | Corrections | None = None,
 ) -> Course:
-    """The corpus step. `nlp` is needed only where the Docs were annotated by a model that you trained."""
+    """The corpus step: decide the roles across annotated Docs, build their graph and put them in order.
+
+    docs: as `nlp.pipe` gives them; they may be a stream. One with no `doc._.prereq_id` is `document-1`, and so on.
+    nlp: the pipeline that annotated them, if you trained it. Its classifier and its sequencer are used.
+    method, content_only, order, corrections: as for `analyze`.
+
+    The Docs are left as they are. `set_roles` writes the course's roles onto them.
+    """
     records, models = [], set()
-    for number, doc in enumerate(docs, 1):
-        if not isinstance(doc, Doc):
-            raise InputError(
-                f"sequence takes annotated Docs, as nlp.pipe gives them, and was given a {type(doc).__name__}"
-            )
+    for id, doc in identified(docs):
         record = record_of(doc)
-        record.id = record.id or f"document-{number}"
-        record.title = record.title or record.id
+        record.id, record.title = id, record.title or id
         records.append(record)
         models.add((tuple(annotations.require(doc, annotations.PREDICTION)["model"]), record.names is None))
     if not records:
@@ -133,78 +163,28 @@ def sequence(
         raise InputError("these documents were annotated by different pipelines")
     identity, _ = models.pop()
     nlp = nlp or Recipe(classifier=identity[0]).build()
-    roles = component(nlp, RoleClassifier)
-    if roles.identity != identity:
+    if component(nlp, RoleClassifier).identity != identity:
         raise InputError("these documents were annotated by another model; pass its pipeline as nlp=")
-    course = _sequence(records, roles, None, method, content_only, order, _corrections(corrections))
-    return replace(course, aliases=with_aliases(course, component(nlp, ConceptRuler).terms))
-
-
-def _docs(material: Material, recipe: Recipe) -> Iterator[Doc]:
-    """The analysis that follows reports the files that cannot be read."""
-    nlp = recipe.build()
-    for entry in material.entries:
-        sources = []
-        with suppress(InputError):
-            sources = read_entry(entry)
-        yield from (nlp(to_doc(nlp, source)) for source in sources)
+    return _sequence(records, nlp, method, order, _corrections(corrections), content_only=content_only)
 
 
 @tuned()
 def _sequence(
     records: list[Record],
-    roles: RoleClassifier,
-    material: Material | None,
-    method: str,
-    content_only: bool,
+    nlp: Language,
+    method: str | None,
     order: Path | Iterable[str] | None,
     corrections: Corrections | None,
-    spread: Spread = map,
-    threads: Spread = map,
+    **settings: Any,
 ) -> Course:
+    """Runs the pipeline's sequencer, with `settings` as its further keywords."""
+    roles = component(nlp, RoleClassifier)
+    sequencer = replace(roles.sequencer, method=method or roles.sequencer.method)
     known = None if order is None else read_order(order, [record.id for record in records])
-    records, copies = without_copies(records)
-    declared = _declarations(records, material, known)
-    positions = None
-    if getattr(roles.classifier, "needs_order", False) and (known or not content_only):
-        positions = _positions(records, declared([record.id for record in records]))
-    course = build_course(
-        records,
-        roles.classifier,
-        method=method,
-        declared=declared,
-        content_only=content_only,
-        positions=positions,
-        corrections=corrections,
-        spread=spread,
-        threads=threads,
-    )
-    return replace(course, skipped=sorted(copies))
-
-
-def _declarations(
-    records: Sequence[Record], material: Material | None, known: list[str] | None
-) -> Callable[[list[str]], list[Chain]]:
-    by_id = {record.id: record for record in records}
-    if known is not None:
-        return lambda order: [Chain(tuple(id for id in known if id in by_id), "the given order")]
-    return lambda order: declared_chains(material, [by_id[id] for id in order])
-
-
-def _positions(records: Sequence[Record], chains: list[Chain]) -> np.ndarray | None:
-    if not chains:
-        return None
-    position = {id: index for index, id in enumerate(max(chains, key=lambda chain: len(chain.ids)).ids)}
-    if unplaced := [record.id for record in records if record.id not in position]:
-        raise InputError(f"{unplaced[0]}: this classifier needs the place of every page; give them all in --order FILE")
-    return np.array([position[record.id] for record in records])
+    course = sequencer(records, roles.classifier, order=known, corrections=corrections, **settings)
+    course.aliases = with_aliases(course, finder_of(nlp).matcher.terms)
+    return course
 
 
 def _corrections(corrections: Path | Corrections | None) -> Corrections | None:
     return read_corrections(corrections) if isinstance(corrections, str | PathLike) else corrections
-
-
-def _refuse(faults: Sequence[Notice]) -> None:
-    if faults:
-        more = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
-        raise InputError(f"{faults[0].id}: {faults[0].reason}{more}")

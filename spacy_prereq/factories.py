@@ -7,6 +7,7 @@ import spacy
 from spacy.language import Language
 
 from . import annotations, registry
+from .lang import get_language
 
 annotations.register_extensions()
 spacy.registry.prereq_classifiers = registry.classifiers  # type: ignore[attr-defined]
@@ -19,6 +20,13 @@ def make_tokenizer() -> Callable[[Language], Any]:
     return create_tokenizer
 
 
+@spacy.registry.misc("spacy_prereq.Sequencer.v1")
+def make_sequencer(method: str = "default") -> Any:
+    from .sequencing.sequencer import Sequencer
+
+    return Sequencer(method)
+
+
 @Language.factory(
     "prereq_formatting",
     default_config={"styles": ["bold", "italic", "colored", "big", "heading", "code", "term"]},
@@ -27,6 +35,7 @@ def make_tokenizer() -> Callable[[Language], Any]:
 def make_formatting(nlp: Language, name: str, styles: list[str]) -> Any:
     from .components.formatting import FormattingTagger
 
+    get_language(nlp.lang)  # refuses one that has no rules or weights
     return FormattingTagger(name, styles)
 
 
@@ -39,6 +48,7 @@ def make_formatting(nlp: Language, name: str, styles: list[str]) -> Any:
         "discover": False,
         "threshold": 0.5,
     },
+    requires=["token._.prereq_format"],
     assigns=["doc.spans"],
 )
 def make_concepts(
@@ -52,20 +62,29 @@ def make_concepts(
 ) -> Any:
     from .components.concepts import ConceptRuler
 
+    get_language(nlp.lang)
     return ConceptRuler(name, spans_key, matching, abbreviations, discover, threshold)
 
 
-@Language.factory("prereq_context", default_config={"templates": None})
+@Language.factory(
+    "prereq_context", default_config={"templates": None}, requires=["doc.spans"], assigns=["doc._.prereq_features"]
+)
 def make_context(nlp: Language, name: str, templates: list[str] | None) -> Any:
     from .components.context import ContextFeaturizer
 
-    return ContextFeaturizer(name, templates)
+    get_language(nlp.lang)
+    return ContextFeaturizer(nlp, name, templates)
 
 
 @Language.factory(
     "prereq_roles",
-    default_config={"classifier": {"@prereq_classifiers": "default"}, "spans_key": "concepts"},
-    assigns=["doc.spans", "doc._.outcomes", "doc._.prerequisites"],
+    default_config={
+        "classifier": {"@prereq_classifiers": "default"},
+        "sequencer": {"@misc": "spacy_prereq.Sequencer.v1", "method": "default"},
+        "spans_key": "concepts",
+    },
+    requires=["doc.spans", "doc._.prereq_features"],
+    assigns=["doc.spans", "doc._.outcomes", "doc._.prerequisites", "span._.prereq_role", "span._.prereq_score"],
     default_score_weights={
         "prereq_auc": 0.0,
         "prereq_p": 0.0,
@@ -75,7 +94,8 @@ def make_context(nlp: Language, name: str, templates: list[str] | None) -> Any:
         "spans_concepts_per_type": None,
     },
 )
-def make_roles(nlp: Language, name: str, classifier: Any, spans_key: str | None) -> Any:
+def make_roles(nlp: Language, name: str, classifier: Any, sequencer: Any, spans_key: str | None) -> Any:
     from .components.roles import RoleClassifier
 
-    return RoleClassifier(nlp, name, classifier, spans_key)
+    get_language(nlp.lang)
+    return RoleClassifier(nlp, name, classifier, sequencer, spans_key)

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import spacy
 from spacy.language import Language
 
 from . import factories, registry  # noqa: F401
+from .components.base import Wanted, find_component
 from .components.concepts import ConceptRuler
 from .components.roles import RoleClassifier
 from .material import read_terms
@@ -17,7 +18,7 @@ from .readers.limits import DOCUMENT_CHARACTERS
 from .schema import InputError, Term
 
 COMPONENTS = ("prereq_formatting", "prereq_concepts", "prereq_context", "prereq_roles")
-Wanted = TypeVar("Wanted")
+BATCH_PAGES = 16
 
 
 @dataclass(frozen=True)
@@ -33,19 +34,20 @@ class Recipe:
     spans: bool = True  # off where only the records are kept
 
     def build(self) -> Language:
+        """A new pipeline."""
         nlp = _shipped(self.classifier or "default", self.matching) if self.model is None else self._saved(self.model)
         nlp.max_length = DOCUMENT_CHARACTERS
-        concepts, roles = component(nlp, ConceptRuler), component(nlp, RoleClassifier)
+        roles = component(nlp, RoleClassifier)
         if self.classifier not in (None, roles.classifier_name):
             raise InputError(
                 f"{self.model}: this model's classifier is {roles.classifier_name!r}, not {self.classifier!r}"
             )
         if self.terms is not None:
-            concepts.add_terms(self.terms, discover=self.discover)
+            component(nlp, ConceptRuler).add_terms(self.terms, discover=self.discover)
         if self.weights is not None:
             roles.load_weights(self.weights)
-        if not self.spans:
-            concepts.spans_key = roles.spans_key = None
+        if not self.spans and _is_closed(nlp):
+            component(nlp, ConceptRuler).spans_key = roles.spans_key = None
             if self.model is None:  # Nothing of ours reads them, and spaCy works them out for each new word.
                 nlp.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
         return nlp
@@ -59,15 +61,21 @@ class Recipe:
             raise InputError(f"{model}: this model cannot be loaded: {cause}") from error
 
 
+def _is_closed(nlp: Language) -> bool:
+    """Whether our components hand their mentions straight on, so that no other could read or change the spans."""
+    kinds = [nlp.get_pipe_meta(name).factory for name in nlp.pipe_names]
+    return tuple(kinds[-3:]) == COMPONENTS[1:]
+
+
 def _shipped(classifier: str, matching: str | None) -> Language:
-    templates = list(registry.classifiers.get(classifier)().templates)
+    registry.classifiers.get(classifier)  # for our message, and not spaCy's, if there is no such classifier
     tokenizer = {"@tokenizers": "spacy_prereq.Tokenizer.v1"}
-    nlp = spacy.blank("en", config={"nlp": {"tokenizer": tokenizer, "batch_size": 16}})
+    nlp = spacy.blank("en", config={"nlp": {"tokenizer": tokenizer, "batch_size": BATCH_PAGES}})
     nlp.meta["name"] = NAME.removeprefix("en_")
     configs: list[dict[str, Any]] = [
         {},
         {"matching": matching or "lemma"},
-        {"templates": templates},
+        {},
         {"classifier": {"@prereq_classifiers": classifier}},
     ]
     for name, config in zip(COMPONENTS, configs, strict=True):
@@ -76,10 +84,11 @@ def _shipped(classifier: str, matching: str | None) -> Language:
 
 
 def component(nlp: Language, kind: type[Wanted]) -> Wanted:
-    for _, each in nlp.pipeline:
-        if isinstance(each, kind):
-            return each
-    raise InputError(f"the pipeline {nlp.meta['name']!r} lacks one of {', '.join(COMPONENTS)}")
+    """The pipeline's component of this class, or an InputError."""
+    if (found := find_component(nlp, kind)) is None:
+        name = "prereq_concepts" if kind is ConceptRuler else "prereq_roles"
+        raise InputError(f"the pipeline {nlp.meta['name']!r} has no {name} component")
+    return found
 
 
 def load(
@@ -89,6 +98,12 @@ def load(
     classifier: str | None = None,
     matching: str | None = None,
 ) -> Language:
-    """The shipped pipeline, or one that `spacy-prereq train` saved or `spacy package` built."""
+    """The shipped pipeline, or one that `spacy-prereq train` saved or `spacy package` built.
+
+    model: a folder, or an installed package's name.
+    concepts: a concept list: a file, or names and `Term`s. With none, concepts are discovered.
+    classifier: a built-in classifier or a plug-in, with the weights that it ships.
+    matching: "lemma", the default, or "stem": how the forms of a term are matched.
+    """
     terms = None if concepts is None else tuple(read_terms(concepts))
     return Recipe(None if model is None else str(model), classifier, terms=terms, matching=matching).build()

@@ -14,9 +14,9 @@ Registered = TypeVar("Registered")
 class Registry:
     """The built-ins of one kind, and what other packages add under the entry point group `spacy_prereq.<kind>s`."""
 
-    def __init__(self, kind: str, package: str) -> None:
+    def __init__(self, kind: str, package: str, group: str = "") -> None:
         self.kind = kind
-        self.group = f"spacy_prereq.{kind}s"
+        self.group = group or f"spacy_prereq.{kind}s"
         self._package = package
         self._registered: dict[str, Any] = {}
 
@@ -78,4 +78,6 @@ readers = Registry("reader", "spacy_prereq.readers")
 classifiers = Registry("classifier", "spacy_prereq.classifiers")
 orderings = Registry("ordering", "spacy_prereq.sequencing")
 outputs = Registry("output", "spacy_prereq.outputs")
+# What fits an ordering, under its name: from ordered books, the classifier and the sequencer, to weights by name.
+ordering_trainers = Registry("trainable ordering", "spacy_prereq.training.ordering", "spacy_prereq.ordering_trainers")
 ALL = (classifiers, orderings, readers, outputs)

@@ -100,7 +100,7 @@ def test_merging_tokens_between_components_keeps_mentions_in_place():
     doc = nlp(DEFINITION, disable=["prereq_context", "prereq_roles"])
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[1:4])
-    doc = nlp.get_pipe("prereq_roles")(doc)
+    doc = nlp.get_pipe("prereq_roles")(nlp.get_pipe("prereq_context")(doc))
     assert [span.text for span in doc.spans["concepts"]] == ["acceleration"]
 
 

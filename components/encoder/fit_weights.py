@@ -12,7 +12,8 @@ from pathlib import Path
 from spacy_prereq_encoder import EncoderClassifier
 
 from spacy_prereq import load
-from spacy_prereq.components.examples import LabelledCorpus, LabelledPages, finder_of
+from spacy_prereq.components.concepts import finder_of
+from spacy_prereq.components.examples import LabelledCorpus, LabelledPages
 from spacy_prereq.training.corpus import read_corpus
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """What a classifier is given, and what it must do."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
@@ -36,18 +37,38 @@ class Corpus(Protocol):
 
 
 class Classifier(Protocol):
-    """The constructor takes the settings as keywords, each with a default, and only stores them."""
+    """Says which concepts a page teaches. It may inherit from this class or not: the defaults hold either way.
+
+    The constructor takes the settings as keywords, each with a default, and only stores them.
+    """
 
     templates: tuple[str, ...]  # the features that it reads from `Page.hashes`
     threshold: float | None  # the least score of an outcome; None if the scores are calibrated, for `least_outcome`
 
-    def fit(self, corpus: Corpus) -> None: ...
+    weights_file: Path | None = None  # what `to_bytes` gave, so that it works with no training
+    needs_order: bool = False  # `Refiner.refine` is given each page's place, where an order is known
+    learns_unlabelled: bool = False  # it infers the labels that are missing, so none are guessed for it
+    judges_terms: bool = False  # with no concept list it is shown every candidate, and tells the terms itself
 
-    def predict(self, page: Page) -> Prediction: ...
+    def fit(self, corpus: Corpus) -> None:
+        """Learn from the corpus's labelled pages."""
 
-    def to_bytes(self) -> bytes: ...
+    def predict(self, page: Page) -> Prediction:
+        """Score each concept of a page that has at least one."""
 
-    def from_bytes(self, data: bytes) -> None: ...
+    def to_bytes(self) -> bytes:
+        """All that `fit` learnt. `arrays.pack` stores arrays with no pickle."""
+
+    def from_bytes(self, data: bytes) -> None:
+        """Restore what `to_bytes` gave."""
+
+
+@runtime_checkable
+class BatchPredictor(Protocol):
+    """A classifier that is quicker on several pages at once. `nlp.pipe` gives it each batch."""
+
+    def predict_batch(self, pages: Sequence[Page]) -> list[Prediction]:
+        """What `predict` gives for each page."""
 
 
 def least_outcome(scores: np.ndarray, threshold: float | None) -> float:
@@ -79,14 +100,16 @@ class ConceptRows(NamedTuple):
 
 
 # The columns that `refine` gives: not a term, taught here, taught before this page, taught after it.
-OTHER, TAUGHT, EARLIER, LATER = range(4)
+CLASSES = 4
+OTHER, TAUGHT, EARLIER, LATER = range(CLASSES)
 
 
 @runtime_checkable
 class Refiner(Protocol):
     """A classifier with a second step, which compares the pages that use a concept."""
 
-    def refine(self, rows: ConceptRows) -> np.ndarray: ...
+    def refine(self, rows: ConceptRows) -> np.ndarray:
+        """The probabilities of the classes, of shape (rows, CLASSES)."""
 
 
 def refined_alone(

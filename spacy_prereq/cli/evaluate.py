@@ -3,8 +3,9 @@
 import json
 from argparse import ArgumentParser, Namespace
 
+from .. import registry
 from ..schema import InputError
-from .labelled import add_labelled_arguments, corpus_from, saved_corpus
+from .labelled import add_labelled_arguments, corpus_from, require_order, saved_corpus
 
 FIGURES = {
     "prereq_p": "precision",
@@ -12,6 +13,7 @@ FIGURES = {
     "prereq_f": "F1",
     "prereq_auc": "AUC",
     "prereq_open_f": "F1 with no concept list",
+    "prereq_order_distance": "pairs in the wrong order",
 }
 
 
@@ -19,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_labelled_arguments(parser)
     parser.add_argument("--model", metavar="PATH", help="a pipeline that you trained; by default the shipped one")
     parser.add_argument("--classifier", metavar="NAME", help="a built-in classifier, with its shipped weights")
+    parser.add_argument("--method", metavar="NAME", help="score this ordering against the known order")
     parser.add_argument("-o", "--output", metavar="FILE.json", help="save the scores, under spaCy's names for them")
 
 
@@ -28,27 +31,35 @@ def run(arguments: Namespace) -> int:
     from ..course.saving import check_targets
     from ..files import atomic_write
     from ..pipeline import component, load
-    from ..training.user import evaluate
+    from ..training.user import evaluate, evaluate_ordering
 
-    if not arguments.labels and not saved_corpus(arguments):
-        raise InputError("there is nothing to score against; give --labels FILE")
+    if not (arguments.labels or arguments.method or saved_corpus(arguments)):
+        raise InputError("there is nothing to score against; give --labels FILE, or --method NAME to score an ordering")
+    if arguments.method:
+        registry.orderings.get(arguments.method)
     if arguments.output:
         if not arguments.output.endswith(".json"):
             raise InputError(f"{arguments.output}: scores are saved as .json")
         check_targets([arguments.output], [*arguments.sources, *filter(None, (arguments.labels, arguments.concepts))])
     nlp = load(arguments.model, classifier=arguments.classifier, matching=arguments.matching)
-    roles = component(nlp, RoleClassifier)
-    needs_order = getattr(roles.classifier, "needs_order", False)
-    with corpus_from(arguments, "ignored") as (corpus, labelled):
+    roles, scores = component(nlp, RoleClassifier), {}
+    # With no labels and no list, the concepts are discovered.
+    with corpus_from(arguments, "ignored" if arguments.labels else "unlabelled") as (corpus, labelled):
         if labelled:
-            if needs_order and not labelled.ordered:
-                raise InputError(f"the classifier {roles.classifier_name!r} needs a known order; give --order FILE")
-            component(nlp, ConceptRuler).add_terms(labelled.terms)
-        scores = evaluate(nlp, corpus)
+            if roles.classifier.needs_order:
+                require_order(labelled, f"the classifier {roles.classifier_name!r}")
+            if arguments.method:
+                require_order(labelled, "scoring an ordering")
+            if labelled.terms:
+                component(nlp, ConceptRuler).add_terms(labelled.terms, discover=not arguments.concepts)
+        if arguments.labels or not labelled:
+            scores |= evaluate(nlp, corpus)
+        if arguments.method:
+            scores |= evaluate_ordering(nlp, corpus, arguments.method)
     if arguments.output:
         with atomic_write(arguments.output) as file:
             file.write(json.dumps(scores, indent=2).encode() + b"\n")
     for key, name in FIGURES.items():
         if scores.get(key) is not None:
-            print(f"{name:<24}{scores[key]:.3f}")
+            print(f"{name:<26}{scores[key]:.3f}")
     return 0

@@ -31,6 +31,12 @@ def saved_corpus(arguments: Namespace) -> Path | None:
     return Path(arguments.sources[0]) if [source[-6:] for source in arguments.sources] == [".spacy"] else None
 
 
+def require_order(labelled: "Labelled", purpose: str) -> None:
+    """An order that content gave is no truth to learn from or to score against."""
+    if not labelled.ordered:
+        raise InputError(f"{purpose} needs a known order; give --order FILE")
+
+
 @contextmanager
 def corpus_from(arguments: Namespace, rest: "Rest") -> Iterator[tuple[Path, "Labelled | None"]]:
     """A .spacy file and, unless it is the one that was given, what went into it."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import registry
-from .labelled import add_labelled_arguments, corpus_from
+from .labelled import add_labelled_arguments, corpus_from, require_order
 
 if TYPE_CHECKING:
     from ..training.user import Labelled
@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 def add_arguments(parser: ArgumentParser) -> None:
     add_labelled_arguments(parser)
     parser.add_argument("-o", "--output", required=True, metavar="FOLDER", help="where to save the pipeline")
-    parser.add_argument("--classifier", default="default", metavar="NAME", help="by default, the whole pipeline")
+    parser.add_argument("--classifier", metavar="NAME", help="by default, the term finder and the default classifier")
+    parser.add_argument("--method", metavar="NAME", help="fit this ordering, default or pairwise, to the known order")
     parser.add_argument(
         "--set", action="append", default=[], type=_setting, metavar="KEY=VALUE", help="a setting of the classifier"
     )
@@ -34,17 +35,23 @@ def _setting(text: str) -> tuple[str, Any]:
 
 
 def run(arguments: Namespace) -> int:
+    from ..classifiers.checks import conforming
     from ..training import user
 
-    name, settings, folder = arguments.classifier, dict(arguments.set), Path(arguments.output)
+    name, settings, folder = arguments.classifier or "default", dict(arguments.set), Path(arguments.output)
     user.check_folder(folder)
-    config = user.build_config(name, settings, arguments.matching, arguments.tagger)
-    latent = getattr(registry.classifiers.get(name)(**settings), "learns_unlabelled", False)
+    # With only an order to learn from, the roles stay the shipped model's.
+    fits_roles = not arguments.method or bool(arguments.labels or arguments.classifier or settings or arguments.tagger)
+    config = user.build_config(name, settings, arguments.matching, arguments.tagger, arguments.method, fits_roles)
+    latent = conforming(registry.classifiers.get(name)(**settings)).learns_unlabelled
     with corpus_from(arguments, "unlabelled" if latent else "guessed") as (corpus, labelled):
-        if labelled:
+        if labelled and arguments.method:
+            require_order(labelled, "fitting an ordering")
+        if labelled and fits_roles:
             print(_summary(labelled, arguments.complete, latent), flush=True)
         user.save_pipeline(user.train(config, corpus, labelled.terms if labelled else ()), folder)
-    print(f"Saved {name!r} to {folder}. Use it with: spacy-prereq analyze SOURCE --model {folder}")
+    fitted = [repr(name)] * fits_roles + [f"the ordering {arguments.method!r}"] * bool(arguments.method)
+    print(f"Saved {' and '.join(fitted)} to {folder}. Use it with: spacy-prereq analyze SOURCE --model {folder}")
     return 0
 
 

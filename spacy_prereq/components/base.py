@@ -1,20 +1,29 @@
 """What the components share: batching and serialisation."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import srsly
+from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch, raise_error
 
 from ..schema import InputError
 
 STATE_FILE = "state.msgpack"
+Wanted = TypeVar("Wanted")
+
+
+def find_component(nlp: Language, kind: type[Wanted]) -> Wanted | None:
+    """The first of this class, under whatever name, even if it is disabled."""
+    return next((each for _, each in nlp.components if isinstance(each, kind)), None)
 
 
 class Component(ABC):
+    """spaCy's component API. A subclass gives `__call__` and, if it has any, its state."""
+
     def __init__(self, name: str) -> None:
         self.name = name
         self.error_handler = raise_error
@@ -22,14 +31,27 @@ class Component(ABC):
     @abstractmethod
     def __call__(self, doc: Doc) -> Doc: ...
 
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        """Annotate a batch in place. A Doc's result must not depend on the others in its batch."""
+        for doc in docs:
+            self(doc)
+
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 64) -> Iterator[Doc]:
-        """A Doc's arithmetic is its own, so that its result never depends on its batch."""
+        """Annotate a stream, a batch at a time. The error handler gets only the Docs that fail."""
         for batch in minibatch(docs, batch_size):
-            for doc in batch:
-                try:
-                    yield self(doc)
-                except Exception as error:
-                    self.error_handler(self.name, self, [doc], error)
+            try:
+                self.annotate(batch)
+            except Exception:
+                batch = filter(self._survives, batch)
+            yield from batch
+
+    def _survives(self, doc: Doc) -> bool:
+        try:
+            self(doc)
+        except Exception as error:
+            self.error_handler(self.name, self, [doc], error)
+            return False
+        return True
 
     def get_error_handler(self) -> Any:
         return self.error_handler
@@ -45,7 +67,7 @@ class Component(ABC):
         pass
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(self._state())
+        return srsly.msgpack_dumps({name: value for name, value in self._state().items() if name not in exclude})
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         try:
@@ -57,7 +79,7 @@ class Component(ABC):
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        data = self.to_bytes()
+        data = self.to_bytes(exclude=exclude)
         Path(path).mkdir(parents=True, exist_ok=True)
         Path(path, STATE_FILE).write_bytes(data)
 

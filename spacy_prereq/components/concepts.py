@@ -21,11 +21,24 @@ from ..records import mention_table
 from ..schema import InputError, Term
 from ..sequencing.selection import names_of, standing
 from . import conversion
-from .base import Component
+from .base import Component, find_component
 from .examples import LabelledPages, fit_termhood
 
 
+def _shipped_finder() -> ConceptFinder:
+    weights = unpack(data)["weights"] if (data := shipped("termhood")) else np.zeros(2**TERMHOOD_BITS)
+    return ConceptFinder(weights.astype(np.float32))
+
+
+def finder_of(nlp: Language) -> ConceptFinder:
+    """That of the pipeline's ruler or, where another component makes the spans, the shipped one."""
+    ruler = find_component(nlp, ConceptRuler)
+    return ruler.finder if ruler else _shipped_finder()
+
+
 class ConceptRuler(Component):
+    """Finds the mentions of a list's concepts or, with no list, of every likely term."""
+
     def __init__(
         self, name: str, spans_key: str | None, matching: str, abbreviations: bool, discover: bool, threshold: float
     ) -> None:
@@ -33,11 +46,11 @@ class ConceptRuler(Component):
         if matching not in ("lemma", "stem"):
             raise InputError(f"unknown matching {matching!r}; choose from lemma, stem")
         self.spans_key, self.threshold, self._discover = spans_key, threshold, discover
-        weights = unpack(data)["weights"] if (data := shipped("termhood")) else np.zeros(2**TERMHOOD_BITS)
-        self.finder = ConceptFinder(weights.astype(np.float32), matching=matching, abbreviations=abbreviations)  # type: ignore[arg-type]
+        self.finder = replace(_shipped_finder(), matching=matching, abbreviations=abbreviations)  # type: ignore[arg-type]
 
     @property
     def terms(self) -> list[Term]:
+        """The concept list, with its aliases."""
         return self.finder.matcher.terms
 
     def add_terms(self, terms: str | Path | Iterable[str | Term], *, discover: bool = False) -> None:
@@ -54,10 +67,11 @@ class ConceptRuler(Component):
         fit: bool = False,
         afresh: bool = False,
     ) -> None:
+        """Add `terms`. With `fit`, learn from the examples which phrases are terms; with `afresh`, from those alone."""
         if terms is not None:
             self.add_terms(terms)
         if fit and get_examples and nlp:
-            pages = LabelledPages.from_examples(get_examples(), nlp, self.finder.matching)
+            pages = LabelledPages.from_examples(get_examples(), nlp, self.finder.matching, self.spans_key)
             weights = fit_termhood(pages, None if afresh else self.finder.weights)
             self.finder = replace(self.finder, weights=weights.astype(np.float16).astype(np.float32))
 
@@ -77,6 +91,7 @@ class ConceptRuler(Component):
         return doc
 
     def weights_bytes(self) -> bytes:
+        """The weights that tell terms from other phrases."""
         return pack({"weights": self.finder.weights.astype(np.float16)})
 
     def _state(self) -> dict[str, Any]:

@@ -1,61 +1,44 @@
-"""A Doc seen as arrays. What is stored counts characters, so merging tokens between components does no harm."""
+"""From a Doc to arrays and back. What is stored counts characters, so merging tokens between components is safe."""
 
-from dataclasses import dataclass
-from weakref import WeakKeyDictionary
+from collections.abc import Mapping
 
 import numpy as np
 from spacy.attrs import DEP, IDX, LENGTH, ORTH, SENT_START, TAG
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, SpanGroup
 
 from .. import annotations
+from ..arrays import look_up
 from ..classifiers.protocol import Prediction
 from ..concepts.mentions import Mentions
 from ..features.page import Page
 from ..readers.text import layout
-from ..records import Record, make_record
-from ..schema import Source
+from ..records import Record, make_record, mention_table
+from ..schema import Document, Source
+from ..sequencing.selection import standing
 from ..text.folding import Matching
 from ..text.tokens import Tokens, tabulate
-
-
-@dataclass
-class _View:
-    """Saves each component from working out again what the one before it had."""
-
-    offsets: np.ndarray
-    text: str
-    tokens: Tokens | None = None
-    mentions: Mentions | None = None
-    page: Page | None = None
-
-
-_views: WeakKeyDictionary[Doc, _View] = WeakKeyDictionary()
-
-
-def _view(doc: Doc) -> _View:
-    view = _views.get(doc)
-    if view is None or len(view.offsets) != len(doc):
-        view = _views[doc] = _View(doc.to_array(IDX).astype(np.int32), view.text if view else doc.text)
-    return view
+from .spans import digest, mentions_from_spans, rows_of, stretches_of
 
 
 def to_doc(nlp: Language, source: Source) -> Doc:
     """Each block starts a sentence, or a sentencizer would join a heading to the paragraph after it."""
     doc = nlp.tokenizer(source.text)
     annotations.put_source(doc, source)
-    view = _views[doc] = _View(doc.to_array(IDX).astype(np.int32), source.text)
     starts = np.zeros(len(doc) + 1, np.uint64)
-    starts[np.searchsorted(view.offsets, [block.start for block in source.blocks])] = 1
+    starts[np.searchsorted(_offsets(doc), [block.start for block in source.blocks])] = 1
     return doc.from_array([SENT_START], starts[:-1])  # type: ignore[arg-type]
+
+
+def _offsets(doc: Doc) -> np.ndarray:
+    return doc.to_array(IDX).astype(np.int32)
 
 
 def source_of(doc: Doc) -> Source:
     """A Doc made from a bare string has no id, and its layout is read from its text."""
-    text = _view(doc).text
-    source = annotations.get_source(doc, text)
+    source = annotations.get_source(doc)
     if source is None:
-        blocks = layout(text)
+        blocks = layout(text := doc.text)
         title = text[blocks[0].start : blocks[0].end] if blocks and blocks[0].kind == "heading" else ""
         starts = np.cumsum([0] + [len(line) + 1 for line in text.split("\n")[:-1]]).tolist()
         source = Source(doc._.prereq_id, title, text, blocks, lines=[(start, n) for n, start in enumerate(starts, 1)])
@@ -64,61 +47,102 @@ def source_of(doc: Doc) -> Source:
 
 
 def read_tokens(doc: Doc, matching: Matching) -> Tokens:
-    view, source, runs = _view(doc), source_of(doc), annotations.get(doc, annotations.RUNS, ())
+    """The Doc's words, blocks and styles as a table."""
+    source, runs = source_of(doc), annotations.get(doc, annotations.RUNS, ())
     attributes = doc.to_array([ORTH, IDX, LENGTH, TAG, DEP])
-    view.tokens = tabulate(view.text, attributes, doc.vocab.strings, source.blocks, runs, matching)  # type: ignore[arg-type]
-    view.mentions = view.page = None
-    return view.tokens
+    return tabulate(source.text, attributes, doc.vocab.strings, source.blocks, runs, matching)  # type: ignore[arg-type]
 
 
 def put_mentions(doc: Doc, tokens: Tokens, mentions: Mentions, matching: Matching) -> None:
-    view = _view(doc)
-    view.tokens, view.mentions, view.page = tokens, mentions, None
+    """Store the mentions, and drop the features of any earlier ones."""
     stored = {
         name: getattr(mentions, name) for name in ("concept", "termhood", "keys", "names", "abbreviations", "required")
     }
     stored |= {"start": tokens.start[mentions.first], "end": tokens.end[mentions.last], "matching": matching}
-    annotations.put(doc, annotations.MENTIONS, stored)
+    annotations.put(doc, annotations.MENTIONS, stored, built=(len(doc), tokens, mentions))
     annotations.put(doc, annotations.CONTEXT, {})
 
 
 def mentions_of(doc: Doc) -> tuple[Tokens, Mentions]:
-    view, stored = _view(doc), dict(annotations.require(doc, annotations.MENTIONS))
-    if view.tokens is None or view.mentions is None:
-        tokens = view.tokens = read_tokens(doc, stored.pop("matching"))
-        first = np.searchsorted(tokens.end, stored.pop("start"), side="right")
-        last = np.searchsorted(tokens.start, stored.pop("end")) - 1
-        view.mentions = Mentions(first, last, **stored)
-    return view.tokens, view.mentions
+    """The stored mentions. `follow_spans` brings them into line with the span group."""
+    size, tokens, mentions = annotations.get_built(doc, annotations.MENTIONS) or (None, None, None)
+    if size != len(doc):
+        source_of(doc)  # which drops what belongs to another Doc
+        stored = annotations.require(doc, annotations.MENTIONS)
+        tokens = read_tokens(doc, stored["matching"])
+        fields = (stored[name] for name in ("concept", "termhood", "keys", "names", "abbreviations", "required"))
+        mentions = Mentions(*rows_of(tokens, stored["start"], stored["end"]), *fields)
+        annotations.put(doc, annotations.MENTIONS, stored, built=(len(doc), tokens, mentions))
+    return tokens, mentions
+
+
+def matching_of(doc: Doc) -> Matching:
+    """How the keys of the Doc's mentions were made."""
+    return annotations.get(doc, annotations.MENTIONS, {}).get("matching", "lemma")
+
+
+def follow_spans(doc: Doc, key: str | None) -> None:
+    """If anyone but our components has filled or changed `doc.spans[key]`, make the mentions from its spans."""
+    stored = annotations.get(doc, annotations.MENTIONS, {})
+    written = stored.get("spans", {}).get(key)
+    if key is None or (key not in doc.spans and not written):
+        return
+    group = doc.spans.get(key, SpanGroup(doc))
+    if written and written["digest"] == digest(group):
+        return
+    matching = matching_of(doc)
+    tokens, earlier = mentions_of(doc) if stored else (read_tokens(doc, matching), None)
+    ours = written["stretches"] if written else stretches_of(())
+    put_mentions(doc, tokens, mentions_from_spans(group, tokens, matching, earlier, ours), matching)
+    _note_spans(doc, key, group)
+
+
+def put_spans(doc: Doc, key: str, mentions: np.ndarray, names: Mapping[int, str]) -> None:
+    """Show `mentions`, an array of `records.MENTION`, as spans that are labelled with their concepts' names."""
+    offsets = _offsets(doc)
+    starts = np.searchsorted(offsets, mentions["start"], side="right") - 1
+    stops = np.searchsorted(offsets, mentions["end"])
+    labels = {concept: doc.vocab.strings.add(name) for concept, name in names.items()}
+    stretches = zip(starts.tolist(), stops.tolist(), mentions["concept"].tolist(), strict=True)
+    spans = [Span(doc, start, stop, labels[concept]) for start, stop, concept in stretches]
+    # The attribute tells our empty group from one that a user has emptied.
+    doc.spans[key] = SpanGroup(doc, name=key, spans=spans, attrs={"made_by": "spacy-prereq"})
+    _note_spans(doc, key, doc.spans[key])
+
+
+def _note_spans(doc: Doc, key: str, group: SpanGroup) -> None:
+    """Record that the stored mentions agree with this group."""
+    stored = annotations.get(doc, annotations.MENTIONS)
+    stored["spans"] = {**stored.get("spans", {}), key: {"digest": digest(group), "stretches": stretches_of(group)}}
 
 
 def put_page(doc: Doc, page: Page) -> None:
-    _view(doc).page = page
-    annotations.put(doc, annotations.CONTEXT, {"templates": page.templates, "hashes": page.hashes})
+    """Store the features of the Doc's mentions."""
+    annotations.put(doc, annotations.CONTEXT, {"templates": page.templates, "hashes": page.hashes}, built=page)
 
 
 def page_of(doc: Doc, templates: tuple[str, ...] = ()) -> Page:
-    """The stored features if they are the ones asked for, and otherwise new ones."""
-    view, (tokens, mentions) = _view(doc), mentions_of(doc)
-    stored = annotations.get(doc, annotations.CONTEXT, {})
-    if view.page is None and "hashes" in stored:
-        view.page = Page(tokens, mentions, tuple(stored["templates"]), stored["hashes"])
-    if view.page is None or (templates and view.page.templates != templates):
-        view.page = Page.featurize(tokens, mentions, templates)
-    return view.page
+    """The Doc's mentions with these features: the stored ones if they are the same, and otherwise new ones."""
+    tokens, mentions = mentions_of(doc)
+    stored, page = annotations.get(doc, annotations.CONTEXT), annotations.get_built(doc, annotations.CONTEXT)
+    if not stored or (templates and tuple(stored["templates"]) != templates):
+        return Page.featurize(tokens, mentions, templates)
+    if page is None or page.mentions is not mentions:
+        put_page(doc, page := Page(tokens, mentions, tuple(stored["templates"]), stored["hashes"]))
+    return page
 
 
-def put_spans(doc: Doc, key: str, mentions: np.ndarray, names: dict[int, str]) -> None:
-    offsets = _view(doc).offsets
-    starts, stops = (
-        np.searchsorted(offsets, mentions["start"], side="right") - 1,
-        np.searchsorted(offsets, mentions["end"]),
-    )
-    labels = {concept: doc.vocab.strings.add(name) for concept, name in names.items()}
-    stretches = zip(starts.tolist(), stops.tolist(), mentions["concept"].tolist(), strict=True)
-    doc.spans[key] = [Span(doc, start, stop, labels[concept]) for start, stop, concept in stretches]
+def put_document(doc: Doc, document: Document, names: Mapping[int, str], spans_key: str) -> None:
+    """Write a page's roles and spans onto its Doc. `names` has the page's concepts, by the key of each spelling."""
+    page, keys = page_of(doc), sorted(names)
+    found = look_up(np.array(keys, np.uint64), page.mentions.keys)
+    labels = {concept: names[keys[index]] for concept, index in enumerate(found.tolist()) if index >= 0}
+    put_spans(doc, spans_key, standing(mention_table(page, None), found >= 0), labels)
+    annotations.put_roles(doc, document)
 
 
 def record_of(doc: Doc) -> Record:
-    stored = annotations.require(doc, annotations.PREDICTION)
-    return make_record(source_of(doc), page_of(doc), Prediction(*stored["prediction"]))
+    """What the corpus step needs of an annotated Doc."""
+    source, stored = source_of(doc), annotations.require(doc, annotations.PREDICTION)
+    source.title = source.title or source.id
+    return make_record(source, page_of(doc), Prediction(*stored["prediction"]))

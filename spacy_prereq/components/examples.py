@@ -23,6 +23,7 @@ from ..text.folding import Matching, key_of
 from ..text.templates import hash_features, indicator_matrix
 from ..text.tokens import Tokens
 from . import conversion
+from .gold import gold_labels
 
 OUR_FACTORIES = ("prereq_concepts", "prereq_context", "prereq_roles")
 
@@ -43,11 +44,31 @@ class LabelledPages:
     pages: list[LabelledPage]
 
     @classmethod
-    def from_examples(cls, examples: Iterable[SpacyExample], nlp: Language, matching: Matching) -> "LabelledPages":
-        return cls.from_docs((example.reference for example in examples), nlp, matching)
+    def from_examples(
+        cls, examples: Iterable[SpacyExample], nlp: Language, matching: Matching, spans_key: str | None = None
+    ) -> "LabelledPages":
+        """Those of a labelled corpus, or with a user's own gold annotations, which make one book in their order."""
+        labelled = []
+        for position, example in enumerate(examples):
+            reference = example.reference
+            if labels := annotations.get_labels(reference) or gold_labels(reference, spans_key, position):
+                # `Example.from_dict` makes a new reference, which lacks the formatting.
+                bare = annotations.get_source(reference) is None and example.predicted.text == reference.text
+                labelled.append((conversion.source_of(example.predicted if bare else reference), labels))
+        return cls._of_sources(labelled, nlp, matching)
 
     @classmethod
     def from_docs(cls, references: Iterable[Doc], nlp: Language, matching: Matching = "lemma") -> "LabelledPages":
+        """The pages of a labelled corpus."""
+        labelled = ((doc, annotations.get_labels(doc)) for doc in references)
+        return cls._of_sources(
+            ((conversion.source_of(doc), labels) for doc, labels in labelled if labels), nlp, matching
+        )
+
+    @classmethod
+    def _of_sources(
+        cls, labelled: Iterable[tuple[Source, Labels]], nlp: Language, matching: Matching
+    ) -> "LabelledPages":
         """spaCy's reader drops user data from the predicted side, so each Doc is made again and sent upstream."""
         upstream = []
         for name, component in nlp.components:
@@ -57,13 +78,11 @@ class LabelledPages:
             if name in nlp.pipe_names or name in nlp.config["training"]["frozen_components"]:
                 upstream.append(component)
         pages = []
-        for reference in references:
-            if labels := annotations.get_labels(reference):
-                source = conversion.source_of(reference)
-                doc = conversion.to_doc(nlp, source)
-                for component in upstream:
-                    doc = component(doc)
-                pages.append(LabelledPage(source, conversion.read_tokens(doc, matching), labels))
+        for source, labels in labelled:
+            doc = conversion.to_doc(nlp, source)
+            for component in upstream:
+                doc = component(doc)
+            pages.append(LabelledPage(source, conversion.read_tokens(doc, matching), labels))
         return cls(pages)
 
     def books(self) -> list[list[LabelledPage]]:
@@ -71,13 +90,6 @@ class LabelledPages:
         for page in self.pages:
             books.setdefault(page.labels.book, []).append(page)
         return [sorted(book, key=lambda page: page.labels.position) for book in books.values()]
-
-
-def finder_of(nlp: Language) -> ConceptFinder:
-    for name, component in nlp.components:
-        if nlp.get_pipe_meta(name).factory == "prereq_concepts":
-            return component.finder  # type: ignore[attr-defined]
-    raise InputError("the pipeline has no prereq_concepts component")
 
 
 class Glossary:

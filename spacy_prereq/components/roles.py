@@ -1,39 +1,49 @@
 """The prerequisite/outcome classifier."""
 
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from hashlib import blake2b
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from .. import annotations
-from ..classifiers.protocol import Classifier, Prediction, least_outcome, refined_alone
+from .. import annotations, registry
+from ..classifiers.checks import checked_prediction, conforming
+from ..classifiers.protocol import BatchPredictor, Classifier, Prediction
 from ..features.page import Page
 from ..model import shipped
-from ..records import mention_table
-from ..schema import InputError
-from ..sequencing.selection import names_of, standing, without_rivals
+from ..schema import Document, InputError
+from ..sequencing.sequencer import Sequencer
+from ..sequencing.weights import Weights
 from . import conversion
 from .base import Component
-from .examples import LabelledCorpus, LabelledPages, finder_of
-from .scoring import score_books
+from .concepts import finder_of
+from .examples import LabelledCorpus, LabelledPages
+from .scoring import ordered_books, score_books
 
-LEAST_TERM = 0.5
+SEQUENCER = "sequencer"  # its name in the config, in the saved state and as a folder
+PLACEHOLDER = "x y z "  # the text of the example that `nlp.initialize()` makes up when it is given none
 
 
 class RoleClassifier(Component):
-    """Until it is trained or loaded, it uses the weights that ship under its classifier's name."""
+    """Scores each concept of a Doc, and has its `sequencer` decide their roles, with the Doc as a corpus of one.
 
-    def __init__(self, nlp: Language, name: str, classifier: Classifier, spans_key: str | None) -> None:
+    Until it is trained or loaded, it uses the weights that ship under its classifier's name.
+    """
+
+    def __init__(
+        self, nlp: Language, name: str, classifier: Classifier, sequencer: Sequencer, spans_key: str | None
+    ) -> None:
         super().__init__(name)
         if isinstance(classifier, str):
             raise InputError(f'choose the classifier with {{"classifier": {{"@prereq_classifiers": "{classifier}"}}}}')
-        self.spans_key = spans_key
-        self._nlp, self._classifier = nlp, classifier
+        self.sequencer, self.spans_key = sequencer, spans_key
+        self._nlp, self._classifier = nlp, conforming(classifier)
         self._weights: bytes | None = None
         self._digest = ""
 
@@ -45,9 +55,9 @@ class RoleClassifier(Component):
 
     @property
     def classifier(self) -> Classifier:
+        """With its weights loaded."""
         if self._weights is None:
-            name = self.classifier_name
-            own = getattr(self._classifier, "weights_file", None)
+            name, own = self.classifier_name, self._classifier.weights_file
             if (weights := own.read_bytes() if own else shipped(f"classifier-{name}")) is None:
                 raise InputError(
                     f"the classifier {name!r} has no weights; fit it with `spacy-prereq train --classifier {name}`, "
@@ -57,76 +67,108 @@ class RoleClassifier(Component):
         return self._classifier
 
     @property
+    def templates(self) -> tuple[str, ...]:
+        """The features that the classifier reads."""
+        return tuple(self._classifier.templates)
+
+    @property
     def identity(self) -> tuple[str, str]:
         """The classifier's name and a digest of its weights."""
         _ = self.classifier  # loads the weights
         return self.classifier_name, self._digest
 
     def load_weights(self, weights: bytes) -> None:
+        """Give the classifier what its `to_bytes` gave."""
         self._classifier.from_bytes(weights)
         self._weights, self._digest = weights, blake2b(weights, digest_size=8).hexdigest()
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]] | None = None, *, nlp: Language | None = None
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
+        *,
+        nlp: Language | None = None,
+        fit_classifier: bool = True,
+        fit_ordering: bool = False,
     ) -> None:
-        """Fits the classifier, if the examples have labels."""
-        finder = finder_of(nlp or self._nlp)
-        pages = LabelledPages.from_examples(get_examples() if get_examples else (), nlp or self._nlp, finder.matching)
-        if pages.pages:
-            self._classifier.fit(LabelledCorpus(pages, finder, self._classifier.templates))
-            self.load_weights(self._classifier.to_bytes())
+        """Learn from the examples' labels and, with `fit_ordering`, from the order in which the examples come.
 
-    def predict(self, doc: Doc) -> Prediction:
-        page = conversion.page_of(doc, self.classifier.templates)
-        if not len(page):
-            return Prediction(np.zeros(0, np.float32))
-        prediction = self.classifier.predict(page)
-        if prediction.terms is None and not (page.mentions.listed or getattr(self.classifier, "judges_terms", False)):
-            # This classifier takes it for granted that what it is shown is a term.
-            terms = page.mentions.groups.max(page.mentions.termhood) > 0
-            terms |= np.isin(page.mentions.keys, np.array([key for _, key in page.mentions.required], np.uint64))
-            return prediction._replace(scores=prediction.scores * terms, terms=terms)
-        return prediction
-
-    def set_annotations(self, doc: Doc, prediction: Prediction) -> None:
-        annotations.put(doc, annotations.PREDICTION, {"prediction": prediction, "model": self.identity})
-        if self.spans_key is None:
+        A reference Doc is labelled by spans in `doc.spans["concepts"]` whose labels are roles, or by `doc._.outcomes`.
+        """
+        nlp, examples = nlp or self._nlp, list(get_examples() if get_examples else ())
+        finder = finder_of(nlp)
+        pages = LabelledPages.from_examples(examples, nlp, finder.matching, self.spans_key)
+        if not pages.pages:
+            if any(example.reference.text != PLACEHOLDER for example in examples):
+                advice = 'label spans as "outcome" or "prerequisite", or set doc._.outcomes, on the reference Docs'
+                warnings.warn(f"{self.name} learnt nothing, since no example has labels; {advice}", stacklevel=2)
             return
-        page = conversion.page_of(doc)
-        prediction = refined_alone(
-            self.classifier, prediction, page.marks, page.tokens.word_count, page.mentions.listed
-        )
-        mentions, names, taught = self._concepts(page, prediction)
-        conversion.put_spans(doc, self.spans_key, mentions, names)
-        shown = sorted(set(mentions["concept"].tolist()), key=lambda concept: (-prediction.scores[concept], concept))
-        outcomes = [names[concept] for concept in shown if taught[concept]]
-        prerequisites = sorted(names[concept] for concept in shown if not taught[concept])
-        annotations.put(doc, annotations.ROLES, {"outcomes": outcomes, "prerequisites": prerequisites})
+        if fit_classifier:
+            self._classifier.fit(LabelledCorpus(pages, finder, self.templates))
+            self.load_weights(self._classifier.to_bytes())
+        if fit_ordering:
+            fit = registry.ordering_trainers.get(self.sequencer.method)
+            trained = fit(ordered_books(pages, finder, self.classifier), self.classifier, self.sequencer)
+            self.sequencer.weights = self.sequencer.weights.updated(trained)
+
+    def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
+        """The classifier's scores for each Doc's concepts. A `BatchPredictor` is given all their pages at once."""
+        classifier, pages = self.classifier, list(map(self._page, docs))
+        filled = [page for page in pages if len(page)]
+        batched = isinstance(classifier, BatchPredictor) and len(filled) > 1
+        given = iter(classifier.predict_batch(filled) if batched else map(classifier.predict, filled))  # type: ignore[attr-defined]
+        return [
+            self._of_terms(page, checked_prediction(next(given, None), page, self.classifier_name))
+            if len(page)
+            else Prediction(np.zeros(0, np.float32))
+            for page in pages
+        ]
+
+    def _page(self, doc: Doc) -> Page:
+        featurized = annotations.get(doc, annotations.CONTEXT)
+        conversion.follow_spans(doc, self.spans_key)
+        conversion.mentions_of(doc)  # If both are missing, the earlier component is the one to name.
+        if not featurized:
+            annotations.require(doc, annotations.CONTEXT)
+        page = conversion.page_of(doc, self.templates)
+        if not annotations.get(doc, annotations.CONTEXT):  # The spans have changed since prereq_context saw them.
+            conversion.put_page(doc, page)
+        return page
+
+    def _of_terms(self, page: Page, prediction: Prediction) -> Prediction:
+        """Most classifiers take it for granted that what they are shown is a term, so the rest is scored zero."""
+        if prediction.terms is not None or page.mentions.listed or self._classifier.judges_terms:
+            return prediction
+        terms = page.mentions.groups.max(page.mentions.termhood) > 0
+        terms |= np.isin(page.mentions.keys, np.array([key for _, key in page.mentions.required], np.uint64))
+        return prediction._replace(scores=prediction.scores * terms, terms=terms)
+
+    def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Prediction]) -> None:
+        """Store each prediction and, unless `spans_key` is None, the roles that follow from it."""
+        for doc, prediction in zip(docs, predictions, strict=True):
+            annotations.put(doc, annotations.PREDICTION, {"prediction": prediction, "model": self.identity})
+            if self.spans_key is None:
+                continue
+            document, names = Document("", "", []), {}
+            if len(prediction.scores):
+                roles = self.sequencer.decide([conversion.record_of(doc)], self.classifier, np.zeros(1, np.intp))
+                document, names = roles.documents[0], {key: name for name, key in roles.concept_keys().items()}
+            conversion.put_document(doc, document, names, self.spans_key)
+
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        self.set_annotations(docs, self.predict(docs))
 
     def __call__(self, doc: Doc) -> Doc:
-        self.set_annotations(doc, self.predict(doc))
+        self.annotate([doc])
         return doc
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        """Precision, recall, F1 and AUC of (page, outcome), with the corpus step run on each book."""
         finder = finder_of(self._nlp)
-        pages = LabelledPages.from_examples(examples, self._nlp, finder.matching)
-        return score_books(pages, finder, self.classifier)
-
-    def _concepts(self, page: Page, prediction: Prediction) -> tuple[np.ndarray, dict[int, str], np.ndarray]:
-        mentions = mention_table(page, prediction.evidence)
-        taught = prediction.scores >= least_outcome(prediction.scores, self.classifier.threshold)
-        if page.mentions.names is not None:
-            return standing(mentions, np.array(page.mentions.names) != ""), dict(enumerate(page.mentions.names)), taught
-        required = {
-            int(np.searchsorted(page.mentions.keys, np.uint64(key))): name for name, key in page.mentions.required
-        }
-        taught = without_rivals(mentions, prediction.scores, taught)
-        wanted = taught if prediction.terms is None else taught | (prediction.terms >= LEAST_TERM)
-        mentions = standing(mentions, wanted | np.isin(np.arange(len(page)), list(required)))
-        return mentions, names_of(page.tokens.text, mentions) | required, taught
+        pages = LabelledPages.from_examples(examples, self._nlp, finder.matching, self.spans_key)
+        return score_books(pages, finder, self.classifier, self.sequencer)
 
     def _state(self) -> dict[str, Any]:
-        return {"classifier": self.identity[0], "weights": self._weights}
+        return {"classifier": self.identity[0], "weights": self._weights, SEQUENCER: self.sequencer.weights.to_dict()}
 
     def _restore(self, state: dict[str, Any]) -> None:
         if state["classifier"] != self.classifier_name:
@@ -134,3 +176,13 @@ class RoleClassifier(Component):
                 f"the saved weights are for the classifier {state['classifier']!r}, not {self.classifier_name!r}"
             )
         self.load_weights(state["weights"])
+        self.sequencer.weights = Weights(state.get(SEQUENCER))
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        super().to_disk(path, exclude=[*exclude, SEQUENCER])
+        self.sequencer.weights.to_disk(Path(path, SEQUENCER))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        super().from_disk(path, exclude=exclude)
+        self.sequencer.weights = Weights.from_disk(Path(path, SEQUENCER))
+        return self

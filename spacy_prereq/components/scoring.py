@@ -1,5 +1,8 @@
-"""Score a classifier on labelled books, corpus step included."""
+"""Score a pipeline on labelled books, through the same corpus step as an analysis."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -7,28 +10,63 @@ import numpy as np
 from ..classifiers.protocol import Classifier, Prediction, Refiner
 from ..concepts.finder import ConceptFinder
 from ..features.page import Page
-from ..records import make_record
-from ..sequencing.roles import assign_roles
-from ..sequencing.table import ConceptTable, build_table
+from ..records import Record, make_record
+from ..schema import InputError, Labels
+from ..sequencing.papers.flows import kendall_distance
+from ..sequencing.roles import Roles
+from ..sequencing.sequencer import Sequencer
 from ..text.folding import key_of
 from .examples import Glossary, LabelledPage, LabelledPages
 
+OrderedBook = Sequence[tuple[Record, Labels]]  # in its authors' order
 
-def tabulate_book(book: list[LabelledPage], finder: ConceptFinder, classifier: Classifier) -> ConceptTable:
+
+def records_of(book: list[LabelledPage], finder: ConceptFinder, classifier: Classifier) -> list[Record]:
+    """A record for each page, as the pipeline would make it."""
     records = []
     for source, tokens, _ in book:
         page = Page.featurize(tokens, finder(tokens, acronyms=True), classifier.templates)
         records.append(make_record(source, page, classifier.predict(page) if len(page) else Prediction(np.zeros(0))))
-    return build_table(records, classifier, np.array([page.labels.position for page in book]))
+    return records
 
 
-def score_book(book: list[LabelledPage], glossary: Glossary, table: ConceptTable) -> dict[str, float]:
+def decide_book(book: list[LabelledPage], finder: ConceptFinder, classifier: Classifier, sequencer: Sequencer) -> Roles:
+    """The roles on the book's pages, which stay in their order."""
+    positions = np.array([page.labels.position for page in book])
+    return sequencer.decide(records_of(book, finder, classifier), classifier, positions)
+
+
+def ordered_books(pages: LabelledPages, finder: ConceptFinder, classifier: Classifier) -> list[OrderedBook]:
+    """What an ordering learns from, or is scored on. A classifier that cannot tell terms gets each book's list."""
+    books: list[OrderedBook] = []
+    for book in pages.books():
+        finding = finder if classifier.judges_terms else Glossary(book, finder).finder
+        books.append(list(zip(records_of(book, finding, classifier), (page.labels for page in book), strict=True)))
+    return books
+
+
+def order_distance(records: Sequence[Record], classifier: Classifier, sequencer: Sequencer) -> float:
+    """The share of pairs that the order from content alone puts the other way round than `records` has them."""
+    ids = [f"{number:07}" for number in np.random.default_rng(0).permutation(len(records))]  # which hide the order
+    hidden = [replace(record, id=id, links=()) for record, id in zip(records, ids, strict=True)]
+    roles = sequencer.decide(sorted(hidden, key=lambda record: record.id), classifier)
+    return kendall_distance(sequencer.order(roles).order, ids)
+
+
+def score_ordering(books: Sequence[OrderedBook], classifier: Classifier, sequencer: Sequencer) -> float:
+    """The mean of `order_distance` over the books. Chance is 0.5."""
+    if not (orders := [[record for record, _ in book] for book in books if len(book) > 1]):
+        raise InputError("an order of fewer than two pages cannot be scored")
+    return fmean(order_distance(records, classifier, sequencer) for records in orders)
+
+
+def score_book(book: list[LabelledPage], glossary: Glossary, roles: Roles) -> dict[str, float]:
     """Precision, recall and F1 of (page, outcome), and AUC, over the labels that there are."""
     from sklearn.metrics import roc_auc_score
 
     hits = claimed = wanted = 0
     truths, scores = [], []
-    for (_, _, labels), document in zip(book, assign_roles(table).documents, strict=True):
+    for (_, _, labels), document in zip(book, roles.documents, strict=True):
         outcomes, others = set(glossary.keys(labels.outcomes)), set(glossary.keys(labels.others))
         wanted += len(outcomes)
         keys = np.array([key_of(each.name, glossary.finder.matching) for each in document.concepts], np.uint64)
@@ -42,18 +80,19 @@ def score_book(book: list[LabelledPage], glossary: Glossary, table: ConceptTable
     return figures | ({"auc": float(roc_auc_score(truths, scores))} if len(set(truths)) > 1 else {})
 
 
-def score_books(pages: LabelledPages, finder: ConceptFinder, classifier: Classifier) -> dict[str, Any]:
+def score_books(
+    pages: LabelledPages, finder: ConceptFinder, classifier: Classifier, sequencer: Sequencer
+) -> dict[str, Any]:
     """Means over books: given each book's term list and, if the classifier can judge candidates, with none."""
     rows: dict[str, list[dict[str, float]]] = {"listed": [], "discovered": []}
     for book in pages.books():
         glossary = Glossary(book, finder)
         if glossary.finder.matcher.terms:
-            rows["listed"].append(score_book(book, glossary, tabulate_book(book, glossary.finder, classifier)))
-            if (
-                isinstance(classifier, Refiner)
-                and (table := tabulate_book(book, finder.for_discovery(), classifier)).refined
-            ):
-                rows["discovered"].append(score_book(book, glossary, table))
+            rows["listed"].append(score_book(book, glossary, decide_book(book, glossary.finder, classifier, sequencer)))
+            if isinstance(classifier, Refiner):
+                roles = decide_book(book, finder.for_discovery(), classifier, sequencer)
+                if roles.table.refined:
+                    rows["discovered"].append(score_book(book, glossary, roles))
     means = {
         mode: {
             name: float(np.mean(values))

@@ -21,9 +21,31 @@ SCHEMA = 1
 _OPTIONAL = [(each.name, each.default) for each in fields(Concept) if each.default is not MISSING]
 
 
+class Documents(list[Document]):
+    """A list that can also be indexed by a document's id."""
+
+    _places: dict[str, int] = {}  # noqa: RUF012
+
+    def __getitem__(self, key: Any) -> Any:
+        if not isinstance(key, str):
+            return super().__getitem__(key)
+        place = self._places.get(key, len(self))
+        if place >= len(self) or self[place].id != key:  # It is the first time, or the list has changed.
+            self._places = {document.id: place for place, document in enumerate(self)}
+        return self[self._places[key]]
+
+    def __contains__(self, wanted: object) -> bool:
+        return any(each.id == wanted for each in self) if isinstance(wanted, str) else super().__contains__(wanted)
+
+
+def concept_id(key: int) -> str:
+    """A concept's id, from the key that all its spellings share."""
+    return f"{key:016x}"
+
+
 @dataclass(repr=False)
 class Course:
-    documents: list[Document]  # sorted by id
+    documents: list[Document]  # sorted by id, and indexed by place or by id
     order: list[str]
     edges: list[Edge]
     skipped: list[Notice] = field(default_factory=list)
@@ -33,6 +55,24 @@ class Course:
     root: str | None = field(default=None, compare=False)  # the absolute path or address that ids are below
     # Where several paths were given, the folders below `root` that hold the material; nothing else may be exported.
     folders: tuple[str, ...] = field(default=(), compare=False)
+    concept_ids: dict[str, str] = field(default_factory=dict)  # by name; see `id_of`
+
+    def __post_init__(self) -> None:
+        self.documents = Documents(self.documents)
+
+    def id_of(self, concept: str) -> str:
+        """The id of the concept that has this name or alias, in any case or number.
+
+        It stays the same when the concept comes to be shown under another spelling, or is renamed in a saved course.
+        """
+        from .names import Concepts, hint, key
+
+        if concept not in self.concept_ids:
+            concepts = Concepts(self.documents, self.aliases)
+            if (name := concepts.find(concept)) is None:
+                raise InputError(f"no page has the concept {concept!r}{hint(concept, concepts.names)}")
+            concept = name
+        return self.concept_ids.get(concept) or concept_id(key(concept))
 
     @property
     def graph(self) -> "networkx.DiGraph":
@@ -76,7 +116,7 @@ class Course:
             "warnings": (notice._asdict() for notice in self.warnings),
             "topics": ({"name": name, "documents": list(ids)} for name, ids in self.topics),
             "aliases": {name: list(self.aliases[name]) for name in sorted(self.aliases)},
-        }
+        } | ({"concept_ids": dict(sorted(self.concept_ids.items()))} if self.concept_ids else {})
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the course in the format that the extension names."""

@@ -8,12 +8,13 @@ from ..schema import Concept, Document
 from . import Course
 from .names import Concepts, Pages
 
-POSSIBLE_DEFINITION, DWELLING = 0.15, 10
 SUBJECT_SCORE, TITLE_BONUS, COUNT_POWER = 0.6, 1.2, 0.2
 USUAL_RELIANCE = 0.7
 
 
 class Index:
+    """It only reads the roles: a page teaches a concept exactly when that is one of its outcomes."""
+
     def __init__(self, course: Course) -> None:
         self.course = course
         self.rank = {page: place for place, page in enumerate(course.order)}
@@ -21,7 +22,7 @@ class Index:
         taught = defaultdict(list)
         for page, document in self.documents.items():
             for concept in document.concepts:
-                if concept.role == "outcome" or _is_subject(document, concept):
+                if concept.role == "outcome":
                     taught[concept.name].append((_merit(document, concept), page))
         self.teachers = {
             name: [page for _, page in sorted(found, key=lambda each: each[0], reverse=True)]
@@ -78,19 +79,15 @@ class Index:
         return page in self.teachers.get(name, ())
 
 
-def in_title(name: str, document: Document) -> bool:
+def title_names(title: str, name: str) -> bool:
     """As whole words, singular or plural: "ion" is not in "Motion"."""
-    stem, title = name.casefold().removesuffix("s").removesuffix("y"), document.title.casefold()
+    stem, title = name.casefold().removesuffix("s").removesuffix("y"), title.casefold()
     return stem in title and bool(re.search(rf"(?<!\w){re.escape(stem)}(?:y|ys|ies|s|es|ses)?(?!\w)", title))
-
-
-def _is_subject(document: Document, concept: Concept) -> bool:
-    """A page that is named for a concept, dwells on it and may define it teaches it, though it marks no term."""
-    plausible = concept.score >= POSSIBLE_DEFINITION and concept.count >= DWELLING and not concept.corrected
-    return plausible and in_title(concept.name, document)
 
 
 def _merit(document: Document, concept: Concept) -> tuple[bool, float]:
     """A page that is about the concept can beat a surer definition that is given in passing."""
-    score = max(concept.score, SUBJECT_SCORE) * TITLE_BONUS if in_title(concept.name, document) else concept.score
+    score = (
+        max(concept.score, SUBJECT_SCORE) * TITLE_BONUS if title_names(document.title, concept.name) else concept.score
+    )
     return concept.corrected, score * max(concept.count, 1) ** COUNT_POWER

@@ -56,3 +56,11 @@ def batches_of(table: ConceptTable) -> Iterator[PageBatch]:
         if words >= BATCH_WORDS or stop == len(table.records):
             yield PageBatch(table, first, stop)
             first, words = stop, 0
+
+
+def mention_counts(batches: Sequence[PageBatch], mentions: Sequence[np.ndarray]) -> np.ndarray:
+    """Of shape (rows of the table,). `mentions` has an array of `MENTION` for each batch."""
+    counts = np.zeros(batches[-1].rows.stop, np.int32)
+    for batch, own in zip(batches, mentions, strict=True):
+        counts[batch.rows] = np.bincount(own["concept"], minlength=len(batch.page))
+    return counts

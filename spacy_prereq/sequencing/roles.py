@@ -7,27 +7,37 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Groups
-from ..classifiers.protocol import EARLIER, OTHER, TAUGHT
+from ..classifiers.protocol import CLASSES, EARLIER, OTHER, TAUGHT
 from ..concepts.names import choose_name
-from ..schema import Document
+from ..course.corrections import Corrections
+from ..schema import Document, Notice
 from ..text.folding import key_of
-from .batches import PageBatch, batches_of
+from .batches import PageBatch, batches_of, mention_counts
 from .evidence import documents_of
 from .selection import spellings_of, standing, without_rivals
-from .subjects import with_subjects
+from .subjects import with_namesakes, with_subjects
 from .table import ConceptTable
 
-LEAST_ASSUMED = 0.45
+LEAST_ASSUMED = 0.45  # the mean probability of being a term, for a concept that no page teaches
 
 
 class Roles(NamedTuple):
-    documents: list[Document]
+    """What was decided, and the table that it was decided from."""
+
+    table: ConceptTable
+    documents: list[Document]  # in the order of the table's records
     names: dict[int, str]  # by the table's concept number
     aliases: dict[str, tuple[str, ...]]
 
+    def concept_keys(self) -> dict[str, int]:
+        """Each concept's identity, by its name."""
+        return dict(zip(self.names.values(), self.table.keys[list(self.names)].tolist(), strict=True))
+
 
 def assign_roles(table: ConceptTable) -> Roles:
-    batches, taught = list(batches_of(table)), table.classes[:, TAUGHT] >= table.threshold
+    """Which rows of the table are outcomes, which of the rest stand as concepts, and what they are called."""
+    batches = list(batches_of(table))
+    taught = table.classes[:, TAUGHT] >= table.threshold  # of shape (rows,)
     if table.listed:
         shown = [batch.mentions() for batch in batches]
         listed = (name for record in table.records for name in record.names or ())
@@ -39,6 +49,7 @@ def assign_roles(table: ConceptTable) -> Roles:
         shown = _discovered(table, batches, taught, forced)
         names = _names(table, batches, shown)
         names |= {int(concept): required[int(table.keys[concept])] for concept in np.flatnonzero(forced)}
+    taught = with_namesakes(table, mention_counts(batches, shown), names, taught)
     ids = {record.id for record in table.records}
     documents = [
         document
@@ -46,7 +57,7 @@ def assign_roles(table: ConceptTable) -> Roles:
         for document in documents_of(table, batch, mentions, taught[batch.rows], names, ids)
     ]
     shorts = ((name, table.short_forms.get(int(table.keys[concept]))) for concept, name in names.items())
-    return Roles(documents, names, {name: (short,) for name, short in shorts if short and short != name})
+    return Roles(table, documents, names, {name: (short,) for name, short in shorts if short and short != name})
 
 
 def _discovered(
@@ -64,9 +75,7 @@ def _discovered(
 
 def _names(table: ConceptTable, batches: list[PageBatch], shown: list[np.ndarray]) -> dict[int, str]:
     """Each concept is spelt as on the page that is likeliest to teach it, and the one that uses it most."""
-    counts = np.zeros(len(table.page), np.int32)
-    for batch, mentions in zip(batches, shown, strict=True):
-        counts[batch.rows] = np.bincount(mentions["concept"], minlength=len(batch.page))
+    counts = mention_counts(batches, shown)
     naming = np.zeros(len(table.page), bool)
     groups = Groups(table.concept)
     naming[groups.argmax(table.classes[:, TAUGHT] + (counts > 0))] = naming[groups.argmax(counts)] = True
@@ -85,12 +94,14 @@ def _names(table: ConceptTable, batches: list[PageBatch], shown: list[np.ndarray
     return {n: name.lower() if times[name] > 1 and key_of(name) != table.keys[n] else name for n, name in names.items()}
 
 
-def corrected(
-    table: ConceptTable, names: dict[int, str], documents: list[Document]
-) -> tuple[ConceptTable, dict[int, str]]:
-    """The table and its names, brought into line with documents that a user has corrected."""
+def corrected(roles: Roles, corrections: Corrections | None) -> tuple[Roles, list[Notice]]:
+    """The roles as a user has corrected them, with the table brought into line; and the corrections that are stale."""
+    if not corrections:
+        return roles, []
+    table, _, names, aliases = roles
+    documents, stale = corrections.correct_documents(roles.documents)
     shown = {concept.name for document in documents for concept in document.concepts}
-    classes, certain = table.classes.copy(), np.eye(4)
+    classes, certain = table.classes.copy(), np.eye(CLASSES)
     classes[np.isin(table.concept, [number for number, name in names.items() if name not in shown])] = certain[OTHER]
     numbers = {name: number for number, name in names.items() if name in shown}
     for page, document in enumerate(documents):
@@ -99,4 +110,5 @@ def corrected(
             if concept.corrected:
                 role = {"outcome": TAUGHT, "prerequisite": EARLIER, "mention": OTHER}[concept.role]
                 classes[rows][table.concept[rows] == numbers.get(concept.name)] = certain[role]
-    return replace(table, classes=classes), {number: name for name, number in numbers.items()}
+    names = {number: name for name, number in numbers.items()}
+    return Roles(replace(table, classes=classes), documents, names, aliases), stale

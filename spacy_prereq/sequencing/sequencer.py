@@ -1,6 +1,7 @@
-"""From records to a course."""
+"""The corpus step: from records to a course."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -8,45 +9,72 @@ from .. import registry
 from ..classifiers.protocol import Classifier, Spread
 from ..course import Course
 from ..course.corrections import Corrections
+from ..material import Material
 from ..records import Record
-from ..schema import Chain, Notice
-from .protocol import Collection, Ordered
-from .roles import assign_roles, corrected
+from .assembly import assemble
+from .copies import without_copies
+from .declarations import declarations, declared_positions
+from .protocol import Collection, Declared, Ordered, checked, undeclared
+from .roles import Roles, assign_roles, corrected
 from .table import build_table
+from .weights import Weights
 
 
-def build_course(
-    records: Sequence[Record],
-    classifier: Classifier,
-    *,
-    method: str = "default",
-    declared: Callable[[list[str]], list[Chain]] = lambda order: [],
-    content_only: bool = False,
-    positions: np.ndarray | None = None,
-    corrections: Corrections | None = None,
-    spread: Spread = map,
-    threads: Spread = map,
-) -> Course:
-    """`spread` may send work to other machines; `threads` shares this one's memory."""
-    table = build_table(records, classifier, positions, spread)
-    documents, names, aliases = assign_roles(table)
-    warnings = [Notice(record.id, warning) for record in records for warning in record.warnings]
-    if corrections:
-        documents, stale = corrections.correct_documents(documents)
-        table, names = corrected(table, names, documents)
-        warnings += stale
-    collection = Collection(documents, table, names, threads=threads)
-    ordered: Ordered = registry.orderings.get(method)(
-        collection if content_only else collection._replace(declared=declared)
-    )
-    position = {id: index for index, id in enumerate(ordered.order)}
-    edges = sorted(ordered.edges, key=lambda edge: (edge.target, -edge.weight, edge.source))
-    for edge in edges:
-        edge.reversed = position[edge.source] > position[edge.target]
-    tied = {id for edge in edges for id in (edge.source, edge.target)}
-    for document in documents:
-        document.placed_by = ordered.placed_by.get(document.id, document.placed_by)
-        document.confidence = ordered.confidence.get(document.id)
-        document.anywhere = document.id not in tied and document.id not in ordered.placed_by
-    course = Course(documents, ordered.order, edges, warnings=warnings, topics=list(ordered.topics), aliases=aliases)
-    return corrections.correct_order(course) if corrections else course
+@dataclass
+class Sequencer:
+    """All that is worked out across pages. A pipeline holds one, as `nlp.get_pipe("prereq_roles").sequencer`.
+
+    It is built from the config's `[components.prereq_roles.sequencer]`, and its weights are saved with the pipeline.
+    """
+
+    method: str = "default"  # the ordering, by its name in `registry.orderings`
+    weights: Weights = field(default_factory=Weights)
+
+    def __call__(
+        self,
+        records: Sequence[Record],
+        classifier: Classifier,
+        *,
+        material: Material | None = None,
+        order: Sequence[str] | None = None,
+        content_only: bool = False,
+        corrections: Corrections | None = None,
+        spread: Spread = map,
+        threads: Spread = map,
+    ) -> Course:
+        """The course of the pages that `classifier` made `records` of.
+
+        material: where they came from, for its files of contents.
+        order: their ids in a known order, which overrules what the authors declare.
+        content_only: order by content, whatever is known or declared.
+        corrections: a user's, which overrule the roles before the pages are ordered, and then the order.
+        spread, threads: `map`, or its like. The first may send work to other machines; the second shares memory.
+        """
+        records, copies = without_copies(records)
+        declared = declarations(records, material, order)
+        placed = classifier.needs_order and (order is not None or not content_only)
+        roles = self.decide(records, classifier, declared_positions(records, declared) if placed else None, spread)
+        roles, stale = corrected(roles, corrections)
+        ordered = self.order(roles, undeclared if content_only else declared, threads)
+        course = assemble(roles, ordered, copies, stale)
+        return corrections.correct_order(course) if corrections else course
+
+    def decide(
+        self,
+        records: Sequence[Record],
+        classifier: Classifier,
+        positions: np.ndarray | None = None,
+        spread: Spread = map,
+    ) -> Roles:
+        """What each page teaches and assumes. This is the only place where that is decided.
+
+        A single Doc comes here as a corpus of one, and so do the books that training and scoring read.
+        `positions`, of shape (pages,), is where a known order puts each page.
+        """
+        table = build_table(records, classifier, positions, spread)
+        return assign_roles(table)
+
+    def order(self, roles: Roles, declared: Declared = undeclared, threads: Spread = map) -> Ordered:
+        """The order to read in, with the edges and topics, by the ordering that `method` names."""
+        collection = Collection(roles.documents, roles.table, roles.names, declared, threads, self.weights)
+        return checked(registry.orderings.get(self.method)(collection), self.method, roles.documents)

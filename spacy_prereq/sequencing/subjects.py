@@ -1,15 +1,19 @@
 """A page teaches what it is about, whether or not its author defines or marks the term."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ..arrays import rank_within
 from ..classifiers.protocol import TAUGHT
+from ..course.index import title_names
 from ..records import IN_HEADING
 from ..text.folding import key_of
 from .batches import PageBatch
 from .table import ConceptTable
 
 LEAST_SUBJECT, LEAST_SOLE_SUBJECT = 0.2, 0.1
+LEAST_NAMESAKE, NAMESAKE_MENTIONS = 0.15, 10
 # What headings call the parts of any course.
 _FURNITURE = (
     "appendix, chapter, conclusion, example, exercise, guide, introduction, lesson, overview, problem, "
@@ -42,4 +46,17 @@ def with_subjects(table: ConceptTable, batches: list[PageBatch], taught: np.ndar
     possible = by_text | (scores >= LEAST_SOLE_SUBJECT)
     spare = np.flatnonzero(idle[table.page] & headed & dwelt_on & (counts > 1) & possible)
     taught[spare[rank_within(table.page[spare], scores[spare] + titled[spare]) == 0]] = True
+    return taught
+
+
+def with_namesakes(table: ConceptTable, counts: np.ndarray, names: Mapping[int, str], taught: np.ndarray) -> np.ndarray:
+    """Adds each concept that a page is named for, dwells on and may define, even if another page uses it more.
+
+    `counts` and `taught` have the shape (rows,). Scores that no corpus step has refined are on another scale.
+    """
+    if not table.refined:
+        return taught
+    taught = taught.copy()
+    for row in np.flatnonzero(~taught & (table.classes[:, TAUGHT] >= LEAST_NAMESAKE) & (counts >= NAMESAKE_MENTIONS)):
+        taught[row] = title_names(table.records[table.page[row]].title, names[table.concept[row]])
     return taught

@@ -7,7 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Groups, look_up, numbered
-from ..classifiers.protocol import EARLIER, OTHER, TAUGHT, Classifier, ConceptRows, Refiner, Spread, least_outcome
+from ..classifiers.checks import checked_classes
+from ..classifiers.protocol import (
+    CLASSES,
+    EARLIER,
+    OTHER,
+    TAUGHT,
+    Classifier,
+    ConceptRows,
+    Refiner,
+    Spread,
+    least_outcome,
+)
 from ..records import Record
 from ..text.folding import key_of
 
@@ -18,11 +29,11 @@ class ConceptTable:
 
     records: Sequence[Record]
     starts: np.ndarray  # each page's first row, then the number of rows
-    page: np.ndarray
-    concept: np.ndarray  # an index into `keys`
-    keys: np.ndarray
-    classes: np.ndarray  # the probabilities of OTHER, TAUGHT, EARLIER and LATER
-    threshold: float
+    page: np.ndarray  # for each row, an index into `records`
+    concept: np.ndarray  # for each row, the concept's number in this corpus: an index into `keys`
+    keys: np.ndarray  # for each concept, sorted: its identity, which all its spellings share
+    classes: np.ndarray  # of shape (rows, CLASSES): the probabilities of OTHER, TAUGHT, EARLIER and LATER
+    threshold: float  # the least probability of TAUGHT for an outcome
     refined: bool  # whether `classes` says more than how likely TAUGHT is
     short_forms: dict[int, str]  # by the key of the long form
 
@@ -37,6 +48,7 @@ class ConceptTable:
 def build_table(
     records: Sequence[Record], classifier: Classifier, positions: np.ndarray | None = None, spread: Spread = map
 ) -> ConceptTable:
+    """Joins the pages' concepts, and runs the classifier's corpus step if it has one."""
     long_forms = _long_forms(records)
     by_key = {key_of(short): long for short, long in long_forms.items()}
     shorts = np.array(sorted(by_key), np.uint64)
@@ -52,9 +64,10 @@ def build_table(
     page = np.repeat(np.arange(len(records), dtype=np.int32), sizes)
     keys, concept = numbered(np.concatenate([record.keys for record in records]))
     if isinstance(classifier, Refiner) and len(page):
-        classes = classifier.refine(_concept_rows(records, starts, page, concept, positions)._replace(spread=spread))
+        rows = _concept_rows(records, starts, page, concept, positions)._replace(spread=spread)
+        classes = checked_classes(classifier.refine(rows), len(page), classifier)
     else:
-        classes = np.zeros((len(page), 4), np.float32)
+        classes = np.zeros((len(page), CLASSES), np.float32)
         classes[:, TAUGHT] = np.concatenate([record.scores for record in records])
         classes[:, EARLIER] = 1 - classes[:, TAUGHT]
     short_forms = {long: short for short, long in long_forms.items()}

@@ -10,9 +10,10 @@ from ..classifiers.default import DefaultClassifier
 from ..classifiers.default.signals import SIGNAL, taught_alone
 from ..classifiers.protocol import OTHER, TAUGHT, ConceptRows
 from ..components.examples import Glossary, LabelledPages
-from ..components.scoring import score_book, tabulate_book
+from ..components.scoring import decide_book, score_book
 from ..concepts.finder import ConceptFinder
 from ..schema import Style
+from ..sequencing.sequencer import Sequencer
 
 
 class _PageNetwork(DefaultClassifier):
@@ -71,7 +72,9 @@ def role_figures(
             "open": (book, finder),
         }
         scores = {
-            setting: score_book(chosen, glossary, tabulate_book(chosen, finding, unseen(trained, name, kind)))
+            setting: score_book(
+                chosen, glossary, decide_book(chosen, finding, unseen(trained, name, kind), Sequencer())
+            )
             for setting, (chosen, finding) in settings.items()
         }
         rows.append(

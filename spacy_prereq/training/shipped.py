@@ -3,29 +3,28 @@
 import json
 import logging
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from .. import model, registry
+from .. import model
 from ..classifiers.default import DefaultClassifier
-from ..components.concepts import ConceptRuler
-from ..components.examples import LabelledCorpus, LabelledPages, finder_of
+from ..components.concepts import ConceptRuler, finder_of
+from ..components.examples import LabelledCorpus, LabelledPages
 from ..components.roles import RoleClassifier
+from ..components.scoring import OrderedBook
 from ..concepts.finder import ConceptFinder
 from ..features.page import Page
 from ..pipeline import component, load
 from ..records import make_record
-from ..schema import Chain
-from ..sequencing.default import order
-from ..sequencing.sequencer import build_course
+from ..sequencing.sequencer import Sequencer
+from ..sequencing.weights import ORDERING, Weights
 from .assets import fetch_book, fetch_manual, read_listing
 from .books import by_chapter, by_passage, by_subsection, read_book
 from .corpus import read_corpus, write_corpus
 from .manuals import read_manual
-from .ordering.samples import Pages, make_samples
+from .ordering.samples import make_samples
 from .ordering.validation import ABLATIONS, CrossValidation
 from .roles import ABLATIONS as ROLE_ABLATIONS
 from .roles import role_figures, unseen
@@ -37,7 +36,7 @@ logger = logging.getLogger(__name__)
 class Book(NamedTuple):
     name: str
     classifier: DefaultClassifier  # one that has not seen it
-    pages: Pages
+    pages: OrderedBook
 
 
 def fetch(assets: Path, archives: Path | None) -> None:
@@ -76,7 +75,7 @@ def fit_ordering(pipeline: Path, corpus: Path, weights: Path, metrics: Path, abl
     logger.info("fitting the ordering")
     books = list(_annotated(LabelledPages(labelled.pages + ordered.pages), finder, trained))
     random = np.random.default_rng(0)
-    samples = [sample for book in books for sample in make_samples(book.pages, book.classifier, random)]
+    samples = [sample for book in books for sample in make_samples(book.pages, book.classifier, Sequencer(), random)]
     validation = CrossValidation(samples, steps, seeds=2)
     figures |= {"ordering": validation.figures(), "without topics": validation.figures(grouped=False)}
     weights.write_bytes(validation.fitted().to_bytes())
@@ -108,10 +107,9 @@ def _save_courses(books: list[Book], validation: CrossValidation, folder: Path) 
     fold_of = {sample.book: fold for sample, fold in zip(validation.samples, validation.folds, strict=True)}
     for name, classifier, pages in books:
         if "@" not in name and pages[0][0].id.endswith(".cnxml"):
-            registry.orderings.register("unseen")(partial(order, model=validation.fitted(fold_of[name])))
-            records = sorted((record for record, _ in pages), key=lambda record: record.id)
-            chains = [Chain(tuple(record.id for record, _ in pages), "CNXML collection")]
-            course = build_course(records, classifier, method="unseen", declared=lambda _: chains)  # noqa: B023
+            sequencer = Sequencer(weights=Weights({ORDERING: validation.fitted(fold_of[name]).to_bytes()}))
+            records = [record for record, _ in pages]
+            course = sequencer(records, classifier, order=[record.id for record in records])
             course.save(folder / f"{name}.json")
 
 

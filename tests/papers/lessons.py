@@ -4,7 +4,8 @@ import csv
 import random
 from pathlib import Path
 
-from spacy_prereq.components.examples import LabelledCorpus, LabelledPages, finder_of
+from spacy_prereq.components.concepts import finder_of
+from spacy_prereq.components.examples import LabelledCorpus, LabelledPages
 from spacy_prereq.pipeline import load
 from spacy_prereq.training.corpus import labelled_docs
 from spacy_prereq.training.user import label_material

@@ -14,6 +14,7 @@ from spacy_prereq.sequencing.papers.flows import kendall_distance
 from spacy_prereq.sequencing.papers.pairwise import Preference, attributes
 from spacy_prereq.sequencing.papers.prerequisites import by_overlap, by_roles, by_similarity
 from spacy_prereq.sequencing.papers.relation import Relation
+from spacy_prereq.sequencing.weights import PAIRWISE, Weights
 
 
 def document(id, defines, uses):
@@ -107,7 +108,7 @@ def test_the_pairwise_polynomial_is_the_svm():
 
 def test_pairwise_learns_the_direction_that_it_is_shown():
     ordered = [TABLE_8[0], TABLE_8[3], TABLE_8[4]]
-    assert rank(ordered[::-1], Preference.shipped().wins) == ["d1", "d4", "d5"]
+    assert rank(ordered[::-1], Preference.from_bytes(Weights()[PAIRWISE]).wins) == ["d1", "d4", "d5"]
     assert rank(ordered, Preference.fit([ordered[::-1]]).wins) == ["d5", "d4", "d1"]
 
 

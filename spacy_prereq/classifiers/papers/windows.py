@@ -122,8 +122,16 @@ class WindowClassifier(ABC):
         return Prediction(Groups(instance).mean(self.probabilities(vectors)), by_mention @ self.telling)
 
     def predict(self, page: Page) -> Prediction:
-        check_tags(page, self.tagged)
-        return self.predict_rows(self._occurrences(page))
+        return self.predict_batch([page])[0]
+
+    def predict_batch(self, pages: Sequence[Page]) -> list[Prediction]:
+        for page in pages:
+            check_tags(page, self.tagged)
+        scores, evidence, _, _ = self.predict_rows(Occurrences.join(list(map(self._occurrences, pages))))
+        assert evidence is not None
+        by_page = np.split(scores, np.cumsum([len(page) for page in pages])[:-1])
+        by_mention = np.split(evidence, np.cumsum([len(page.mentions.first) for page in pages])[:-1])
+        return list(map(Prediction, by_page, by_mention))
 
     def _occurrences(self, page: Page) -> Occurrences:
         tokens, first, last, concept = page.tokens, page.mentions.first, page.mentions.last, page.mentions.concept

@@ -7,7 +7,7 @@ from statistics import mean, median
 from ...lang import get_language
 from ...schema import Concept
 from .. import Course
-from ..index import POSSIBLE_DEFINITION, Index
+from ..index import Index
 from ..phrases import quoted
 from ..places import Place
 from .findings import Finding, Move
@@ -16,7 +16,7 @@ from .ordering import OrderCheck
 from .reliance import SURE_RELIANCE
 from .settings import AuditSettings
 
-SURE_DEFINITION = 0.6
+POSSIBLE_DEFINITION, SURE_DEFINITION = 0.15, 0.6
 WORDS_PER_USE = 1000  # A definition of a term that its page uses more rarely than this is a passing gloss.
 FEWEST_USES, ENOUGH_USES, COURSE_WORDS_PER_USE = 3, 20, 10_000
 NEW_TERMS_FLOOR, NEW_TERMS_RATIO = 25, 4

@@ -74,7 +74,11 @@ class Corrections:
                 others = dict.fromkeys([*aliases.get(new, ()), old, *course.aliases.get(old, ())])
                 aliases[new] = tuple(alias for alias in others if alias != new)
         warnings = [*course.warnings, *warnings]
-        return self.correct_order(replace(course, documents=documents, edges=edges, aliases=aliases, warnings=warnings))
+        # Where two concepts become one, the id is that of the one whose name stays.
+        ids = {new: course.concept_ids[old] for old, new in renamed.items() if new and old in course.concept_ids}
+        ids |= {name: id for name, id in course.concept_ids.items() if renamed.get(name, name) == name}
+        course = replace(course, documents=documents, edges=edges, aliases=aliases, warnings=warnings, concept_ids=ids)
+        return self.correct_order(course)
 
     def _saying(self, *verbs: str) -> Iterator[Statement]:
         return (statement for statement in self._statements if statement.verb in verbs)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...schema import Document
 from ..protocol import Collection, Ordered
+from ..weights import PAIRWISE
 from . import flows
 from .pairwise import Preference
 from .relation import Relation
@@ -15,6 +16,7 @@ Scoring = Callable[[Relation], np.ndarray]  # the higher a document's score, the
 
 
 def rank(documents: Sequence[Document], scoring: Scoring) -> list[str]:
+    """The ids, in the order that `scoring` gives them."""
     return _ranked(Relation(documents), scoring)
 
 
@@ -31,11 +33,12 @@ def order(collection: Collection, scoring: Scoring, mutual: bool = True) -> Orde
     for chain in collection.declared(list(ids)):
         for index, id in zip(sorted(place[id] for id in chain.ids), chain.ids, strict=True):
             ids[index], placed_by[id] = id, chain.evidence
-    return Ordered(ids, relation.edges(mutual), placed_by=placed_by)
+    return Ordered(ids, relation.edges(mutual), placed_by=placed_by, seeks_edges=True)
 
 
 def by_preference(collection: Collection) -> Ordered:
-    return order(collection, Preference.shipped().wins)
+    """The ordering `pairwise`."""
+    return order(collection, Preference.from_bytes(collection.weights[PAIRWISE]).wins)
 
 
 SCORINGS: dict[str, Scoring] = {"succession": flows.succession} | {

@@ -7,11 +7,8 @@ from math import comb
 import numpy as np
 
 from ...arrays import pack, unpack
-from ...model import shipped
 from ...schema import Document, InputError
 from .relation import Relation
-
-WEIGHTS = "ordering-pairwise"
 
 
 def attributes(relation: Relation) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
@@ -55,8 +52,8 @@ class Preference:
         return cls((coefficients - coefficients.T) / 2)
 
     @classmethod
-    def shipped(cls) -> "Preference":
-        return cls(unpack(shipped(WEIGHTS) or b"")["coefficients"])
+    def from_bytes(cls, data: bytes) -> "Preference":
+        return cls(unpack(data)["coefficients"])
 
     def to_bytes(self) -> bytes:
         return pack({"coefficients": self.coefficients})

@@ -10,10 +10,12 @@ import numpy as np
 
 from ...classifiers.default import DefaultClassifier
 from ...classifiers.protocol import TAUGHT, Classifier, Example
-from ...components.examples import Glossary, LabelledCorpus, LabelledPage, LabelledPages, finder_of
-from ...components.scoring import tabulate_book
+from ...components.concepts import finder_of
+from ...components.examples import Glossary, LabelledCorpus, LabelledPage, LabelledPages
+from ...components.scoring import decide_book
 from ...pipeline import load
 from ...schema import Concept, Document, Evidence, InputError
+from ...sequencing.sequencer import Sequencer
 from ...text.folding import key_of
 from ..books import Unit, by_chapter, read_book
 from ..corpus import labelled_docs
@@ -65,7 +67,7 @@ class Library:
 
     def refined_scores(self, book: list[LabelledPage], classifier: Classifier) -> np.ndarray:
         """A classifier's scores after its corpus step, for the rows that `examples` gives."""
-        table = tabulate_book(book, Glossary(book, self.finder).finder, classifier)
+        table = decide_book(book, Glossary(book, self.finder).finder, classifier, Sequencer()).table
         positions = np.array([page.labels.position for page in book])[table.page]
         rows = zip(positions.tolist(), table.keys[table.concept].tolist(), strict=True)
         scores = dict(zip(rows, table.classes[:, TAUGHT].tolist(), strict=True))

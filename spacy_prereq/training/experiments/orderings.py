@@ -1,19 +1,17 @@
 """Changuel, Labroche and Bouchon-Meunier (2015): Tables 13 to 16, with a book's chapters as topics."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from ...classifiers.protocol import Classifier
 from ...components.examples import Glossary, LabelledPage
-from ...components.scoring import tabulate_book
+from ...components.scoring import order_distance, records_of
 from ...schema import Document
 from ...sequencing.papers import SCORINGS, Scoring
-from ...sequencing.papers.flows import kendall_distance
 from ...sequencing.papers.pairwise import Preference
 from ...sequencing.papers.relation import Relation
-from ...sequencing.sequencer import build_course
+from ...sequencing.sequencer import Sequencer
 from .material import Library, documents_of, topics_of
 from .report import Report, Table
 
@@ -33,15 +31,8 @@ def _pairwise(topics: list[list[Document]]) -> list[float]:
 
 
 def _our_default(library: Library, book: list[LabelledPage], classifier: Classifier) -> Callable[[slice], float]:
-    ids = [f"{number:05}" for number in np.random.default_rng(0).permutation(len(book))]  # which hide the order
-    renamed = [page._replace(source=replace(page.source, id=id, links=[])) for page, id in zip(book, ids, strict=True)]
-    records = tabulate_book(renamed, Glossary(book, library.finder).finder, classifier).records
-
-    def measure(part: slice) -> float:
-        course = build_course(sorted(records[part], key=lambda record: record.id), classifier, content_only=True)
-        return kendall_distance(course.order, ids[part])
-
-    return measure
+    records = records_of(book, Glossary(book, library.finder).finder, classifier)
+    return lambda part: order_distance(records[part], classifier, Sequencer())
 
 
 def report_orderings(

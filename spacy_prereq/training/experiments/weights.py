@@ -8,9 +8,11 @@ import numpy as np
 
 from ... import registry
 from ...classifiers import BUILT_IN
+from ...classifiers.checks import conforming
 from ...classifiers.protocol import UNLABELLED, Example
 from ...files import atomic_write
-from ...sequencing.papers.pairwise import WEIGHTS, Preference
+from ...sequencing.papers.pairwise import Preference
+from ...sequencing.weights import PAIRWISE
 from .material import Library, documents_of, labels_of, topics_of
 
 BOOKS = ("anatomy", "anthropology", "business", "chemistry", "physics", "prealgebra", "python")  # one of each family
@@ -38,7 +40,7 @@ def fit_weights(library: Library, folder: Path) -> None:
         if name != "default":
             logger.info("fitting %s", name)
             classifier = registry.classifiers.get(name)()
-            share = LABELLED_SHARE if getattr(classifier, "learns_unlabelled", False) else 1
+            share = LABELLED_SHARE if conforming(classifier).learns_unlabelled else 1
             classifier.fit(_PartlyLabelled(library.examples(pages, classifier.templates), share))
             _save(folder / f"classifier-{name}.npz", classifier.to_bytes())
     chapters = []
@@ -46,7 +48,7 @@ def fit_weights(library: Library, folder: Path) -> None:
         examples = library.examples(book)
         documents = documents_of(book, examples, labels_of(examples))
         chapters += [documents[topic] for topic in topics_of(book)]
-    _save(folder / f"{WEIGHTS}.npz", Preference.fit(chapters).to_bytes())
+    _save(folder / f"{PAIRWISE}.npz", Preference.fit(chapters).to_bytes())
 
 
 def _save(path: Path, weights: bytes) -> None:

@@ -9,10 +9,14 @@ import numpy as np
 from ...arrays import ranges, sigmoid
 from ...network import Network, fit_network
 from ...sequencing.default.pairs import Pairs
-from ...sequencing.default.positions import Springs, page_inputs
+from ...sequencing.default.positions import OUTPUTS, Springs, page_inputs
 from .samples import SMALLEST_BOOK, Sample
 
-CORPORA_A_STEP = 4
+CORPORA_A_STEP, PAIRS_A_STEP = 4, 256
+POSITION_UNITS, PROBABILITY_UNITS = 64, 32  # in the hidden layer
+POSITION_DECAY, POSITION_RATE = 1.0, 0.005
+USUAL_PAGES = 100  # a larger corpus is drawn less often
+FAMILY_DAMPING = 0.6  # a family's pairs together weigh as their number to the power of one less this
 
 
 class Ordering(NamedTuple):
@@ -25,8 +29,12 @@ class Ordering(NamedTuple):
 
 class Labelled(NamedTuple):
     family: str
-    inputs: np.ndarray
-    labels: np.ndarray
+    inputs: np.ndarray  # of shape (pairs, features)
+    labels: np.ndarray  # of shape (pairs,)
+
+
+def _hidden(start: Network | None, units: int) -> tuple[int]:
+    return (len(start.layers[0][1]) if start else units,)
 
 
 def _chances(orderings: Sequence[Ordering]) -> np.ndarray:
@@ -40,14 +48,14 @@ def _chances(orderings: Sequence[Ordering]) -> np.ndarray:
         [
             (1 if key[1] else alike[key] ** 0.5 / 2)
             / alike[key]
-            * (min(1, 100 / each.pairs.size) / books[each.sample.family]) ** 0.5
+            * (min(1, USUAL_PAGES / each.pairs.size) / books[each.sample.family]) ** 0.5
             for each, key in zip(orderings, keys, strict=True)
         ]
     )
     return chances / chances.sum()
 
 
-def fit_positions(orderings: Sequence[Ordering], steps: int, seed: int) -> Network:
+def fit_positions(orderings: Sequence[Ordering], steps: int, seed: int, start: Network | None) -> Network:
     """End to end, through the springs, on a logistic loss over every pair of a corpus."""
     inputs = np.vstack([rows for each in orderings for rows in (each.pairs.inputs(), page_inputs(each.pairs))])
     sizes = np.array([len(each.pairs.source) + each.pairs.size for each in orderings])
@@ -69,24 +77,47 @@ def fit_positions(orderings: Sequence[Ordering], steps: int, seed: int) -> Netwo
             gradients.append(springs.gradient(errors.sum(axis=1) / pairs.size**2))
         return np.vstack(gradients)
 
-    return fit_network(inputs, 3, gradient, batches, hidden=(64,), steps=steps, decay=1.0, rate=0.005, seed=seed)
+    return fit_network(
+        inputs,
+        OUTPUTS,
+        gradient,
+        batches,
+        hidden=_hidden(start, POSITION_UNITS),
+        steps=steps,
+        decay=POSITION_DECAY,
+        rate=POSITION_RATE,
+        seed=seed,
+        start=start,
+    )
 
 
-def fit_probability(examples: Sequence[Labelled], decay: float, steps: int, seed: int) -> Network:
+def fit_probability(
+    examples: Sequence[Labelled], decay: float, steps: int, seed: int, start: Network | None
+) -> Network:
     """A family with many examples counts for less than their number."""
     inputs, labels = np.vstack([each.inputs for each in examples]), np.concatenate([each.labels for each in examples])
     totals: Counter[str] = Counter()
     for each in examples:
         totals[each.family] += len(each.labels)
     bounds = np.cumsum(
-        np.concatenate([np.full(len(each.labels), max(totals[each.family], 1) ** -0.6) for each in examples])
+        np.concatenate([np.full(len(each.labels), max(totals[each.family], 1) ** -FAMILY_DAMPING) for each in examples])
     )
 
     def batches(random: np.random.Generator) -> Iterator[np.ndarray]:
         while True:
-            yield np.searchsorted(bounds, random.random(256) * bounds[-1])
+            yield np.searchsorted(bounds, random.random(PAIRS_A_STEP) * bounds[-1])
 
     def gradient(rows: np.ndarray, outputs: np.ndarray) -> np.ndarray:
         return (sigmoid(outputs) - labels[rows, None]) / len(rows)
 
-    return fit_network(inputs, 1, gradient, batches, hidden=(32,), steps=steps, decay=decay, seed=seed)
+    return fit_network(
+        inputs,
+        1,
+        gradient,
+        batches,
+        hidden=_hidden(start, PROBABILITY_UNITS),
+        steps=steps,
+        decay=decay,
+        seed=seed,
+        start=start,
+    )

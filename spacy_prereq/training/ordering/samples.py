@@ -1,6 +1,6 @@
 """Corpora to order: whole books, chapters, runs of chapters and random halves, each shuffled."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
@@ -8,16 +8,14 @@ from typing import Literal
 import numpy as np
 
 from ...classifiers.protocol import Classifier
+from ...components.scoring import OrderedBook
 from ...records import Record
-from ...schema import Labels
 from ...sequencing.default.contents import Contents
-from ...sequencing.default.pairs import Pairs, pair_pages
-from ...sequencing.default.profiles import Profiles
-from ...sequencing.table import build_table
+from ...sequencing.default.pairs import Pairs
+from ...sequencing.sequencer import Sequencer
 
-Pages = Sequence[tuple[Record, Labels]]
 Kind = Literal["book", "topic", "part"]
-SMALLEST_TOPIC, SMALLEST_BOOK, MOST_PAGES = 4, 14, 400
+FEWEST_PAGES, SMALLEST_TOPIC, SMALLEST_BOOK, MOST_PAGES = 3, 4, 14, 400
 
 
 @dataclass
@@ -26,7 +24,6 @@ class Sample:
     family: str
     kind: Kind  # only whole books and topics are scored
     contents: Contents
-    pairs: Pairs
     position: np.ndarray  # the authors' own, from here on
     chapter: np.ndarray
     requires: set[tuple[int, int]]
@@ -35,8 +32,14 @@ class Sample:
     def recut(self) -> bool:
         return "@" in self.book
 
+    def references(self, pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
+        """For each pair, whether its target refers to any page, and whether to this one."""
+        referring = np.isin(pairs.target, [target for _, target in self.requires])
+        codes = [target * pairs.size + source for source, target in self.requires]
+        return referring, np.isin(pairs.target * pairs.size + pairs.source, codes)
 
-def _chapters(pages: Pages) -> list[Pages]:
+
+def _chapters(pages: OrderedBook) -> list[OrderedBook]:
     return [list(members) for _, members in groupby(pages, key=lambda page: page[1].topic)]
 
 
@@ -46,7 +49,7 @@ def _is_framing(record: Record) -> bool:
     return record.id.endswith(".cnxml") and (opener or record.title == "Chapter summary")
 
 
-def _selections(pages: Pages, random: np.random.Generator) -> Iterator[tuple[Kind, Pages]]:
+def _selections(pages: OrderedBook, random: np.random.Generator) -> Iterator[tuple[Kind, OrderedBook]]:
     body = [page for page in pages if not _is_framing(page[0])]
     chapters, recut = _chapters(body), "@" in pages[0][1].book
     yield "part" if len(chapters) > 1 and recut else "book" if len(body) >= SMALLEST_BOOK else "topic", body
@@ -67,22 +70,23 @@ def _selections(pages: Pages, random: np.random.Generator) -> Iterator[tuple[Kin
             yield from (("part", [page for each in chapters[at : at + size] for page in each]) for at in starts)
 
 
-def make_samples(pages: Pages, classifier: Classifier, random: np.random.Generator) -> Iterator[Sample]:
+def make_samples(
+    pages: OrderedBook, classifier: Classifier, sequencer: Sequencer, random: np.random.Generator
+) -> Iterator[Sample]:
     for kind, chosen in _selections(pages, random):
-        if len(chosen) < 3:
+        if len(chosen) < FEWEST_PAGES:
             continue
         position = random.permutation(min(len(chosen), MOST_PAGES))
         records, labels = zip(*(chosen[index] for index in position), strict=True)
         if random.random() < 0.35:
             records = tuple(replace(record, marks=record.marks[:0]) for record in records)
-        contents = Contents.of_pages(build_table(records, classifier))
+        contents = Contents.of_pages(sequencer.decide(records, classifier).table)
         index = {record.id: number for number, record in enumerate(records)}
         yield Sample(
             labels[0].book,
             labels[0].family,
             kind,
             contents,
-            pair_pages(Profiles(contents)),
             position,
             np.unique([each.topic for each in labels], return_inverse=True)[1],
             {(index[id], target) for target, each in enumerate(labels) for id in each.requires if id in index},

@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from ...api import analyze
+from ...components.concepts import finder_of
 from ...components.conversion import read_tokens, to_doc
-from ...components.examples import finder_of
 from ...course.names import Pages
 from ...material import find, read_entry, read_terms
 from ...pipeline import Recipe

@@ -3,6 +3,7 @@
 import json
 import tempfile
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,10 @@ from spacy.training.initialize import init_nlp
 from thinc.api import Config, ConfigValidationError
 
 from ... import registry
-from ...components.concepts import ConceptRuler
+from ...components.concepts import ConceptRuler, finder_of
+from ...components.examples import LabelledPages
+from ...components.roles import RoleClassifier
+from ...components.scoring import ordered_books, score_ordering
 from ...pipeline import COMPONENTS, Recipe, component
 from ...schema import InputError, Term
 
@@ -26,22 +30,30 @@ def build_config(
     settings: Mapping[str, Any] | None = None,
     matching: str | None = None,
     tagger: str | None = None,
+    method: str | None = None,
+    fit_classifier: bool = True,
 ) -> Config:
-    """`tagger` names a spaCy pipeline whose tagger and parser go first, and are saved with the result."""
+    """`tagger` names a spaCy pipeline whose tagger and parser go first, and are saved with the result.
+
+    `method` names an ordering to fit as well or, without `fit_classifier`, alone.
+    """
     settings = dict(settings or {})
     try:
         registry.classifiers.get(classifier)
-        chosen = spacy.registry.resolve({"classifier": {"@prereq_classifiers": classifier, **settings}})["classifier"]
+        spacy.registry.resolve({"classifier": {"@prereq_classifiers": classifier, **settings}})
     except ConfigValidationError as error:
         causes = "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors)
         raise InputError(f"the classifier {classifier!r} cannot take these settings: {causes}") from error
     config = Recipe(classifier=classifier, matching=matching).build().config.copy()
     config["components"]["prereq_roles"]["classifier"] |= settings
-    config["components"]["prereq_context"]["templates"] = list(chosen.templates)
     config["initialize"]["components"]["prereq_concepts"] = {
-        "fit": classifier == "default",
-        "afresh": getattr(chosen, "afresh", False),
+        "fit": fit_classifier and classifier == "default",
+        "afresh": bool(settings.get("afresh")),
     }
+    if method is not None:
+        registry.ordering_trainers.get(method)
+        config["components"]["prereq_roles"]["sequencer"]["method"] = method
+        config["initialize"]["components"]["prereq_roles"] = {"fit_classifier": fit_classifier, "fit_ordering": True}
     if tagger:
         try:
             source = spacy.load(tagger)
@@ -75,10 +87,19 @@ def train(config: Config, corpus: Path, terms: Sequence[Term] = ()) -> Language:
 
 
 def evaluate(nlp: Language, corpus: Path) -> dict[str, Any]:
+    """The scores of the roles, under spaCy's names for them."""
     scores = nlp.evaluate(Corpus(corpus)(nlp))
     if scores["prereq_f"] is None:
         raise InputError(f"{corpus}: it holds no labelled pages")
     return {name: value for name, value in scores.items() if name.startswith("prereq_")}
+
+
+def evaluate_ordering(nlp: Language, corpus: Path, method: str) -> dict[str, Any]:
+    """How far the order that `method` gives from content alone is from the corpus's own."""
+    roles, finder = component(nlp, RoleClassifier), finder_of(nlp)
+    pages = LabelledPages.from_examples(Corpus(corpus)(nlp), nlp, finder.matching, roles.spans_key)
+    books, sequencer = ordered_books(pages, finder, roles.classifier), replace(roles.sequencer, method=method)
+    return {"prereq_order_distance": score_ordering(books, roles.classifier, sequencer)}
 
 
 def check_folder(folder: Path) -> None:

@@ -36,9 +36,12 @@ function stepItem({ page, goal, concepts, users }, _, steps) {
   const others = [...new Set([...concepts].flatMap((name) => teachers.get(name) ?? []))].filter(
     (at) => steps.every((step) => step.page.place !== at),
   );
+  const isTaught = (name) => teachers.get(name)?.includes(page.place);
+  const saying = (verb, names) => names.length > 0 && [verb, joined(names.map(conceptLink)), "."];
   const reasons = [
     goal && "Your goal.",
-    concepts.size > 0 && ["Teaches ", joined([...concepts].map(conceptLink)), "."],
+    saying("Teaches ", [...concepts].filter(isTaught)),
+    saying("Covers ", [...concepts].filter((name) => !isTaught(name))),
     users.size > 0 && [
       concepts.size ? "Needed for " : "Background for ",
       joined([...users].slice(0, 3).map(pageLink)),
