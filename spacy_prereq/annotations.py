@@ -101,7 +101,13 @@ def _get_id(doc: Doc) -> str:
 
 def get_labels(doc: Doc) -> Labels | None:
     """What a labelled corpus says of the page."""
-    return Labels(*doc.user_data[LABELS]) if LABELS in doc.user_data else None
+    if (stored := get(doc, LABELS)) is None:
+        return None
+    labels = Labels(*stored)
+    if len(stored) <= Labels._fields.index("cut_from"):  # Version 0.1 said it in the name alone, as in book@chapters.
+        book, _, pages = labels.book.partition("@")
+        return labels._replace(cut_from=book, cut_into=pages) if pages else labels
+    return labels
 
 
 def put_roles(doc: Doc, page: Document) -> None:

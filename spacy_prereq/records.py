@@ -17,10 +17,15 @@ MENTION = np.dtype([("start", "i4"), ("end", "i4"), ("concept", "i4"), ("evidenc
 WORD = np.dtype([("key", "u4"), ("count", "u2"), ("rarity", "u1"), ("first", "u1"), ("last", "u1"), ("flags", "u1")])
 IN_SENTENCE, OPENS_SENTENCE, IN_HEADING = range(3)
 HEADED = 1  # a word's flag
+PAGE_END = 255  # A word's `first` and `last` say how far into the page it stands, from 0 to this.
+HEADING_PENALTY = 50  # on a mention's evidence, which outweighs any classifier's score
+MOST_COUNT = 2**16 - 1
 
 
 @dataclass(slots=True)
 class Record:
+    """All that the corpus step needs of one page. Offsets count the characters of its text."""
+
     id: str
     title: str
     text: bytes  # UTF-8, which one curly quote does not double in size
@@ -36,13 +41,13 @@ class Record:
     warnings: tuple[str, ...]
     words: np.ndarray  # of WORD: each distinct content word
     mentions: np.ndarray  # of MENTION
-    marks: np.ndarray
+    marks: np.ndarray  # of shape (emphasised stretches, 2): its style's signature, and its concept or -1
     abbreviations: tuple[tuple[str, int], ...]
     required: tuple[tuple[str, int], ...]
     keys: np.ndarray  # from here on, one entry a concept
     names: tuple[str, ...] | None
     scores: np.ndarray
-    signals: np.ndarray | None
+    signals: np.ndarray | None  # of shape (concepts, signals), for the classifier's corpus step
 
     def changed(self, **changes: Any) -> "Record":
         """A copy, which for a record that waits on disk does so too."""
@@ -50,6 +55,7 @@ class Record:
 
 
 def mention_table(page: Page, evidence: np.ndarray | None) -> np.ndarray:
+    """An array of MENTION. `evidence`, of shape (mentions,), is how well each shows that the page teaches it."""
     tokens, first = page.tokens, page.mentions.first
     table = np.zeros(len(first), MENTION)
     table["start"], table["end"] = tokens.start[first], tokens.end[page.mentions.last]
@@ -58,11 +64,12 @@ def mention_table(page: Page, evidence: np.ndarray | None) -> np.ndarray:
     opens = (tokens.sentence[first - 1] != tokens.sentence[first]) * OPENS_SENTENCE
     table["place"] = np.where((block == HEADING) | (block == TITLE), IN_HEADING, opens)
     # A heading names a concept, and a sentence explains it.
-    table["evidence"] = (0 if evidence is None else evidence) - 50 * (table["place"] == IN_HEADING)
+    table["evidence"] = (0 if evidence is None else evidence) - HEADING_PENALTY * (table["place"] == IN_HEADING)
     return table
 
 
 def make_record(source: Source, page: Page, prediction: Prediction) -> Record:
+    """The record of a page that a classifier has scored."""
     tokens, mentions = page.tokens, page.mentions
     table = mention_table(page, prediction.evidence)
     if prediction.signals is None and prediction.terms is not None:  # No corpus step will weed the candidates.
@@ -94,14 +101,13 @@ def make_record(source: Source, page: Page, prediction: Prediction) -> Record:
 
 
 def _words(tokens: Tokens) -> np.ndarray:
-    """`first` and `last` say how far into the page a word stands, from 0 to 255."""
     numbers, first, last = tokens.same_word
     content = tokens["kind"][first] > Kind.LETTER.value
     first, last = first[content], last[content]
     words = np.zeros(len(first), WORD)
     words["key"], words["rarity"] = tokens["key"][first], tokens["rarity"][first]
-    words["count"] = np.minimum(np.bincount(numbers)[content], 2**16 - 1)
-    words["first"], words["last"] = first * (255 / len(tokens)), last * (255 / len(tokens))
+    words["count"] = np.minimum(np.bincount(numbers)[content], MOST_COUNT)
+    words["first"], words["last"] = first * (PAGE_END / len(tokens)), last * (PAGE_END / len(tokens))
     flags = np.zeros(len(content), np.uint8)
     flags[numbers[(tokens["block"] == HEADING) | (tokens["block"] == TITLE)]] = HEADED
     words["flags"] = flags[content]

@@ -30,6 +30,10 @@ class Registry:
     def __contains__(self, name: str) -> bool:
         return name in self._registered or name in self._entries
 
+    def is_built_in(self, name: str) -> bool:
+        """Whether `get` gives this package's own."""
+        return name not in self._registered and name in import_module(self._package).BUILT_IN
+
     def names(self) -> list[str]:
         return list(self.get_all())
 

@@ -202,3 +202,5 @@ class Labels(NamedTuple):
     family: str = ""  # related books, which cross-validation keeps together
     topic: str = ""
     requires: tuple[str, ...] = ()  # the ids of the earlier pages that it refers to
+    cut_from: str = ""  # for a copy of a book that is cut into other pages: that book
+    cut_into: str = ""  # and what its pages are: "subsections", "chapters", or "passages", which have no order

@@ -10,12 +10,16 @@ from conftest import EXAMPLE
 
 import spacy_prereq
 from spacy_prereq import InputError, registry
+from spacy_prereq.annotations import get_labels
+from spacy_prereq.arrays import pack, unpack
 from spacy_prereq.classifiers.protocol import Prediction
 from spacy_prereq.cli import main
-from spacy_prereq.schema import Edge, Topic
+from spacy_prereq.schema import Block, Edge, Source, Topic
+from spacy_prereq.sequencing.default.model import OrderModel
 from spacy_prereq.sequencing.default.pairs import Pairs
 from spacy_prereq.sequencing.default.positions import OUTPUTS, Springs
 from spacy_prereq.sequencing.protocol import Ordered
+from spacy_prereq.sequencing.weights import ORDERING, Weights
 
 
 @pytest.fixture(scope="module")
@@ -136,7 +140,7 @@ def test_the_springs_gradient_agrees_with_finite_differences(seed):
     linked = np.triu(random.random((size, size)) < 0.6, 1)
     target, source = np.nonzero(linked | linked.T)
     opposite = np.argsort(source, kind="stable")
-    pairs = Pairs(source, target, opposite, np.zeros((len(source), 0)), np.zeros((size, 0)), ())
+    pairs = Pairs(source, target, opposite, np.zeros((len(source), 0)), np.zeros((size, 0)))
     outputs, wanted = random.normal(size=(len(source) + size, OUTPUTS)), random.normal(size=size)
 
     def springs(outputs):
@@ -152,3 +156,54 @@ def test_the_springs_gradient_agrees_with_finite_differences(seed):
     # Each pair stands in both directions, and `gradient` gives each row its whole derivative.
     exact = springs(outputs).gradient(springs(outputs).positions - wanted)
     np.testing.assert_allclose(exact, numerical, atol=1e-5)
+
+
+@pytest.mark.parametrize("pattern", ["row-{}", "{}", "Lesson {}", "ticket#{}", "batch-{}/row"])
+def test_an_id_that_is_no_files_name_declares_nothing(nlp, docs, pattern):
+    def course(pattern):
+        bare = [nlp.make_doc(doc.text.partition("\n\n")[2]) for doc in docs[:6]]
+        for number, doc in enumerate(bare, 1):
+            doc._.prereq_id = pattern.format(number)
+        return spacy_prereq.sequence(nlp.pipe(bare))
+
+    assert {page.placed_by for page in course(pattern).documents} == {"content"}
+    assert course("{}-notes.md").order == [f"{number}-notes.md" for number in range(1, 7)]
+
+
+@pytest.mark.parametrize(
+    ("returned", "message"),
+    [
+        (lambda id: "Some text.", "a str, not a schema.Source"),
+        (lambda id: Source("other", "", "Some text."), "has the id 'other'"),
+        (lambda id: Source(id, None, "Some text."), "not a str"),
+        (lambda id: Source(id, "", "Some text.", [(0, 4)]), "blocks that are not schema.Block"),
+        (lambda id: Source(id, "", "Some text.", [Block(0, 99)]), "outside its text"),
+    ],
+)
+def test_a_faulty_reader_is_named(plug, tmp_path, returned, message):
+    plug(registry.readers, lambda resource: returned(resource.id))
+    (tmp_path / "page.mine").write_text("Some text.")
+    with pytest.raises(InputError, match=f"page.mine: the reader 'mine' returned .*{message}"):
+        spacy_prereq.analyze(tmp_path)
+
+
+@pytest.mark.parametrize(("returned", "message"), [(None, "returned a NoneType"), (["fine", 7], "yielded a int")])
+def test_a_faulty_output_is_named_and_writes_nothing(plug, tmp_path, example_course, returned, message):
+    plug(registry.outputs, lambda course, target: returned)
+    with pytest.raises(InputError, match=f"the output 'mine' {message}"):
+        example_course.save(tmp_path / "course.mine")
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_orderings_columns_are_named_and_checked():
+    arrays = unpack(OrderModel.from_bytes(Weights()[ORDERING]).to_bytes())
+    assert {"relied on", "gap"} <= set(arrays["needs.features"])
+    arrays["needs.features"][0] = "unknown"
+    with pytest.raises(InputError, match="unknown"):
+        OrderModel.from_bytes(pack(arrays))
+
+
+def test_a_released_corpus_says_that_a_book_is_a_copy_by_its_name(nlp):
+    doc = nlp.make_doc("Some text.")
+    doc.user_data["prereq_labels"] = ("physics@chapters", 0, (), (), (), True, (), "physics", "", ())
+    assert (get_labels(doc).cut_from, get_labels(doc).cut_into) == ("physics", "chapters")

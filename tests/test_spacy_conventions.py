@@ -4,7 +4,8 @@ import warnings
 
 import pytest
 import spacy
-from conftest import EXAMPLE
+from conftest import EXAMPLE, ROOT
+from spacy.cli.debug_data import debug_data
 from spacy.tokens import DocBin, Span
 from spacy.training import Example
 
@@ -140,3 +141,15 @@ def test_initialize_says_when_it_cannot_learn():
         nlp.initialize(lambda: [Example.from_dict(nlp.make_doc(TEXT), {})])
     with pytest.raises(InputError, match="'rate' has the label 'TERM'"):
         nlp.initialize(lambda: [Example.from_dict(nlp.make_doc(TEXT), {"spans": {"concepts": [(4, 8, "TERM")]}})])
+
+
+@pytest.mark.parametrize("name", ["default", "classifier"])
+def test_spacy_debug_data_accepts_our_configs(name, tmp_path, capsys):
+    nlp = spacy.blank("en")
+    references = [gold(nlp, f"force{number}", "mass", by_spans=True).reference for number in range(100)]
+    DocBin(docs=references).to_disk(corpus := tmp_path / "corpus.spacy")
+    overrides = {"paths.train": str(corpus), "paths.dev": str(corpus)}
+    if name == "default":
+        overrides["components.prereq_roles.classifier.steps"] = 5
+    debug_data(ROOT / f"configs/{name}.cfg", config_overrides=overrides, silent=False)
+    assert "Pipeline can be initialized with data" in capsys.readouterr().out

@@ -29,6 +29,7 @@ class Example(NamedTuple):
     family: str = ""  # related books, which cross-validation keeps together
     taught_at: np.ndarray | None = None  # the first position at which the book teaches it, or -1
     defining: np.ndarray | None = None
+    cut_into: str = ""  # what its pages are, if the book is a copy of another that is cut differently; see `Labels`
 
 
 class Corpus(Protocol):

@@ -26,6 +26,9 @@ from . import conversion
 from .gold import gold_labels
 
 OUR_FACTORIES = ("prereq_concepts", "prereq_context", "prereq_roles")
+# How many mentions of a phrase are drawn from a page, on average: where it is taught, where it is used, and if no term.
+DRAWN_TAUGHT, DRAWN_TERM, DRAWN_OTHER = 4, 0.6, 0.3
+TERMHOOD_PENALTY = 0.05
 
 
 class LabelledPage(NamedTuple):
@@ -86,6 +89,7 @@ class LabelledPages:
         return cls(pages)
 
     def books(self) -> list[list[LabelledPage]]:
+        """The pages of each book, in its order."""
         books: dict[str, list[LabelledPage]] = {}
         for page in self.pages:
             books.setdefault(page.labels.book, []).append(page)
@@ -113,6 +117,7 @@ class Glossary:
         return self._concepts[look_up(self._spellings, keys)]
 
     def example(self, page: Page, labels: Labels) -> Example:
+        """The page with a label for each concept, and the mention that defines each outcome."""
         mentions, concepts = page.mentions, self.concepts(page.mentions.keys)
         roles = np.full(len(page), NOT_OUTCOME if labels.complete else UNLABELLED)
         roles[np.isin(concepts, np.array(self.keys(labels.others), np.uint64))] = NOT_OUTCOME
@@ -124,11 +129,14 @@ class Glossary:
         preference = 2 * marked + (page.tokens["block"][mentions.first] == 0)
         defining = np.zeros(len(middles), bool)
         defining[mentions.groups.argmax(preference)[roles == OUTCOME]] = True
-        return Example(page, roles, labels.book, labels.position, labels.family or labels.book, taught_at, defining)
+        family = labels.family or labels.book
+        return Example(page, roles, labels.book, labels.position, family, taught_at, defining, labels.cut_into)
 
 
 @dataclass
 class LabelledCorpus:
+    """The `Corpus` that a classifier's `fit` is given."""
+
     pages: LabelledPages
     finder: ConceptFinder
     templates: tuple[str, ...]
@@ -149,18 +157,20 @@ def fit_termhood(pages: LabelledPages, start: np.ndarray | None) -> np.ndarray:
     for book in pages.books():
         glossary = Glossary(book, ConceptFinder(np.zeros(0)))
         for _, tokens, page_labels in book:
-            if not page_labels.complete or "@" in page_labels.book:
+            if not page_labels.complete or page_labels.cut_from:
                 continue
             first, last = phrases(tokens)
             keys = tokens.keys(first, last)
             _, distinct, counts = np.unique(keys, return_inverse=True, return_counts=True)
             concepts = glossary.concepts(keys)
             taught = np.isin(concepts, np.array(glossary.keys(page_labels.outcomes), np.uint64))
-            drawn = random.random(len(keys)) * counts[distinct] < np.where(taught, 4, np.where(concepts, 0.6, 0.3))
+            drawn = random.random(len(keys)) * counts[distinct] < np.where(
+                taught, DRAWN_TAUGHT, np.where(concepts, DRAWN_TERM, DRAWN_OTHER)
+            )
             hashes = hash_features(tokens, first[drawn], last[drawn], TERMHOOD_TEMPLATES)
             blocks.append(indicator_matrix(hashes, TERMHOOD_BITS))
             labels.append(concepts[drawn] > 0)
     if not blocks:
         raise InputError("discovery can only be fitted on pages whose outcomes are all labelled")
     label = np.concatenate(labels)
-    return fit_logistic(sparse.vstack(blocks, format="csr"), label, np.ones(len(label)), 0.05, start)
+    return fit_logistic(sparse.vstack(blocks, format="csr"), label, np.ones(len(label)), TERMHOOD_PENALTY, start)

@@ -1,12 +1,12 @@
 """Writing a course to a file, in the format that the registry of outputs has for its extension."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ..files import atomic_write
 from ..registry import outputs, readers
-from ..schema import InputError
+from ..schema import InputError, PluginError
 from . import Course, is_address
 from .naming import material_paths
 
@@ -48,9 +48,20 @@ def save(course: Course, path: str | os.PathLike[str]) -> None:
 
     target = Path(name)
     with (upload if is_address(name) else atomic_write)(name) as file:
-        for piece in _output_for(target)(course, target):
+        for piece in _pieces(course, target):
             # A file name that is not valid Unicode is escaped as JSON would, and so loads back the same.
             file.write(piece.encode(errors="backslashreplace") if isinstance(piece, str) else piece)
+
+
+def _pieces(course: Course, target: Path) -> Iterator[str | bytes]:
+    """What the output yields. A plug-in's slip must not leave a file that looks whole."""
+    pieces, owner = _output_for(target)(course, target), f"{target}: the output {_extension(target)!r}"
+    if not isinstance(pieces, Iterable):
+        raise PluginError(f"{owner} returned a {type(pieces).__name__}; it must yield str or bytes")
+    for piece in [pieces] if isinstance(pieces, str | bytes) else pieces:
+        if not isinstance(piece, str | bytes | bytearray | memoryview):
+            raise PluginError(f"{owner} yielded a {type(piece).__name__}, not str or bytes")
+        yield piece
 
 
 def _plain(path: str | os.PathLike[str]) -> str:

@@ -5,6 +5,7 @@ from hashlib import blake2b
 
 from ..readers import limits
 from ..readers.builder import NoText
+from ..readers.checks import checked_source
 from ..readers.resource import Resource
 from ..registry import readers
 from ..schema import InputError, Source
@@ -54,6 +55,8 @@ def read_entry(entry: Entry, resource: Resource | None = None) -> list[Source]:
         raise InputError(f"{entry.id}: there is not enough memory to read it") from error
     except Exception as error:
         raise input_error(entry.id, error, f"it is damaged, or is not a .{kind} file") from error
+    if not readers.is_built_in(kind):
+        checked_source(source, kind, entry.id)
     if entry.includes.holds_chapters and _is_outline(source):
         return []
     _check(source)

@@ -1,4 +1,4 @@
-"""The corpus step: pure functions over records."""
+"""The corpus step: the `Sequencer`, its steps and the orderings."""
 
 BUILT_IN = {
     "default": "default:order",

@@ -24,6 +24,7 @@ class PageBatch:
         return "".join([record.text.decode() for record in self.records])
 
     def mentions(self) -> np.ndarray:
+        """An array of MENTION, whose `concept` is a row of the batch."""
         parts = [record.mentions for record in self.records]
         mentions = np.frombuffer(bytearray().join([part.tobytes() for part in parts]), MENTION)
         sizes = list(map(len, parts))
@@ -50,6 +51,7 @@ class PageBatch:
 
 
 def batches_of(table: ConceptTable) -> Iterator[PageBatch]:
+    """All the table's pages, about BATCH_WORDS at a time."""
     first = words = 0
     for stop, record in enumerate(table.records, 1):
         words += record.word_count

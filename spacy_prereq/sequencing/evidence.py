@@ -14,8 +14,11 @@ from ..text.signposts import PLACED
 from .batches import PageBatch
 from .table import ConceptTable
 
-LEAST_TERM = 0.15
-LONGEST_EVIDENCE = 320
+# A concept that a page does not teach is a mere mention if it is used less often than this, and is signposted, or
+PASSING_USES = 3
+LEAST_TERM = 0.15  # is less likely than this to be a term here, or
+LATER_ODDS = 3  # is so many times likelier to be taught later than earlier.
+LONGEST_EVIDENCE = 320  # characters
 _RANK = {"outcome": 0, "prerequisite": 1, "mention": 2}
 
 
@@ -41,8 +44,8 @@ def documents_of(
     shown, (lows, highs) = mentions.take(best), batch.sentences()
     sentence = lows.searchsorted(mentions["start"], side="right") - 1
     signposts = np.concatenate([record.signposts for record in batch.records])[sentence]
-    passing = (classes[:, OTHER] > 1 - LEAST_TERM) | (classes[:, LATER] > 3 * classes[:, EARLIER])
-    passing = (passing | (signposts[best] > 0)) & (groups.sizes < 3)
+    passing = (classes[:, OTHER] > 1 - LEAST_TERM) | (classes[:, LATER] > LATER_ODDS * classes[:, EARLIER])
+    passing = (passing | (signposts[best] > 0)) & (groups.sizes < PASSING_USES)
     # Away from a term's first use, "we will see" is too little.
     put_off = ((signposts[best] > 0) | groups.max(signposts == PLACED)) & ~taught[local]
     text, links = batch.text(), _links(batch, mentions, sentence, ids)

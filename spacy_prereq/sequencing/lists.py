@@ -17,12 +17,14 @@ def with_corrections(listed: Sequence[Term], corrected: Sequence[Term]) -> tuple
 
 
 def with_aliases(course: Course, terms: Sequence[Term]) -> dict[str, tuple[str, ...]]:
+    """The course's aliases, and the list's for the concepts that it shows."""
     shown = {concept.name for document in course.documents for concept in document.concepts} if terms else set()
     listed = {name: (*course.aliases.get(name, ()), *aliases) for name, aliases in terms if aliases and name in shown}
     return course.aliases | {name: tuple(dict.fromkeys(aliases)) for name, aliases in listed.items()}
 
 
 def unmatched(listed: Sequence[Term], records: Sequence[Record]) -> list[Notice]:
+    """A warning, if any of the list's terms is on no page."""
     found = set(map(key_of, {name for record in records for name in record.names or ()}))
     missing = [term.name for term in listed if key_of(term.name) not in found]
     shown = ", ".join(missing[:NAMES_SHOWN]) + ", ..." * (len(missing) > NAMES_SHOWN)

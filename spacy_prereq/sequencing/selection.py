@@ -6,8 +6,8 @@ from ..concepts.mentions import longest_matches
 from ..concepts.names import choose_name
 from ..records import IN_HEADING, IN_SENTENCE
 
-NAMING_MENTIONS = 12
-SURE = 0.6
+NAMING_MENTIONS = 12  # of a concept on a page, whose spellings vote on its name
+SURE = 0.6  # the score at which an outcome stands even though a likelier one overlaps it
 
 
 def without_rivals(mentions: np.ndarray, scores: np.ndarray, taught: np.ndarray) -> np.ndarray:
@@ -35,6 +35,7 @@ def standing(mentions: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 
 
 def spellings_of(text: str, mentions: np.ndarray) -> dict[int, list[tuple[str, bool]]]:
+    """By concept: its first spellings, each with whether its place forces capitals on it."""
     spellings: dict[int, list[tuple[str, bool]]] = {}
     for start, end, concept, _, place in mentions.tolist():
         if len(seen := spellings.setdefault(concept, [])) < NAMING_MENTIONS:
@@ -43,4 +44,5 @@ def spellings_of(text: str, mentions: np.ndarray) -> dict[int, list[tuple[str, b
 
 
 def names_of(text: str, mentions: np.ndarray) -> dict[int, str]:
+    """A name for each concept, from these mentions alone."""
     return {concept: choose_name(seen) for concept, seen in spellings_of(text, mentions).items()}

@@ -12,8 +12,8 @@ from ..text.folding import key_of
 from .batches import PageBatch
 from .table import ConceptTable
 
-LEAST_SUBJECT, LEAST_SOLE_SUBJECT = 0.2, 0.1
-LEAST_NAMESAKE, NAMESAKE_MENTIONS = 0.15, 10
+LEAST_SUBJECT, LEAST_SOLE_SUBJECT = 0.2, 0.1  # scores for a title's term, and for one on a page that teaches nothing
+LEAST_NAMESAKE, NAMESAKE_MENTIONS = 0.15, 10  # the score and uses of one that other pages use more
 # What headings call the parts of any course.
 _FURNITURE = (
     "appendix, chapter, conclusion, example, exercise, guide, introduction, lesson, overview, problem, "

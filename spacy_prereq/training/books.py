@@ -89,11 +89,16 @@ def read_book(folder: Path, family: str = "") -> list[Unit]:
     return with_references(units)
 
 
+def _recut(labels: Labels, into: str, position: int) -> Labels:
+    """A copy is a book of its own, in the same family."""
+    return Labels(f"{labels.book}@{into}", position, family=labels.family, cut_from=labels.book, cut_into=into)
+
+
 def by_subsection(units: list[Unit]) -> list[Unit]:
     """The same book as short pages."""
     parts = [(part, labels) for source, labels in units for part in split(source, 2)]
     return [
-        with_terms(part, Labels(f"{labels.book}@subsections", position, family=labels.family, topic=labels.topic))
+        with_terms(part, _recut(labels, "subsections", position)._replace(topic=labels.topic))
         for position, (part, labels) in enumerate(parts)
     ]
 
@@ -119,7 +124,7 @@ def by_passage(units: list[Unit]) -> list[Unit]:
             ]
             passage = Source(f"{source.id}#{start}", "", source.text[start:end], [Block(0, end - start)], runs)
             position = len(passages)
-            passages.append(with_terms(passage, Labels(f"{labels.book}@passages", position, family=labels.family)))
+            passages.append(with_terms(passage, _recut(labels, "passages", position)))
     return passages
 
 
@@ -130,10 +135,7 @@ def by_chapter(units: list[Unit]) -> list[Unit]:
         sources, labels = zip(*members, strict=True)
         source = _joined(f"chapter-{position}", title, sources)
         outcomes = tuple(dict.fromkeys(name for each in labels for name in each.outcomes))
-        first = labels[0]
-        book = Labels(
-            f"{first.book}@chapters", position, outcomes, defining=tuple(marked_terms(source)), family=first.family
-        )
+        book = _recut(labels[0], "chapters", position)._replace(outcomes=outcomes, defining=tuple(marked_terms(source)))
         chapters.append(Unit(source, book))
     return chapters
 

@@ -62,8 +62,9 @@ def role_figures(
     """Means over books, each scored by a model that had not seen its family."""
     rows = []
     for book in pages.books():
-        if "@" in (name := book[0].labels.book):
+        if book[0].labels.cut_from:
             continue
+        name = book[0].labels.book
         glossary, plain = Glossary(book, finder), [page.plain() for page in book]
         settings = {
             "listed": (plain, glossary.finder),

@@ -93,7 +93,8 @@ def fit_ordering(pipeline: Path, corpus: Path, weights: Path, metrics: Path, abl
 
 def _annotated(pages: LabelledPages, finder: ConceptFinder, trained: DefaultClassifier) -> Iterator[Book]:
     for book in pages.books():
-        if not (name := book[0].labels.book).endswith("@passages"):
+        if book[0].labels.cut_into != "passages":
+            name = book[0].labels.book
             classifier, records = unseen(trained, name), []
             for source, tokens, labels in book:
                 if len(page := Page.featurize(tokens, finder(tokens), classifier.templates)):
@@ -106,7 +107,7 @@ def _save_courses(books: list[Book], validation: CrossValidation, folder: Path) 
     folder.mkdir(exist_ok=True)
     fold_of = {sample.book: fold for sample, fold in zip(validation.samples, validation.folds, strict=True)}
     for name, classifier, pages in books:
-        if "@" not in name and pages[0][0].id.endswith(".cnxml"):
+        if not pages[0][1].cut_from and pages[0][0].id.endswith(".cnxml"):
             sequencer = Sequencer(weights=Weights({ORDERING: validation.fitted(fold_of[name]).to_bytes()}))
             records = [record for record, _ in pages]
             course = sequencer(records, classifier, order=[record.id for record in records])

@@ -63,7 +63,7 @@ class EncoderClassifier(DefaultClassifier):
             example
             for listed in (False, True)
             for example in corpus.examples(listed=listed, styled=False)
-            if "@" not in example.book and (example.book, example.position) in self.held_out
+            if not example.cut_into and (example.book, example.position) in self.held_out
         ]
         if self.afresh or self.base != BASE:
             self._fit_afresh(examples)

@@ -25,6 +25,7 @@ class ScoredPage(NamedTuple):
     signals: np.ndarray
     marks: np.ndarray
     needs_mark: np.ndarray  # a candidate only because it is emphasised
+    cut_into: str  # as in `Example`
 
 
 def selections(pages: list[ScoredPage], random: np.random.Generator) -> Iterator[list[ScoredPage]]:
@@ -32,10 +33,10 @@ def selections(pages: list[ScoredPage], random: np.random.Generator) -> Iterator
     families: dict[str, list[ScoredPage]] = {}
     for page in pages:
         books.setdefault(page.book, []).append(page)
-        if "@" not in page.book:
+        if not page.cut_into:
             families.setdefault(page.family, []).append(page)
-    for name, book in books.items():
-        if name.endswith("@passages"):
+    for book in books.values():
+        if book[0].cut_into == "passages":
             yield from ([page] for page in book)
             continue
         yield book

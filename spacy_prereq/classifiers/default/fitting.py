@@ -168,7 +168,7 @@ def _fit_heads(
         )
 
     # A book cut into other units repeats its mentions.
-    discovered, listed = ([each for each in examples if "@" not in each.book] for examples in (discovered, listed))
+    discovered, listed = ([each for each in examples if not each.cut_into] for examples in (discovered, listed))
     fitted = [fit(column, _HEADS[name]) for column, name in enumerate(HEADS)]
     stacked = {fold: np.column_stack([head[fold] for head in fitted]) for fold in fitted[0]}
     return {fold: head_table(np.rint(weights / WEIGHT_STEP)) for fold, weights in stacked.items()}
@@ -199,7 +199,11 @@ def _fit_page(
     for example, fold, inputs, classes, marked in zip(examples, folds, features, allowed, needs_mark, strict=True):
         page, signals = example.page, to_signals(inputs, networks[fold](inputs))
         keys, words = page.mentions.keys, page.tokens.word_count
-        scored.append(ScoredPage(example.book, example.family, words, keys, classes, signals, page.marks, marked))
+        scored.append(
+            ScoredPage(
+                example.book, example.family, words, keys, classes, signals, page.marks, marked, example.cut_into
+            )
+        )
     return networks, scored
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from .claims import Ranking
 from .numbers import Number, is_count, name_number, title_number
-from .pages import Files, home, is_index
+from .pages import Files, home, is_file_name, is_index
 
 Member = TypeVar("Member")
 _YEAR_OR_MONTH = re.compile(r"(^|/)(19|20)\d\d(/\d\d)?$")  # as in a blog's archive
@@ -73,7 +73,8 @@ def numbered_names(files: Files, paths: list[list[int]], sources: list[int]) -> 
         for path, members in folder.children.items():
             name = path.rpartition("/")[2]
             number = name_number(name if path in folders else posixpath.splitext(name)[0])
-            if number and (path not in folders or number.labelled or not number.series):
+            named = number and all(is_file_name(files.ids[member]) for member in members)
+            if number and named and (path not in folders or number.labelled or not number.series):
                 found.append(Numbered(number, path, members))
         rankings = list(series.rankings(found, len(folder.children)))
         yield from ([folder.opening, *rankings[0]],) if folder.opening and len(rankings) == 1 else rankings

@@ -7,7 +7,9 @@ from typing import Protocol
 from unicodedata import normalize
 from urllib.parse import unquote, urljoin, urlsplit
 
+from ...registry import readers
 from ...schema import Navigation
+from ..storage import extension
 
 _PART = re.compile(r"(.+)#(\d+)")
 _EXTENSION = re.compile(r"\.(x?html?|php|aspx?|mht(ml)?|mdx?|markdown|[qr]md|rst|txt|ipynb|cnxml)$", re.IGNORECASE)
@@ -21,6 +23,11 @@ class Page(Protocol):
     def title(self) -> str: ...
     @property
     def navigation(self) -> Navigation: ...
+
+
+def is_file_name(id: str) -> bool:
+    """The ids that a program gives its Docs, such as `row-7`, only count them, so their numbers declare nothing."""
+    return extension(id) in readers
 
 
 def is_index(path: str) -> bool:
@@ -54,10 +61,12 @@ class Files:
         self._by_id: dict[str, int] = {}
         for page in pages:
             part = _PART.fullmatch(page.id)
+            part = part if part and is_file_name(part[1]) else None
             id = part[1] if part else page.id
             if self._by_id.setdefault(id, len(self.ids)) == len(self.ids):
                 self.ids.append(id)
-                self.titles.append("" if part else page.title)
+                untitled = part or (page.title == id and not is_file_name(id))
+                self.titles.append("" if untitled else page.title)
                 self.navigation.append(Navigation() if part else page.navigation)
                 self.parts.append([])
             self.parts[self._by_id[id]].append(page.id)

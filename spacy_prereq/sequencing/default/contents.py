@@ -5,20 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Groups, look_up, numbered
-from ...classifiers.protocol import EARLIER, LATER, OTHER, TAUGHT
-from ...records import WORD, Record
+from ...classifiers.protocol import CLASSES, EARLIER, LATER, OTHER, TAUGHT
+from ...records import MOST_COUNT, PAGE_END, WORD, Record
 from ...text.folding import key_of, pieces
 from ..table import ConceptTable
 
 IN_TITLE = 2  # beside `records.HEADED`
-CONCEPT = np.dtype([("unit", "i4"), ("number", "i4"), ("count", "f4"), ("classes", "f4", 4), ("is_title", "?")])
+CONCEPT = np.dtype([("unit", "i4"), ("number", "i4"), ("count", "f4"), ("classes", "f4", CLASSES), ("is_title", "?")])
 
 
 @dataclass(frozen=True)
 class Contents:
-    lengths: np.ndarray
+    lengths: np.ndarray  # of shape (units,), in words
     words: np.ndarray  # of `records.WORD`, sorted by unit
-    word_unit: np.ndarray
+    word_unit: np.ndarray  # for each of `words`
     concepts: np.ndarray  # of CONCEPT, sorted by unit
 
     @classmethod
@@ -46,9 +46,9 @@ class Contents:
         topic = topic.astype(np.int64)
         same = _same(topic[self.word_unit] << 32 | self.words["key"])
         words = self.words.take(same.first)
-        words["count"] = same.sum(self.words["count"].astype(np.int64)).clip(max=2**16 - 1)
+        words["count"] = same.sum(self.words["count"].astype(np.int64)).clip(max=MOST_COUNT)
         words["flags"] = np.bitwise_or.reduceat(self.words["flags"][same.order], same.starts)
-        words["first"], words["last"] = 128, 128
+        words["first"], words["last"] = (PAGE_END + 1) // 2, (PAGE_END + 1) // 2  # A topic has no opening or close.
         word_unit = topic[self.word_unit[same.first]].astype(np.int32)
 
         same = _same(topic[self.concepts["unit"]] << 32 | self.concepts["number"])

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from ...schema import Chain, Edge
 
-STRONG = 0.3
+STRONG = 0.3  # the weight of an edge that is worth interrupting a source for
 
 
 def follow_chains(order: Sequence[str], chains: Sequence[Chain], edges: Sequence[Edge]) -> list[str]:

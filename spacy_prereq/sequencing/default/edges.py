@@ -9,9 +9,9 @@ from ...arrays import rank_within
 from ...schema import Concept, Document, Edge
 from .pairs import Pairs
 
-MOST_EDGES = 5
+MOST_EDGES = 5  # into a page
 LEAST_WEIGHT = 0.04
-MOST_CONCEPTS = 6
+MOST_CONCEPTS = 6  # named for an edge
 
 
 def strongest_edges(documents: Sequence[Document], pairs: Pairs, needs: np.ndarray) -> list[Edge]:

@@ -11,12 +11,13 @@ from scipy import sparse
 from ...arrays import Groups, sigmoid
 from .pairs import Pairs
 
-NEED_WEIGHT = 5.0
+NEED_WEIGHT = 5.0  # of a sure need that points backwards, against a pair that is surely the wrong way round
 POSITION_PAGES = 8  # a page's position pulls on it as hard as this many pages would
-WINDOW, PASSES = 96, 3
+WINDOW, PASSES = 96, 3  # how many items are rearranged together, and how often
 
 
 def reading_order(position: np.ndarray, topic: np.ndarray, pairs: Pairs, needs: np.ndarray) -> np.ndarray:
+    """The pages' numbers in order. `position` and `topic` have the shape (pages,), and `needs` (pairs,)."""
     position, needs = position.round(4), needs.astype(float).round(4)  # so that ties fall alike on any machine
     surplus, pull = NEED_WEIGHT * (needs - needs[pairs.opposite]), min(1, POSITION_PAGES / pairs.size)
     topics = Groups(topic)

@@ -9,6 +9,7 @@ from scipy import sparse
 from ...arrays import rank_within
 
 PROVIDERS = 20  # for each item
+NEGLIGIBLE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Entries:
 
     @cached_property
     def specificity(self) -> np.ndarray:
+        """For each entry, its item's inverse document frequency."""
         return np.log((self.pages + 1) / self.frequency)
 
     @cached_property
@@ -34,15 +36,18 @@ class Entries:
         return np.searchsorted(self.page, np.arange(self.pages + 1, dtype=self.page.dtype))
 
     def by_item(self, values: np.ndarray) -> np.ndarray:
+        """For each entry, the sum over its item's entries."""
         return np.bincount(self.item, values, self.items).astype(np.float32)[self.item]
 
     def by_page(self, values: np.ndarray) -> np.ndarray:
+        """Of shape (pages,): the sum over each page's entries."""
         sums, filled = np.zeros(self.pages, np.float32), self._starts[:-1] < self._starts[1:]
         sums[filled] = np.add.reduceat(values, self._starts[:-1][filled], dtype=np.float64)
         return sums
 
     def unit(self, values: np.ndarray) -> np.ndarray:
-        return values / np.sqrt(self.by_page(values**2) + 1e-3)[self.page]
+        """The entries' values, scaled so that each page's have a length of one."""
+        return values / np.sqrt(self.by_page(values**2) + NEGLIGIBLE)[self.page]
 
     def users(self, values: np.ndarray) -> sparse.csr_array:
         """Page by item."""
@@ -50,7 +55,7 @@ class Entries:
 
     def providers(self, values: np.ndarray) -> sparse.csr_array:
         """Page by item, with only each item's strongest pages."""
-        kept = (values > 1e-3) & (self.frequency > 1)
+        kept = (values > NEGLIGIBLE) & (self.frequency > 1)
         crowded = np.flatnonzero(kept & (np.bincount(self.item[kept], minlength=self.items) > PROVIDERS)[self.item])
         kept[crowded] = rank_within(self.item[crowded], values[crowded]) < PROVIDERS
         return self._matrix(np.flatnonzero(kept), values)

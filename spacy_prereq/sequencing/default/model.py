@@ -11,13 +11,19 @@ from ...classifiers.protocol import Spread
 from ...network import Network
 from .contents import Contents
 from .local_search import reading_order
-from .pair_features import affinity, need_context, topic_context
-from .pairs import Pairs, pair_pages
+from .pair_features import NEED_CONTEXT, TOPIC_CONTEXT, affinity, need_context, topic_context
+from .pairs import PAIR_FEATURES, Pairs, pair_pages
 from .positions import Springs, page_inputs
 from .profiles import Profiles
 from .topics import group
 
-NETWORKS = ("pages", "topics", "together", "needs")
+# Each network's input columns, whose names are saved with it.
+NETWORKS = {
+    "pages": PAIR_FEATURES,
+    "topics": PAIR_FEATURES,
+    "together": (*PAIR_FEATURES, *TOPIC_CONTEXT),
+    "needs": (*PAIR_FEATURES, *NEED_CONTEXT),
+}
 FEWEST_TOPICS = 3  # for them to be placed as units
 
 
@@ -31,15 +37,18 @@ class OrderModel:
 
     def to_bytes(self) -> bytes:
         arrays = {"sureness": np.array(self.sureness)}
-        for name in NETWORKS:
-            arrays |= prefixed(name, getattr(self, name).to_arrays())
+        for name, features in NETWORKS.items():
+            arrays |= prefixed(name, getattr(self, name).to_arrays(features))
         return pack(arrays)
 
     @staticmethod
     @lru_cache(maxsize=2)
     def from_bytes(data: bytes) -> "OrderModel":
         arrays = unpack(data)
-        networks = {name: Network.from_arrays(section(name, arrays)) for name in NETWORKS}
+        networks = {
+            name: Network.from_arrays(section(name, arrays), features, f"ordering.{name}")
+            for name, features in NETWORKS.items()
+        }
         return OrderModel(sureness=float(arrays["sureness"]), **networks)
 
 

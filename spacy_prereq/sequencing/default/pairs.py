@@ -10,25 +10,35 @@ from scipy import sparse
 from ...arrays import numbered, rank_within, stable_order
 from ...classifiers.protocol import Spread
 from ...network import ROWS_AT_ONCE, Network
-from .profiles import Channel, Profiles
+from .profiles import CHANNELS, TRAITS, Channel, Profiles
 
 NEIGHBOURS = {"similar": 8, "relied on": 6, "phrases": 3, "whole title": 4, "title words": 2}
 PAGES_AT_ONCE = 1024
 MANY_PAGES, FEW_ITEMS = 2000, 20  # Past these, a page looks for neighbours by its weightier items alone.
 FEW_PAGES = 200  # up to which all pairs are quicker to work out than the chosen ones
 TABLE_CELLS, TABLES_AT_ONCE = 2**18, 16
+LONG_ROW = 8  # times the number of neighbours wanted
+LEAST_SPREAD, MOST_DEVIATIONS = 0.02, 3  # for a trait that is standardised
+LEAST_TOTAL_FLOW = 0.05  # so that a channel that carries next to nothing is not scaled up
+PAGE_FEATURES = (*TRAITS, *(f"{name}, net" for name in CHANNELS), "neighbours")
+# The columns of `Pairs.inputs`, before any context.
+PAIR_FEATURES = (
+    *CHANNELS,
+    *(f"{name}, back" for name in CHANNELS),
+    *(f"{end}: {name}" for end in ("source", "target") for name in PAGE_FEATURES),
+    "pages",
+)
 
 
 @dataclass(frozen=True)
 class Pairs:
     """Each pair stands in both directions, sorted by target."""
 
-    source: np.ndarray
+    source: np.ndarray  # of shape (pairs,): a page's number
     target: np.ndarray
     opposite: np.ndarray  # the index of the same pair the other way round
-    flows: np.ndarray  # how much the target draws on the source, by channel
-    traits: np.ndarray  # of each page, against the rest of the corpus
-    names: tuple[str, ...]  # of the channels, and then of the traits
+    flows: np.ndarray  # of shape (pairs, CHANNELS): how much the target draws on the source
+    traits: np.ndarray  # of shape (pages, PAGE_FEATURES), against the rest of the corpus
     threads: Spread = map
 
     @property
@@ -36,13 +46,15 @@ class Pairs:
         return len(self.traits)
 
     def flow(self, channel: str) -> np.ndarray:
-        return self.flows[:, self.names.index(channel)]
+        return self.flows[:, CHANNELS.index(channel)]
 
     def through(self, network: Network, context: np.ndarray | None = None) -> np.ndarray:
+        """The network's outputs for every pair, of shape (pairs, outputs)."""
         parts = (slice(start, start + ROWS_AT_ONCE) for start in range(0, len(self.source) + 1, ROWS_AT_ONCE))
         return np.vstack(list(self.threads(lambda rows: network(self.inputs(rows, context)), parts)))
 
     def inputs(self, rows: slice = slice(None), context: np.ndarray | None = None) -> np.ndarray:
+        """A row for each of these pairs: PAIR_FEATURES, and then the columns of `context`."""
         source, target = self.source[rows], self.target[rows]
         scale = np.full((len(source), 1), np.log(self.size), np.float32)
         parts = [self.flows[rows], self.flows[self.opposite[rows]], self.traits[source], self.traits[target], scale]
@@ -68,7 +80,7 @@ def _nearest(users: sparse.csr_array, providers: sparse.csr_array, most: int, st
     product = users @ providers
     counts = np.diff(product.indptr)
     # Far below its row's mean, an entry of a long row cannot be among the strongest.
-    floor = np.where(counts > 8 * most, product.sum(axis=1) / np.maximum(counts, 1), 0)
+    floor = np.where(counts > LONG_ROW * most, product.sum(axis=1) / np.maximum(counts, 1), 0)
     kept = np.flatnonzero(product.data > floor.repeat(counts))
     target = np.arange(len(counts)).repeat(np.diff(np.searchsorted(kept, product.indptr)))
     others = product.indices[kept] != target + start
@@ -115,22 +127,23 @@ def _read_tables(
 
 def standardised(columns: np.ndarray) -> np.ndarray:
     centred = columns - columns.mean(axis=0)
-    return (centred / (centred.std(axis=0) + 0.02)).clip(-3, 3).astype(np.float32)
+    return (centred / (centred.std(axis=0) + LEAST_SPREAD)).clip(-MOST_DEVIATIONS, MOST_DEVIATIONS).astype(np.float32)
 
 
 def pair_pages(profiles: Profiles, threads: Spread = map) -> Pairs:
+    """Each page with its nearest few by each of NEIGHBOURS, so that the pairs are linear in the corpus."""
     channels, size = profiles.channels(), profiles.size
     codes = _candidates(channels, size, threads)
     target, source = np.divmod(codes, size)
     opposite = stable_order(source)
-    flows = np.empty((len(codes), len(channels)), np.float32)
+    flows = np.empty((len(codes), len(CHANNELS)), np.float32)
     traits = profiles.traits()
-    for column, (name, channel) in enumerate(channels.items()):
-        values = sampled(channel, source, target, threads)
-        flow = flows[:, column] = np.log1p(values * (np.count_nonzero(values) + 1) / (values.sum() + 0.05))
+    for column, name in enumerate(CHANNELS):
+        values = sampled(channels[name], source, target, threads)
+        flow = flows[:, column] = np.log1p(values * (np.count_nonzero(values) + 1) / (values.sum() + LEAST_TOTAL_FLOW))
         traits[f"{name}, net"] = np.bincount(target, flow - flow[opposite], size) / np.sqrt(
             np.bincount(target, minlength=size) + 1
         )
     traits["neighbours"] = np.log1p(np.bincount(target, minlength=size))
-    standing = standardised(np.column_stack(list(traits.values())))
-    return Pairs(source, target, opposite, flows, standing, (*channels, *traits), threads)
+    standing = standardised(np.column_stack([traits[name] for name in PAGE_FEATURES]))
+    return Pairs(source, target, opposite, flows, standing, threads)

@@ -9,11 +9,25 @@ from scipy import sparse
 
 from ...arrays import numbered
 from ...classifiers.protocol import EARLIER, LATER, TAUGHT
-from ...records import HEADED
+from ...records import HEADED, PAGE_END
 from .contents import IN_TITLE, Contents
 from .matrices import Entries
 
 EDGE_WORDS = 120  # how long a page's opening and its close are
+# The networks' columns. A new one goes here and into `Profiles`; weights that were trained without it ignore it.
+CHANNELS = (
+    *("relied on", "foreshadowed", "concepts", "phrases", "whole title"),
+    *("similar", "title words", "title in title", "heading words", "opening", "closing", "end to start"),
+)
+TRAITS = (
+    *("length", "title rarity", "title length", "title spread"),
+    *("teaching", "relying", "foreshadowing", "taught spread"),
+)
+COMMON_RARITY, RARITY_RANGE = 5.0, 8  # A word weighs by how much rarer than this it is, within that range.
+LEAST_OWNERSHIP = 0.02  # of a phrase, by a page that uses it and surely does not teach it
+TITLE_SHARING = 0.25  # the power of its number of pages by which a title's concept is discounted
+CORPUS_PRIOR = 0.1  # the weight of the corpus's mean in a page's own
+TEACHING_PRIOR = 0.3  # outcomes that every page is credited with
 
 
 class Channel(NamedTuple):
@@ -24,6 +38,8 @@ class Channel(NamedTuple):
 
 
 class Profiles:
+    """`word` and `concept` have a row for each distinct one of each page, and so have the arrays made from them."""
+
     def __init__(self, contents: Contents) -> None:
         self.lengths, self.size = contents.lengths, len(contents.lengths)
         self.concept, self.word = contents.concepts, contents.words
@@ -42,10 +58,13 @@ class Profiles:
         words = self.words
         weight = np.log1p(self.word["count"], dtype=np.float32) + self.in_title
         return words.unit(
-            weight * words.specificity * np.minimum(self.word["rarity"] - 5.0, 8).clip(1).astype(np.float32)
+            weight
+            * words.specificity
+            * np.minimum(self.word["rarity"] - COMMON_RARITY, RARITY_RANGE).clip(1).astype(np.float32)
         )
 
     def channels(self) -> dict[str, Channel]:
+        """One for each of CHANNELS."""
         return self._concept_channels() | self._word_channels()
 
     def _concept_channels(self) -> dict[str, Channel]:
@@ -53,7 +72,7 @@ class Profiles:
         taught, weight = classes[:, TAUGHT], np.log1p(self.concept["count"])
         owners = concepts.providers(taught / np.maximum(concepts.by_item(taught), 1))
         is_title = self.concept["is_title"]
-        density = self.concept["count"] ** 2 / self.lengths[concepts.page] * (0.02 + np.sqrt(taught))
+        density = self.concept["count"] ** 2 / self.lengths[concepts.page] * (LEAST_OWNERSHIP + np.sqrt(taught))
         specific = lambda: concepts.users(concepts.unit(weight * concepts.specificity) * (1 - taught))  # noqa: E731
         return {
             "relied on": Channel(owners, lambda: concepts.users(weight * classes[:, EARLIER])),
@@ -61,15 +80,16 @@ class Profiles:
             "concepts": Channel(owners, specific),
             "phrases": Channel(concepts.providers((density / (concepts.by_item(density) + 1e-12)) ** 2), specific),
             "whole title": Channel(
-                concepts.providers(is_title / concepts.frequency**0.25), lambda: concepts.users(weight * ~is_title)
+                concepts.providers(is_title / concepts.frequency**TITLE_SHARING),
+                lambda: concepts.users(weight * ~is_title),
             ),
         }
 
     def _word_channels(self) -> dict[str, Channel]:
         words, word, tf_idf = self.words, self.word, self.tf_idf
         count, flags = word["count"].astype(np.float32), word["flags"]
-        reach = np.minimum(255 * EDGE_WORDS / self.lengths, 85)[words.page]
-        opening, closing = word["first"] <= reach, word["last"] >= 255 - reach
+        reach = np.minimum(PAGE_END * EDGE_WORDS / self.lengths, PAGE_END // 3)[words.page]
+        opening, closing = word["first"] <= reach, word["last"] >= PAGE_END - reach
         about = words.providers(tf_idf)
         title = words.specificity * self.in_title
         title = words.providers(title / (words.by_page(title) + 1e-3)[words.page])
@@ -86,11 +106,14 @@ class Profiles:
         }
 
     def traits(self) -> dict[str, np.ndarray]:
+        """For each of TRAITS, an array of shape (pages,)."""
         words, word, concepts, classes = self.words, self.word, self.concepts, self.concept["classes"]
 
         def mean(values: np.ndarray, weights: np.ndarray, entries: Entries = words) -> np.ndarray:
             overall = (values * weights).sum() / (weights.sum() + 1e-6)
-            return (entries.by_page(values * weights) + 0.1 * overall) / (entries.by_page(weights) + 0.1)
+            return (entries.by_page(values * weights) + CORPUS_PRIOR * overall) / (
+                entries.by_page(weights) + CORPUS_PRIOR
+            )
 
         term = classes[:, TAUGHT:].sum(axis=1)
         return {
@@ -98,7 +121,7 @@ class Profiles:
             "title rarity": mean(word["rarity"], self.in_title),
             "title length": np.log1p(words.by_page(self.in_title)),
             "title spread": mean(np.log(words.frequency), self.in_title),
-            "teaching": np.log(concepts.by_page(classes[:, TAUGHT]) + 0.3) - np.log(self.lengths) / 2,
+            "teaching": np.log(concepts.by_page(classes[:, TAUGHT]) + TEACHING_PRIOR) - np.log(self.lengths) / 2,
             "relying": mean(classes[:, EARLIER] / (term + 1e-6), term, concepts),
             "foreshadowing": mean(classes[:, LATER] / (term + 1e-6), term, concepts),
             "taught spread": mean(np.log(concepts.frequency), classes[:, TAUGHT], concepts),

@@ -11,8 +11,11 @@ from scipy import sparse
 
 from ...schema import Document, Topic
 
-RESOLUTION = 3.0
-BOOK_PAGES = 130
+RESOLUTION, BOOK_PAGES = 3.0, 130  # of the modularity, for a corpus of so many pages or more
+LONE_RESOLUTION = 0.3  # for a page by itself in a declared order, which has only two neighbours to join
+SIZE_DAMPING = 0.75  # the power of their expected tie by which two topics' tie is divided
+OVERVIEW_SHARE = 0.25  # of the mean length of its topic's pages
+TITLE_WEIGHT = 3  # of a concept that a page's title names, for naming the topic
 MOST_ROUNDS = 60
 LEAST_NAMING_WEIGHT = 3.0
 
@@ -33,13 +36,14 @@ def group(affinity: sparse.csr_array, consecutive: bool = False, resolution: flo
         alone = np.bincount(topic) == 1  # One page is no topic, so it joins another on a weaker tie.
         wanted = (
             ties.data
-            > np.where(alone[row] | alone[column], min(resolution, 0.3 if consecutive else 1), resolution) * expected
+            > np.where(alone[row] | alone[column], min(resolution, LONE_RESOLUTION if consecutive else 1), resolution)
+            * expected
         )
         wanted &= abs(row - column) == 1 if consecutive else row != column
         if not wanted.any():
             break
         row, column = row[wanted], column[wanted]
-        closeness = (ties.data[wanted] / expected[wanted] ** 0.75).astype(np.float32)
+        closeness = (ties.data[wanted] / expected[wanted] ** SIZE_DAMPING).astype(np.float32)
         best = np.zeros(len(strength), np.float32)
         np.maximum.at(best, row, closeness)
         tied = np.flatnonzero(closeness == best[row])
@@ -67,14 +71,21 @@ def name_topics(groups: Sequence[Sequence[Document]]) -> Iterator[Topic]:
 def _name(pages: Sequence[Document], everywhere: Counter[str]) -> str:
     """A short first page is an overview, and its title names the topic, as it does where no concept runs through."""
     title = _unnumbered(pages[0].title)
-    if pages[0].words < fmean(page.words for page in pages) / 4 and title.lower() not in ("introduction", "overview"):
+    if pages[0].words < fmean(page.words for page in pages) * OVERVIEW_SHARE and title.lower() not in (
+        "introduction",
+        "overview",
+    ):
         return title
     here = Counter(concept.name for page in pages for concept in page.concepts)
     weights: dict[str, float] = {}
     for page in pages:
         heading = page.title.lower()
         for concept in page.concepts:
-            weight = math.log(concept.count or 1) + 3 * (concept.name.lower() in heading) + (concept.role == "outcome")
+            weight = (
+                math.log(concept.count or 1)
+                + TITLE_WEIGHT * (concept.name.lower() in heading)
+                + (concept.role == "outcome")
+            )
             weights[concept.name] = (
                 weights.get(concept.name, 0) + weight * here[concept.name] / everywhere[concept.name]
             )

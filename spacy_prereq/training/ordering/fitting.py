@@ -39,7 +39,7 @@ def _hidden(start: Network | None, units: int) -> tuple[int]:
 
 def _chances(orderings: Sequence[Ordering]) -> np.ndarray:
     """Books count alike, those of a large family less, and large corpora less often since they take longer."""
-    keys = [(each.sample.book.partition("@")[0], each.pairs.size >= SMALLEST_BOOK) for each in orderings]
+    keys = [(each.sample.cut_from or each.sample.book, each.pairs.size >= SMALLEST_BOOK) for each in orderings]
     alike = Counter(keys)
     books = Counter(
         family for family, _ in {(each.sample.family, key[0]) for each, key in zip(orderings, keys, strict=True)}

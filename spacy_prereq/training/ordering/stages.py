@@ -82,7 +82,7 @@ def _page_lessons(sample: Sample, plan: Plan) -> list[Ordering]:
 
 
 def _chapters(sample: Sample, plan: Plan) -> list[Labelled]:
-    if sample.chapter.max() <= 1 or sample.recut:
+    if sample.chapter.max() <= 1 or sample.cut_from:
         return []
     same = sample.chapter[plan.pairs.source] == sample.chapter[plan.pairs.target]
     return [Labelled(sample.family, plan.pairs.inputs(context=plan.topic_context), same)]

@@ -11,7 +11,8 @@ from scipy.optimize import minimize_scalar
 
 from ...sequencing.default.contents import Contents
 from ...sequencing.default.model import OrderModel, pair_units
-from ...sequencing.default.pairs import Pairs
+from ...sequencing.default.pairs import PAGE_FEATURES, Pairs
+from ...sequencing.default.profiles import CHANNELS
 from .samples import Sample
 from .stages import ALL, StagedFit
 
@@ -48,9 +49,8 @@ def folds_of(samples: Sequence[Sample]) -> list[int]:
 
 def _pairs_without(dropped: Collection[str], contents: Contents) -> Pairs:
     pairs = pair_units(contents)
-    kept = np.array([name.partition(",")[0] not in dropped for name in pairs.names])
-    channels = pairs.flows.shape[1]
-    return replace(pairs, flows=pairs.flows * kept[:channels], traits=pairs.traits * kept[channels:])
+    flows, traits = ([name.partition(",")[0] not in dropped for name in names] for names in (CHANNELS, PAGE_FEATURES))
+    return replace(pairs, flows=pairs.flows * np.array(flows), traits=pairs.traits * np.array(traits))
 
 
 class CrossValidation(StagedFit):
