@@ -141,8 +141,13 @@ def put_document(doc: Doc, document: Document, names: Mapping[int, str], spans_k
     annotations.put_roles(doc, document)
 
 
+def prediction_of(doc: Doc) -> Prediction:
+    """What the classifier made of the Doc by itself."""
+    return Prediction(*annotations.require(doc, annotations.PREDICTION)["prediction"])
+
+
 def record_of(doc: Doc) -> Record:
     """What the corpus step needs of an annotated Doc."""
-    source, stored = source_of(doc), annotations.require(doc, annotations.PREDICTION)
+    source, prediction = source_of(doc), prediction_of(doc)
     source.title = source.title or source.id
-    return make_record(source, page_of(doc), Prediction(*stored["prediction"]))
+    return make_record(source, page_of(doc), prediction)

@@ -8,7 +8,7 @@ from html import escape
 from typing import Any
 
 from docutils import frontend, nodes, utils
-from docutils.parsers.rst import Directive, Parser, directives
+from docutils.parsers.rst import Directive, Parser, directives, states
 
 from ..schema import InputError, Source
 from .aligned import AlignedHtml
@@ -19,6 +19,7 @@ from .resource import Resource
 from .sphinx import OPTION, directive_kind, role_html, toctree_targets, unread_warning, with_toctree
 
 LONGEST_LINE = 50_000
+_LONG_RUN = re.compile(r"(?<!\S)(\S{1000,})")
 
 # Every directive is renamed to one of ours, which leaves docutils' own table as other users of it expect.
 _OURS = "spacy-prereq-directive"
@@ -51,7 +52,7 @@ def read(resource: Resource) -> Source:
         raise InputError(f"{resource.id}: it has a line of more than {LONGEST_LINE:,} characters")
     document = utils.new_document(resource.id, copy.copy(_settings()))
     try:
-        Parser().parse(_DIRECTIVE.sub(rf"\1{_OURS}:: \2", text.replace("\0", "")), document)
+        Parser(inliner=_inliner()).parse(_DIRECTIVE.sub(rf"\1{_OURS}:: \2", text.replace("\0", "")), document)
         writer = _Writer(document, text)
     except RecursionError:
         raise InputError(f"{resource.id}: its blocks are nested too deeply") from None
@@ -59,6 +60,23 @@ def read(resource: Resource) -> Source:
     source.navigation = with_toctree(source.navigation, writer.toctree)
     source.warnings += dict.fromkeys(writer.warnings)
     return whole.located(source)
+
+
+def _inliner() -> states.Inliner:
+    """docutils' search for links costs a run without spaces its length squared, so a very long one stays plain text."""
+    inliner = states.Inliner()  # It reads its patterns from its own class, so a subclass would not work.
+    parse = inliner.parse
+
+    def parse_around(text: str, *context: Any) -> tuple[list[nodes.Node], list[nodes.Node]]:
+        found, messages = [], []
+        for number, part in enumerate(_LONG_RUN.split(text)):
+            inline, more = ([nodes.Text(part)], []) if number % 2 else parse(part, *context)
+            found += inline
+            messages += more
+        return found, messages
+
+    inliner.parse = parse_around
+    return inliner
 
 
 @cache

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from spacy.language import Language
 
-from ..components.conversion import record_of, to_doc
 from ..material import Entry, notice, read_entry
 from ..material.storage import LocalStore, Store, extension
 from ..pipeline import Recipe
@@ -21,6 +20,7 @@ from ..schema import InputError, Notice
 from .cache import Cache
 from .packing import Saved, pack, unpack
 from .signature import code_digest, digest, settings_digest
+from .slices import annotate_source
 from .tuning import tuned
 
 BATCH_BYTES, BATCH_FILES = 1_000_000, 128
@@ -93,7 +93,7 @@ class Annotator:
             sources = read_entry(entry, Resource(entry.id, data, load, entry.includes))
         except InputError as error:
             return Annotated([], [notice(entry.id, error)])
-        records = [record_of(self._nlp(to_doc(self._nlp, source))) for source in sources]
+        records = [annotate_source(self._nlp, source) for source in sources]
         if self._cache:
             with suppress(UnicodeEncodeError):  # MessagePack cannot hold half of a surrogate pair.
                 self._cache.put(key, pack(Saved(linked, records)))

@@ -1,3 +1,4 @@
+import pytest
 from docutils.core import publish_doctree
 from markup_checks import blocks, kinds, line_of, links, listings, resource, styled
 
@@ -109,3 +110,11 @@ def test_prose_that_starts_right_after_its_directive():
 def test_autodoc_is_reported_once():
     [warning] = read("Words.\n\n.. automodule:: a\n   :members:\n\n.. autoclass:: a.B\n").warnings
     assert "autodoc" in warning
+
+
+@pytest.mark.parametrize("unit", ["-", "a-", "/"])
+def test_a_very_long_run_without_spaces_is_plain_text(unit):
+    """Searched for links, each of these would take minutes."""
+    run = f"x{unit * 20_000}*y*"
+    source = rst.read(resource("a.rst", f"A **force** {run} is a *push*."))
+    assert source.text == f"A force {run} is a push."

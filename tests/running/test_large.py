@@ -2,16 +2,18 @@
 
 import numpy as np
 import pytest
-from running.pages import text
+from running.pages import EXAMPLE, text
 from scipy import sparse
 
-from spacy_prereq import InputError, analyze
+from spacy_prereq import InputError, analyze, load
 from spacy_prereq.arrays import numbered, rank_within, stable_order
 from spacy_prereq.classifiers.default import DefaultClassifier
 from spacy_prereq.classifiers.default.batches import BATCH_ROWS
 from spacy_prereq.classifiers.protocol import ConceptRows
 from spacy_prereq.features.in_corpus import SIGNALS
+from spacy_prereq.material import find, read_entry
 from spacy_prereq.model import shipped
+from spacy_prereq.running.slices import annotate_source
 from spacy_prereq.sequencing.batches import BATCH_WORDS
 from spacy_prereq.sequencing.default import pairs
 from spacy_prereq.sequencing.default.profiles import Channel
@@ -93,3 +95,26 @@ def test_sampled_flows_are_those_of_the_whole_product(pages, density):
     channel = Channel(sparse.csr_array(providers), lambda: sparse.csr_array(users))
     expected = (users @ providers.T)[target, source]
     np.testing.assert_allclose(pairs.sampled(channel, source, target, map), expected, rtol=1e-4)
+
+
+@pytest.mark.parametrize("concepts", [None, ["kinetic energy", "velocity", "net force"]])
+@pytest.mark.parametrize("most", [700, 3000])
+def test_a_page_that_is_annotated_in_slices_keeps_its_mentions_marks_and_sentences(tmp_path, concepts, most):
+    (tmp_path / "all.md").write_text("\n\n".join(path.read_text() for path in sorted(EXAMPLE.glob("*/*.md")) * 2))
+    nlp, [source] = load(concepts=concepts), read_entry(find(tmp_path, split=0).entries[0])
+    whole, sliced = annotate_source(nlp, source), annotate_source(nlp, source, most)
+    assert len(source.text) > 2 * most
+    assert (sliced.text, sliced.word_count, sliced.fingerprint) == (whole.text, whole.word_count, whole.fingerprint)
+    assert set(whole.sentences) <= set(sliced.sentences)
+    assert sliced.words[["key", "count", "flags"]].tolist() == whole.words[["key", "count", "flags"]].tolist()
+
+    def mentions(record):
+        return {(start, end, record.keys[concept], place) for start, end, concept, _, place in record.mentions.tolist()}
+
+    def marked(record):
+        return sorted((signature, record.keys[concept]) for signature, concept in record.marks if concept >= 0)
+
+    # A weak candidate is kept only in the slices where it has a likely mention.
+    assert mentions(sliced) == mentions(whole) if concepts else len(mentions(sliced) & mentions(whole)) > 100
+    assert marked(sliced) == marked(whole) != []
+    assert whole.scores[np.searchsorted(whole.keys, sliced.keys[sliced.scores.argmax()])] > 0.5
