@@ -1,10 +1,12 @@
 """The files that make up the material."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..readers import limits
 from ..readers.resource import NO_RULES, IncludeRules, Resource
 from ..schema import InputError, Notice
+from .accounting import Reason, files_of
 from .contents import Contents
 from .storage import Store, extension
 
@@ -40,8 +42,16 @@ class Material:
     root: str
     entries: list[Entry]  # sorted by id
     skipped: list[Notice] = field(default_factory=list)
-    contents: list[Contents] = field(default_factory=list)  # files such as mkdocs.yml, which only state an order
+    contents: list[Contents] = field(default_factory=list)  # the strongest first
     folders: tuple[str, ...] = ()  # where several paths were given, the folders below `root` that hold the material
+    left_out: list[Notice] = field(default_factory=list)  # on purpose, each with a `Reason`
+    warnings: list[Notice] = field(default_factory=list)
+
+    def unread(self, accounted: Iterable[str]) -> list[Notice]:
+        """`left_out`, with the entries that gave neither a document nor a notice with one of these ids."""
+        files = files_of(accounted)
+        outputs = (Notice(entry.id, Reason.OUTPUT.value) for entry in self.entries if entry.id not in files)
+        return sorted([*self.left_out, *outputs])
 
 
 def is_own_output(data: bytes) -> bool:

@@ -7,17 +7,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from urllib.parse import quote
 
 from ..readers import limits
 from ..registry import readers
-from ..schema import InputError, Notice
-from .contents import Contents, read_contents
+from ..schema import InputError
+from .accounting import UNPUBLISHED, count_files
 from .entries import Entry, Material, input_error, is_own_output
-from .inclusion import resolve_includes
-from .selection import Patterns
+from .patterns import Patterns
 from .storage import Item, LocalStore, RemoteStore, Store, extension, file_system
-from .walking import Walk
+from .survey import survey
+from .walking import Choice
 
 PathLike = str | os.PathLike[str]
 _ADDRESS = re.compile(r"([a-z][a-z0-9+]+)://", re.IGNORECASE)
@@ -30,11 +29,12 @@ def find(
     exclude: Iterable[str] = (),
     split: int | None = None,
     ignore: Iterable[PathLike] = (),
+    unpublished: bool = False,
 ) -> Material:
     """Lists the documents at `paths`. Raises InputError if a path is missing, or if there is nothing to read.
 
     `split` is the heading level at which every file is split, 0 for none, or None to split books alone. The files in
-    `ignore` are passed over where they lie in a folder.
+    `ignore` are passed over where they lie in a folder, and so are drafts and git-ignored files, unless `unpublished`.
     """
     given = [os.fspath(paths)] if isinstance(paths, str | os.PathLike) else [os.fspath(path) for path in paths]
     if not given or not all(given):
@@ -42,37 +42,16 @@ def find(
     if split is not None and not 0 <= split <= 6:
         raise InputError(f"cannot split at level {split}: give a heading level from 1 to 6, or 0 for no splitting")
     store, starts = _remote(given) if any(map(_ADDRESS.match, given)) else _local(given)
-    walk = Walk(store, Patterns(include), Patterns(exclude), _below(store.root, ignore), split)
-    for start in starts:
-        if start.kind == "folder":
-            walk.folder(start.name, store.items)
-        else:
-            walk.file(start.name, start.size, named=True)
-    material = walk.material()
-    if isinstance(store, LocalStore):
-        material.contents += _site_contents(Path(store.root))
+    patterns = Patterns(include, store.root), Patterns(exclude, store.root)
+    choice = Choice(*patterns, _below(store.root, ignore), unpublished, split)
+    material = survey(store, starts, choice)
     if not material.entries:
-        raise _nothing_found(given, material.skipped, bool(walk.include or walk.exclude))
-    resolve_includes(material, lambda path: path in walk.ignore or walk.exclude.match(path))
+        raise _nothing_found(given, material, bool(choice.include or choice.exclude))
     folders = {start.name if start.kind == "folder" else posixpath.dirname(start.name) for start in starts}
     material.folders = () if "" in folders else tuple(sorted(folders))
     if split is None:
         _mark_sole(material)
     return material
-
-
-def _site_contents(root: Path) -> list[Contents]:
-    """MkDocs keeps its table of contents beside the folder of pages, which is what users give."""
-    settings, prefix = root.parent / "mkdocs.yml", f"{quote(root.name)}/"
-    if not settings.is_file() or settings.is_symlink() or settings.stat().st_size > limits.FILE_BYTES:
-        return []
-    try:
-        targets = map(posixpath.normpath, read_contents(settings.name, settings.read_bytes()).targets)
-    except Exception:  # It was not given, so its faults are not this run's.
-        return []
-    return [
-        Contents(settings.name, tuple(target.removeprefix(prefix) for target in targets if target.startswith(prefix)))
-    ]
 
 
 def _local(given: list[str]) -> tuple[Store, list[Item]]:
@@ -122,10 +101,12 @@ def _below(root: str, paths: Iterable[PathLike]) -> set[str]:
     return {path.relative_to(base).as_posix() for path in resolved if path.is_relative_to(base)}
 
 
-def _nothing_found(given: list[str], skipped: list[Notice], filtered: bool) -> InputError:
-    if skipped:
+def _nothing_found(given: list[str], material: Material, filtered: bool) -> InputError:
+    if skipped := material.skipped:
         others = f" (and {len(skipped) - 1} more could not be read)" if len(skipped) > 1 else ""
         return InputError(f"{skipped[0].id}: {skipped[0].reason}{others}")
+    if any(reason in UNPUBLISHED for _, reason in material.left_out):
+        return InputError(f"{given[0]}: it holds no published page. {count_files((), (), material.left_out)}")
     cause = (
         "no document matches the patterns" if filtered else f"no file of a known type ({', '.join(readers.names())})"
     )

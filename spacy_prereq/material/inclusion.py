@@ -14,7 +14,6 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import import_module
 from types import ModuleType
-from urllib.parse import quote
 
 from ..readers.decoding import decode
 from ..readers.includes import Inclusion
@@ -75,7 +74,7 @@ def resolve_includes(material: Material, is_excluded: Callable[[str], bool]) -> 
     latex = [entry for entry in by_id.values() if extension(entry.id) == "tex"]
     by_id |= {entry.id: entry for entry in _latex_chapters(latex, is_excluded)}
     material.entries = [by_id[id] for id in sorted(by_id)]
-    material.contents += [Contents(main, tuple(f"/{quote(id)}" for id in (main, *ids))) for main, ids in books.items()]
+    material.contents += [Contents(main, (main, *ids), posixpath.basename(main)) for main, ids in books.items()]
 
 
 def _markup(entry: Entry) -> ModuleType:

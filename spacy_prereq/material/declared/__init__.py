@@ -1,8 +1,7 @@
 """The order that authors declare. Each kind of evidence makes claims, and a stronger kind overrules a weaker one."""
 
-import posixpath
-from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 from ...schema import Chain
 from ..entries import Material
@@ -24,19 +23,14 @@ def declared_chains(material: Material | None, pages: Sequence[Page]) -> list[Ch
     contents = material.contents if material else []
     claims = Claims(len(files.ids))
 
-    listed = defaultdict(list)
-    for file in contents:
-        name = "CNXML collection" if file.id.endswith(".xml") else posixpath.basename(file.id)
-        listed[name].append(files.resolve_all(file.id, file.targets))
-    for name, lists in listed.items():
-        for tier in largest_first(lists):
-            claims.add_paths(name, tier)
+    for evidence, group in groupby(contents, key=lambda each: each.evidence):
+        for tier in largest_first(files.numbers(each.pages) for each in group):
+            claims.add_paths(evidence, tier)
     paths = link_paths(files)
     claims.add_paths("next links", paths, adjacent=True)
     menus = find_menus(files)
     _add_menus(claims, menus.sidebars, menus.tables)
-    folders = {posixpath.dirname(file.id): file.position for file in contents if file.position is not None}
-    claims.add("front matter", positions(files, folders))
+    claims.add("front matter", positions(files))
     claims.add("numbered titles", numbered_titles(files, paths, claims.sources()))
     claims.add("numbered file names", numbered_names(files, paths, claims.sources()))
     _add_menus(claims, [], menus.lists)

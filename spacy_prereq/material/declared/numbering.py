@@ -47,16 +47,16 @@ def _folders(files: Files) -> dict[str, Folder]:
     return dict(folders)
 
 
-def positions(files: Files, stated: dict[str, float]) -> Iterator[Ranking]:
-    """A subfolder stands where its `_category_` file or its index page says."""
-    if not stated and all(navigation.position is None for navigation in files.navigation):
+def positions(files: Files) -> Iterator[Ranking]:
+    """A subfolder stands where its index page says."""
+    if all(navigation.position is None for navigation in files.navigation):
         return
     folders = _folders(files)
     for folder in folders.values():
         placed: dict[float, list[int]] = defaultdict(list)
         for path, members in folder.children.items():
             speakers = folders[path].opening if path in folders else members
-            position = stated.get(path, files.navigation[speakers[0]].position if speakers else None)
+            position = files.navigation[speakers[0]].position if speakers else None
             if position is not None:
                 placed[position] += members
         if len(placed) > 1:

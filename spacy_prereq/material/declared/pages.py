@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 from unicodedata import normalize
 from urllib.parse import unquote, urljoin, urlsplit
@@ -91,6 +91,10 @@ class Files:
             except ValueError:
                 del self._addresses[id]
         return {key: self._by_id[ids[0]] for key, ids in claimed.items() if len(ids) <= 2}
+
+    def numbers(self, ids: Iterable[str]) -> tuple[int, ...]:
+        """Those of the files that are present."""
+        return tuple(self._by_id[id] for id in ids if id in self._by_id)
 
     def resolve(self, origin: str, target: str) -> int | str:
         """The file that a link leads to, or else a name for the missing page, the same from wherever it is linked."""

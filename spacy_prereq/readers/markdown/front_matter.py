@@ -2,8 +2,9 @@
 
 import json
 import re
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -30,10 +31,21 @@ _TITLE_KEY = re.compile(r'^title[ \t]*+[:=]|"title"\s*+:|\btitle: "', re.MULTILI
 _NO_TITLE = re.compile(r"null$|~$|#|\{\{")  # nothing, a comment, or a template's variable
 _CODE = re.compile(r"`([^`]++)`")
 _DIRECTIVE = re.compile(r"[ \t]*+#[ \t]*+(spacy-prereq:[^<>]*+)$")
-_POSITION = re.compile(
-    r"""^[ \t]*+(?:sidebar_position|weight|nav_order|order)[ \t]*+[:=][ \t]*+["']?(-?\d{1,15}(?:\.\d+)?)\b""",
-    re.MULTILINE,
+_NUMBER = re.compile(r"[-+]?\d{1,15}(?:\.\d++)?")
+_POSITIONS = ("sidebar_position", "weight", "nav_order", "order")
+# What the site generators read, to place a page or to leave it out.
+_PLACING = frozenset(
+    {*_POSITIONS, "title", "linktitle", "date", "id", "draft", "published", "publish"}
+    | {"parent", "grand_parent", "ancestor", "child_nav_order", "nav_exclude"}
 )
+_FIELD = re.compile(r"""([ \t]*+)["']?([\w.$@-]++)["']?[ \t]*+[:=](.*)""")
+_TABLE = re.compile(r"\[\[?[\w.\"-]++\]\]?\s*+")
+# What a Hugo section passes on to all its pages.
+_CASCADE = re.compile(r"^(?:cascade:.*+(?:\n[ -].*+)*+|\[\[?cascade(?s:.*))", re.MULTILINE)
+_DRAFT = re.compile(r"\bdraft\"?[ \t]*+[:=][ \t]*+true")
+_VALUE = re.compile(r"""\s*+(?:"([^"]*+)"|'([^']*+)'|((?:[^#]|(?<=\S)#)*+))""")
+
+Fields = dict[str, str]
 
 
 class FrontMatter(NamedTuple):
@@ -43,22 +55,52 @@ class FrontMatter(NamedTuple):
 
 
 def split_front_matter(text: str) -> tuple[FrontMatter, str]:
-    """Blank lines take its place. Only two fields are read, so a slip in another does no harm."""
+    """Blank lines take its place. It is read line by line, so a slip in one field does no harm to another."""
+    written, end = _find(text)
+    return (_front_matter(written, text), _blanked(text[:end]) + text[end:]) if end else (FrontMatter(), text)
+
+
+def read_fields(text: str) -> Fields:
+    """The fields that place a page or leave it out, as text, by their names in lower case."""
+    written = _find(text)[0]
+    cascade = _CASCADE.search(written)
+    is_passed_on = cascade and _DRAFT.search(cascade[0]) and "target" not in cascade[0]
+    return _top_fields(written) | ({"cascade.draft": "true"} if is_passed_on else {})
+
+
+def number(fields: Mapping[str, Any], name: str) -> float | None:
+    """A field's value, if that is a number."""
+    return float(value) if _NUMBER.fullmatch(value := str(fields.get(name))) else None
+
+
+def _find(text: str) -> tuple[str, int]:
+    """The fields, as YAML or TOML, and the offset at which the front matter ends."""
     if _JSON.match(text):
         with suppress(ValueError, RecursionError):
             fields, end = json.JSONDecoder().raw_decode(text)
             if isinstance(fields.get("title"), str) and not text[end:].partition("\n")[0].strip():
-                written = "".join(
-                    f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in fields.items()
-                )
-                return _fields(written, text), "\n" * text.count("\n", 0, end) + text[end:]
+                lines = (f"{name}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in fields.items())
+                return "".join(lines), end
     if match := _ELIXIR.match(text):
-        title = _ELIXIR_TITLE.search(match[1])
-        return _fields(title[1] if title else "", text), _blanked(match[0]) + text[match.end() :]
+        return title[1] if (title := _ELIXIR_TITLE.search(match[1])) else "", match.end()
     match = _FENCED.match(text) or _UNFENCED.match(text)
     if not match or not _FIRST_FIELD.match(match[2]) or (_PROSE.search(match[2]) and not _TITLE.search(match[2])):
-        return FrontMatter(), text
-    return _fields(match[2], text), _blanked(match[0]) + text[match.end() :]
+        return "", 0
+    return match[2], match.end()
+
+
+def _top_fields(written: str) -> Fields:
+    """Those within another, such as the weight of a menu's entry, are not the page's."""
+    fields: Fields = {}
+    margin = None
+    for line in written.split("\n"):
+        if _TABLE.fullmatch(line):
+            break
+        if field := _FIELD.match(line):
+            margin = field[1] if margin is None else margin
+            if field[1] == margin and (name := field[2].lower()) in _PLACING and (value := _VALUE.match(field[3])):
+                fields.setdefault(name, (value[1] or value[2] or value[3] or "").strip())
+    return {name: value for name, value in fields.items() if value}
 
 
 def _blanked(front_matter: str) -> str:
@@ -67,12 +109,15 @@ def _blanked(front_matter: str) -> str:
     return "\n".join(f"<!-- {comment[1]} -->" if comment else "" for comment in comments)
 
 
-def _fields(written: str, text: str) -> FrontMatter:
-    title, position = _TITLE.search(written), _POSITION.search(written)
+def _front_matter(written: str, text: str) -> FrontMatter:
+    title, fields = _TITLE.search(written), _top_fields(written)
+    if number(fields, "weight") == 0:  # which to Hugo is no weight
+        del fields["weight"]
+    positions = (position for name in _POSITIONS if (position := number(fields, name)) is not None)
     key = title and _TITLE_KEY.search(text)
     return FrontMatter(
         one_line(_scalar(title[1].strip()[:400])) if title else "",
-        float(position[1]) if position else None,
+        next(positions, None),
         text.count("\n", 0, key.start()) + 1 if key else 1,
     )
 
@@ -84,8 +129,8 @@ def with_title(source: Source, title: str, line: int) -> Source:
     builder = SourceBuilder(source.id)
     builder.line = line
     builder.block("heading", 1)
-    for number, piece in enumerate(_CODE.split(title)):
-        builder.add(piece, heading_style(1) | (Style.CODE if number % 2 else 0))
+    for place, piece in enumerate(_CODE.split(title)):
+        builder.add(piece, heading_style(1) | (Style.CODE if place % 2 else 0))
     builder.append(source)
     return builder.build(navigation=source.navigation)
 

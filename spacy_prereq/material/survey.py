@@ -1,0 +1,93 @@
+"""From what the walk meets to the material: takes out drafts and included files, and adds the sites' orders."""
+
+import os
+import posixpath
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from ..schema import Notice
+from .accounting import Reason
+from .declared.generators import find_declarations, is_contents_page
+from .drafts import find_drafts, with_front_matter
+from .entries import Material
+from .ignoring import is_ignored_with_folders, outer_rules
+from .inclusion import REQUESTS, resolve_includes
+from .storage import Item, LocalStore, RemoteStore, Store
+from .walking import Choice, Scope, Walk, printable
+
+FOLDERS_ABOVE = 4  # how far up a site's settings are looked for, where no repository shows the top
+
+
+def survey(store: Store, starts: list[Item], choice: Choice) -> Material:
+    """The material at `starts`, which are the files and folders that the user gave."""
+    walk, above = _walk(store, starts, choice)
+    pages = with_front_matter(walk.site, walk.entries)
+    if isinstance(store, RemoteStore):
+        with ThreadPoolExecutor(REQUESTS) as pool:
+            list(pool.map(walk.site.fields, pages))
+    declared = find_declarations(walk.site, store.root, walk.settings, pages, above)
+    named = {start.name for start in starts}
+    drafts = () if choice.unpublished else (*find_drafts(walk.site, pages), *declared.drafts)
+    unasked = (path for path in drafts if path not in named and posixpath.basename(path) not in choice.include.names)
+    _leave(walk, unasked, Reason.DRAFT)
+    _leave(walk, [path for path in walk.settings if is_contents_page(walk.site, path)], Reason.SETTINGS)
+
+    entries = sorted(walk.entries.values(), key=lambda entry: entry.id)
+    material = Material(store.root, entries, sorted(walk.skipped.union(declared.faults)), declared.contents)
+    if entries:
+        resolve_includes(material, lambda path: path in choice.ignore or choice.exclude.match(path))
+    kept = {entry.path for entry in material.entries}
+    _leave(walk, [path for path in walk.entries if path not in kept], Reason.PART)
+    kept.update(id for id, _ in material.skipped)
+    material.left_out = sorted(
+        Notice(printable(path), why.value) for path, why in walk.left_out.items() if path not in kept
+    )
+    for option, patterns in (("--include", choice.include), ("--exclude", choice.exclude)):
+        material.warnings += (
+            Notice(pattern, f"this pattern of {option} matches nothing") for pattern in patterns.unused()
+        )
+    return material
+
+
+def _leave(walk: Walk, paths: Iterable[str], reason: Reason) -> None:
+    for path in paths:
+        if walk.entries.pop(path, None):
+            walk.left_out[path] = reason
+
+
+def _walk(store: Store, starts: list[Item], choice: Choice) -> tuple[Walk, list[Path]]:
+    """Also gives the folders above what was given, highest first."""
+    walk, root = Walk(store, choice), Path(store.root)
+    above: dict[Path, list[Path]] = {}
+    for name, kind, size in sorted(starts):
+        if (parent := (root / name).parent) not in above:
+            above[parent] = _up_from(parent) if isinstance(store, LocalStore) else []
+        scope = Scope(None if choice.unpublished else ())
+        if kind != "folder":
+            walk.file(name, size, scope, is_given=True)
+            continue
+        if not choice.unpublished:
+            scope = Scope(tuple(outer_rules(root, above[parent])))
+        count = len(walk.entries)
+        walk.folder(name, scope, is_given=True)
+        # A built site is often ignored twice: by its folder's name, and by `*.html`.
+        if len(walk.entries) == count and scope.rules and _is_ignored_itself(root / name, above[parent]):
+            walk.folder(name, Scope(), is_given=True)
+    tops = (
+        []
+        if all(os.path.lexists(root / start.name / ".git") for start in starts)
+        else {top for each in above.values() for top in each}
+    )
+    return walk, sorted(tops, key=lambda top: (len(top.parts), top))
+
+
+def _up_from(folder: Path) -> list[Path]:
+    """The folder and those above it, highest first, as far as the top of its repository."""
+    folders = [folder, *folder.parents]
+    count = next((count for count, each in enumerate(folders, 1) if os.path.lexists(each / ".git")), FOLDERS_ABOVE)
+    return folders[:count][::-1]
+
+
+def _is_ignored_itself(folder: Path, above: list[Path]) -> bool:
+    return is_ignored_with_folders(list(outer_rules(above[0], above)), folder.relative_to(above[0]).as_posix(), True)
