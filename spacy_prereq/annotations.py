@@ -73,6 +73,7 @@ def put_source(doc: Doc, source: Source) -> None:
         navigation.menus,
         navigation.position,
         navigation.address,
+        navigation.listing,
     )
     put(doc, SOURCE, stored, built=source.text)  # `doc.text` joins all the tokens each time.
 

@@ -48,6 +48,7 @@ def analyze(
     exclude: Iterable[str] = (),
     split: int | None = None,
     ignore: Iterable[Path] = (),
+    unpublished: bool = False,
     strict: bool = False,
     jobs: int | None = 1,
     cache: bool | Path = False,
@@ -61,6 +62,7 @@ def analyze(
         paths: a file or folder, or several.
         include, exclude: patterns of the files to read, and to leave out.
         ignore: paths that are not material.
+        unpublished: also read drafts and git-ignored pages. Whatever is not read is named in `course.left_out`.
         split: the level of heading at which to cut files into pages, or 0 for no cuts. By default a lone book is cut.
         strict: raise InputError for a file that cannot be read, where it would be listed in `course.skipped`.
 
@@ -94,7 +96,9 @@ def analyze(
     if isinstance(model, Language):
         raise InputError("model= takes a path; with a pipeline, use sequence(nlp.pipe(read(nlp, paths)), nlp=nlp)")
     settings = [each for each in (concepts, order, corrections) if isinstance(each, str | PathLike)]
-    material = find(paths, include=include, exclude=exclude, split=split, ignore=[*ignore, *settings])
+    material = find(
+        paths, include=include, exclude=exclude, split=split, ignore=[*ignore, *settings], unpublished=unpublished
+    )
     fixes = _corrections(corrections)
     listed = [] if concepts is None else read_terms(concepts)
     recipe = Recipe(
@@ -128,7 +132,8 @@ def analyze(
             spread=spread,
             threads=threads,
         )
-    course.warnings += unmatched(listed, records)
+    course.warnings += material.warnings + unmatched(listed, records)
+    course.left_out = material.unread(each.id for each in (*records, *skipped))
     return replace(course, skipped=sorted(skipped + course.skipped), root=material.root, folders=material.folders)
 
 

@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from .components.conversion import matching_of, put_document, to_doc
 from .course import Course
 from .material import find, read_entry
+from .material.contents import placed, places_in
 from .readers.html import read_markup
 from .schema import InputError
 from .text.folding import key_of
@@ -23,16 +24,22 @@ Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
 def read(
-    nlp: Language, paths: Paths, *, include: Iterable[str] = (), exclude: Iterable[str] = (), split: int | None = None
+    nlp: Language,
+    paths: Paths,
+    *,
+    include: Iterable[str] = (),
+    exclude: Iterable[str] = (),
+    split: int | None = None,
+    unpublished: bool = False,
 ) -> Iterator[Doc]:
     """One Doc for each document at `paths`, tokenised and with its formatting, ready for `nlp.pipe`.
 
-    `include`, `exclude` and `split` are as for `analyze`. Read all paths in one call, so that the ids are distinct.
+    The keywords are as for `analyze`. Read all paths in one call, so that the ids are distinct.
     A bad file among good ones gives a warning; with no good one, InputError.
     """
-    material = find(paths, include=include, exclude=exclude, split=split)
+    material = find(paths, include=include, exclude=exclude, split=split, unpublished=unpublished)
     faults = [f"{id}: {reason}" for id, reason in material.skipped]
-    found = False
+    found, places = False, places_in(material.contents)
     for entry in material.entries:
         try:
             sources = read_entry(entry)
@@ -40,11 +47,13 @@ def read(
             faults.append(str(error))
             continue
         found = found or bool(sources)
-        yield from (to_doc(nlp, source) for source in sources)
+        yield from (to_doc(nlp, placed(source, places.get(entry.id))) for source in sources)
     if faults and not found:
         raise InputError(faults[-1])
     for fault in faults:
         warnings.warn(f"skipped {fault}", stacklevel=2)
+    for pattern, reason in material.warnings:
+        warnings.warn(f"{pattern}: {reason}", stacklevel=2)
 
 
 def from_html(nlp: Language, markup: "str | bytes | BeautifulSoup", id: str = "") -> Doc:

@@ -85,6 +85,7 @@ class Navigation:
     menus: tuple[tuple[str, ...], ...] = ()  # each table of contents, sidebar or toctree
     position: float | None = None  # from front matter, or a part's number within its file
     address: str | None = None  # where the page was published
+    listing: tuple[str, str, int] | None = None  # in a site's order: its key, what declares it, and the file's place
 
 
 @dataclass(slots=True)

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from ..schema import Document, InputError
-from .source import add_source_arguments, course_from
+from .source import add_source_arguments, course_from, files_line, is_saved
 
 if TYPE_CHECKING:
     from ..course import Course
@@ -32,12 +32,14 @@ def run(arguments: Namespace) -> int:
     if arguments.quiet and not arguments.output and not arguments.records:
         raise InputError("--quiet with no -o would show and save nothing")
     check_targets(arguments.output, [*arguments.sources, *settings])
-    course = course_from(arguments, tuple(arguments.output))
+    course = course_from(arguments, tuple(arguments.output), has_summary=not arguments.quiet)
     for path in sorted(arguments.output, key=lambda path: not path.endswith(".json")):  # The rest can be made from it.
         save(course, path)
     if not arguments.quiet:
         for line in table(course, PAGES_SHOWN if arguments.output else len(course.order)):
             print(line.rstrip())
+        if not is_saved(arguments):
+            print(files_line(course))
     return 0
 
 

@@ -26,6 +26,7 @@ ANALYSIS_OPTIONS = (
     "include",
     "exclude",
     "split",
+    "unpublished",
 )
 MEASURES = ("rtf", "tfidf", "entropy", "c-value", "nc-value")
 NOTICES_SHOWN = 20
@@ -36,6 +37,10 @@ def add_source_arguments(parser: ArgumentParser) -> None:
     files = parser.add_argument_group("what to read")
     files.add_argument("--include", action="append", metavar="PATTERN", help="read only the files that match")
     files.add_argument("--exclude", action="append", metavar="PATTERN", help="leave out the files that match")
+    files.add_argument(
+        "--unpublished", action="store_true", default=None, help="also read drafts and git-ignored pages"
+    )
+    files.add_argument("--list-left-out", action="store_true", help="name each file that is not read, with the reason")
     files.add_argument("--split", type=_level, metavar="LEVEL", help="cut files at headings of level 1 to 6, or 'off'")
     files.add_argument("--strict", action="store_true", help="stop at a file that cannot be read")
     known = parser.add_argument_group("what you know")
@@ -61,9 +66,15 @@ def _level(value: str) -> int:
     return 0 if value == "off" else int(value)
 
 
-def course_from(arguments: Namespace, outputs: tuple[str, ...] = ()) -> "Course":
+def is_saved(arguments: Namespace) -> bool:
+    """Whether the source is a saved course."""
+    return len(arguments.sources) == 1 and arguments.sources[0].lower().endswith(".json")
+
+
+def course_from(arguments: Namespace, outputs: tuple[str, ...] = (), has_summary: bool = False) -> "Course":
+    """With `has_summary`, the command prints `files_line` itself."""
     options = {name: value for name in ANALYSIS_OPTIONS if (value := getattr(arguments, name)) is not None}
-    if len(arguments.sources) == 1 and arguments.sources[0].lower().endswith(".json"):
+    if is_saved(arguments):
         given = [*options, "records", "scheduler"]
         course = _saved(arguments, [name for name in given if f"--{name.replace('_', '-')}" in arguments.argv])
     else:
@@ -82,7 +93,18 @@ def course_from(arguments: Namespace, outputs: tuple[str, ...] = ()) -> "Course"
             )
     _report("skipped", course.skipped)
     _report("warning", course.warnings)
+    for id, reason in course.left_out if arguments.list_left_out else ():
+        _say(f"left out: {id}: {reason}")
+    if course.left_out and not has_summary:
+        _say(files_line(course))
     return course
+
+
+def files_line(course: "Course") -> str:
+    """Accounts for every file that the run met."""
+    from ..material.accounting import count_files
+
+    return count_files(course.order, course.skipped, course.left_out)
 
 
 def _saved(arguments: Namespace, needless: list[str]) -> "Course":
@@ -117,9 +139,13 @@ def _saved(arguments: Namespace, needless: list[str]) -> "Course":
 
 def _report(kind: str, notices: list[Notice]) -> None:
     for id, reason in notices[:NOTICES_SHOWN]:
-        print("".join(filter(str.isprintable, f"spacy-prereq: {kind}: {id}: {reason}")), file=sys.stderr)
+        _say(f"{kind}: {id}: {reason}")
     if len(notices) > NOTICES_SHOWN:
-        print(f"spacy-prereq: {kind}: {len(notices) - NOTICES_SHOWN} more, which a course.json lists", file=sys.stderr)
+        _say(f"{kind}: {len(notices) - NOTICES_SHOWN} more, which a course.json lists")
+
+
+def _say(message: str) -> None:
+    print("".join(filter(str.isprintable, f"spacy-prereq: {message}")), file=sys.stderr)
 
 
 @contextmanager

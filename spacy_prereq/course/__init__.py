@@ -56,6 +56,8 @@ class Course:
     # Where several paths were given, the folders below `root` that hold the material; nothing else may be exported.
     folders: tuple[str, ...] = field(default=(), compare=False)
     concept_ids: dict[str, str] = field(default_factory=dict)  # by name; see `id_of`
+    # The files that were not read on purpose, and why. It is never saved, since it names drafts.
+    left_out: list[Notice] = field(default_factory=list, compare=False)
 
     def __post_init__(self) -> None:
         self.documents = Documents(self.documents)

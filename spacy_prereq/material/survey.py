@@ -31,7 +31,7 @@ def survey(store: Store, starts: list[Item], choice: Choice) -> Material:
     drafts = () if choice.unpublished else (*find_drafts(walk.site, pages), *declared.drafts)
     unasked = (path for path in drafts if path not in named and posixpath.basename(path) not in choice.include.names)
     _leave(walk, unasked, Reason.DRAFT)
-    _leave(walk, [path for path in walk.settings if is_contents_page(walk.site, path)], Reason.SETTINGS)
+    _leave(walk, [path for path in pages if is_contents_page(walk.site, path)], Reason.SETTINGS)
 
     entries = sorted(walk.entries.values(), key=lambda entry: entry.id)
     material = Material(store.root, entries, sorted(walk.skipped.union(declared.faults)), declared.contents)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -33,13 +34,14 @@ def read(resource: Resource) -> Source:
     file_lines: list[int] = []
     toctree: list[str] = []
     warnings: list[str] = []
-    title, title_line = "", 1
+    title, title_line, position = "", 1, None
     for kind, written in cells:
         source = unix_newlines("".join(written))
         lines = finder.lines_of(written)
         if not pieces and kind != "code":
             front_matter, source = split_front_matter(source)
             title, title_line = front_matter.title, lines[min(front_matter.line, len(lines)) - 1]
+            position = front_matter.position
         markup, entries, unread = to_html(source) if kind == "markdown" else (_other_cell(kind, source), [], [])
         pieces.append(_enclosed(markup))
         toctree += entries
@@ -48,7 +50,7 @@ def read(resource: Resource) -> Source:
     notebook = read_page("\n".join(pieces), resource)
     notebook.lines = [(offset, file_lines[min(line, len(file_lines)) - 1]) for offset, line in notebook.lines]
     notebook.comments = [Comment(file_lines[line - 1], comment) for line, comment in notebook.comments]
-    notebook.navigation = with_toctree(notebook.navigation, toctree)
+    notebook.navigation = replace(with_toctree(notebook.navigation, toctree), position=position)
     notebook.warnings += dict.fromkeys(warnings)
     return with_title(notebook, title, title_line)
 

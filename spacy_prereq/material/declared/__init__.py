@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from ...schema import Chain
+from ..contents import from_places
 from ..entries import Material
 from .claims import Claims
 from .links import link_paths
@@ -20,7 +21,7 @@ def declared_chains(material: Material | None, pages: Sequence[Page]) -> list[Ch
     Where a declaration leaves pages level, as a numbered folder does its files, they keep their order in `pages`.
     """
     files = Files(pages)
-    contents = material.contents if material else []
+    contents = material.contents if material else from_places(files.listings.items())
     claims = Claims(len(files.ids))
 
     for evidence, group in groupby(contents, key=lambda each: each.evidence):

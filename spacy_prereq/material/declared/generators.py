@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
+from ...readers.markdown.front_matter import split_front_matter
 from ...schema import Notice
 from ..contents import Contents
 from ..entries import input_error, notice
@@ -125,8 +126,10 @@ def find_declarations(
 
 
 def is_contents_page(site: Site, path: str) -> bool:
-    """Whether this Markdown file is a site's table of contents, and no page of it."""
+    """Whether this Markdown file only states an order: a table of contents, or a Hugo section's bare front matter."""
     name = posixpath.basename(path)
+    if name == "_index.md":
+        return bool(site.fields(path)) and not split_front_matter(site.page_text(path))[1].strip()
     return name == "_sidebar.md" or (name == "SUMMARY.md" and mdbook.is_summary(site.page_text(path)))
 
 

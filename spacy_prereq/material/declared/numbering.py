@@ -9,10 +9,11 @@ from itertools import groupby, pairwise
 from typing import NamedTuple, TypeVar
 
 from .claims import Ranking
-from .numbers import Number, is_count, name_number, title_number
-from .pages import Files, home, is_file_name, is_index
+from .numbers import Number, after_code, is_count, name_number, title_number
+from .pages import Files, home, is_index
 
 Member = TypeVar("Member")
+FIRST_CODE = 100  # Courses are numbered from here, and lessons seldom reach it.
 _YEAR_OR_MONTH = re.compile(r"(^|/)(19|20)\d\d(/\d\d)?$")  # as in a blog's archive
 
 
@@ -69,15 +70,33 @@ def numbered_names(files: Files, paths: list[list[int]], sources: list[int]) -> 
     for place, folder in folders.items():
         if _YEAR_OR_MONTH.search(place) and all(path.rpartition("/")[2].isdecimal() for path in folder.children):
             continue
-        found = []
-        for path, members in folder.children.items():
-            name = path.rpartition("/")[2]
-            number = name_number(name if path in folders else posixpath.splitext(name)[0])
-            named = number and all(is_file_name(files.ids[member]) for member in members)
-            if number and named and (path not in folders or number.labelled or not number.series):
-                found.append(Numbered(number, path, members))
+        stems = {
+            path: posixpath.basename(path if path in folders else posixpath.splitext(path)[0])
+            for path in folder.children
+        }
+        found = [
+            Numbered(number, path, folder.children[path])
+            for path, number in _name_numbers(stems).items()
+            if path not in folders or number.labelled or not number.series.rpartition(" ")[2]
+        ]
         rankings = list(series.rankings(found, len(folder.children)))
         yield from ([folder.opening, *rankings[0]],) if folder.opening and len(rankings) == 1 else rankings
+
+
+def _name_numbers(stems: dict[str, str]) -> dict[str, Number]:
+    """The digits of a course's code are no count. It is a code if several names share it, and it is long or alone."""
+    numbers = {path: number for path, stem in stems.items() if (number := name_number(stem))}
+    coded = {path: found for path, stem in stems.items() if (found := after_code(stem))}
+    sharing = Counter(code for code, _ in coded.values())
+    firsts = defaultdict(set)
+    for number in numbers.values():
+        firsts[number.series].add(number.value[0])
+    for path, (code, number) in coded.items():
+        own = numbers.get(path)
+        is_code = not own or len(firsts[own.series]) == 1 or (own.series and own.value[0] >= FIRST_CODE)
+        if is_code and sharing[code] > 1 and not (own and own.labelled):
+            numbers[path] = number
+    return numbers
 
 
 def numbered_titles(files: Files, paths: list[list[int]], sources: list[int]) -> Iterator[Ranking]:

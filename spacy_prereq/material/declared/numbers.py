@@ -30,6 +30,7 @@ _LABELLED = re.compile(
     rf"(?<![a-z])({'|'.join(_SERIES)})(?:[-_. #]*({_DIGITS})|[-_ ]({'|'.join(_SPELLED)})(?=$|[-_.:,)]| [-–—]))"
 )
 _NAME = re.compile(rf"([^\W\d_]+(?:[-_ ][^\W\d_]+)*)?[-_ ]?({_DIGITS})")
+_CODE = re.compile(r"([a-z]{2,8}+[-_ ]?\d{1,5}+[a-z]?|\d\d?[._]\d{2,3}+(?=[-_ ]++[a-z]))[-_. ]++")
 _TITLE = re.compile(r"(\d{1,6}(?:\.\d{1,3})*)(?:([.):]|\s*[-–—|])\s+|(\.)(?=[^\W\d])|\s+)(?=\S)")
 _LISTICLE = re.compile(r"(\w+ )?(ways|things|tips|reasons|tricks|mistakes|steps|examples|best|minutes|rules)\b")
 _NOT_A_COUNT = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{6,}$|[0-9a-f]{8}-|[234]d\b|\d\d?[-_.]\d\d?[-_.](19|20)\d\d")
@@ -88,6 +89,13 @@ def name_number(stem: str) -> Number | None:
     if not match or _ID_PREFIX.fullmatch(match[1] or ""):
         return None
     return Number(match[1] or "", _value(match[2]), marked=not match[1] and any(map(str.isalpha, stem[match.end() :])))
+
+
+def after_code(stem: str) -> tuple[str, Number] | None:
+    """What may be a course's code, as in `me101-notes2` or `18.06 lecture3`, and the number that follows it."""
+    code = _CODE.match(stem := stem.lower())
+    number = code and name_number(stem[code.end() :])
+    return (code[1], number._replace(series=f"{code[1]} {number.series}")) if code and number else None
 
 
 def is_count(numbers: Sequence[Number], siblings: int) -> bool:

@@ -9,6 +9,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from ...registry import readers
 from ...schema import Navigation
+from ..contents import Listing
 from ..storage import extension
 
 _PART = re.compile(r"(.+)#(\d+)")
@@ -58,6 +59,7 @@ class Files:
         self.titles: list[str] = []
         self.navigation: list[Navigation] = []
         self.parts: list[list[str]] = []
+        self.listings: dict[str, Listing] = {}
         self._by_id: dict[str, int] = {}
         for page in pages:
             part = _PART.fullmatch(page.id)
@@ -70,6 +72,8 @@ class Files:
                 self.navigation.append(Navigation() if part else page.navigation)
                 self.parts.append([])
             self.parts[self._by_id[id]].append(page.id)
+            if page.navigation.listing:
+                self.listings[id] = page.navigation.listing
         for parts in self.parts:
             parts.sort(key=lambda id: (len(id), id))
         self._by_key: dict[str, int] = {}

@@ -23,7 +23,7 @@ def find_sources(course: Course) -> dict[str, Entry]:
         raise InputError(f"this course names a folder outside {course.root}")
     wanted = dict.fromkeys(map(file_of, course.order))
     try:
-        entries = {entry.id: entry for entry in find(material_paths(course)).entries}
+        entries = {entry.id: entry for entry in find(material_paths(course), unpublished=True).entries}
         for id in wanted.keys() - entries.keys():  # A file that is passed over in a folder is read when it is named.
             entries |= _named(id, next(iter(entries.values())))
     except InputError as error:
