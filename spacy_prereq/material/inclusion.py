@@ -6,7 +6,7 @@ evidence has their own file and line: the main file gives them their order, and 
 
 import posixpath
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -144,18 +144,27 @@ def _chapters(tree: list[Inclusion]) -> dict[str, int]:
 def _latex_chapters(entries: list[Entry], is_excluded: Callable[[str], bool]) -> Iterator[Entry]:
     """A file with no preamble takes that of the nearest main file, and is cut if it holds several chapters."""
 
+    by_folder = defaultdict(set)
+    for entry in entries:
+        by_folder[posixpath.dirname(entry.id)].add(entry.id)
+
+    @cache
+    def is_main(path: str) -> bool:
+        return bool(_LATEX_MAIN.search(_bytes(replace(entries[0], id=path, path=path, size=0))))
+
     @cache
     def main_file(folder: str) -> str:
-        names = {entry.id for entry in entries if posixpath.dirname(entry.id) == folder}
+        names = by_folder[folder]
         with suppress(OSError):  # The main file need not be among those that were asked for.
             names.update(posixpath.join(folder, item.name) for item in entries[0].store.items(folder))
         for path in sorted((name for name in names if extension(name) == "tex"), key=lambda name: (len(name), name)):
-            if not is_excluded(path) and _LATEX_MAIN.search(_bytes(replace(entries[0], id=path, path=path, size=0))):
+            if not is_excluded(path) and is_main(path):
                 return path
         return main_file(posixpath.dirname(folder)) if folder else ""
 
     for entry in entries:
-        if not _LATEX_MAIN.search(data := _bytes(entry)):
-            main = entry.includes.main or main_file(posixpath.dirname(entry.id))
+        if not is_main(entry.id):
+            data, main = _bytes(entry), entry.includes.main
+            main = main if main and is_main(main) else main_file(posixpath.dirname(entry.id)) or main
             split = 1 if entry.split is None and len(_LATEX_CHAPTER.findall(data)) > 1 else entry.split
             yield replace(entry, includes=replace(entry.includes, main=main), split=split)

@@ -33,16 +33,18 @@ class Expander:
         self._id, self._main = resource.id, resource.includes.main or resource.id
         self._includer = includer
         self._files: list[str] = []  # those that are open, the innermost last
-        self._documents = 0  # a subfile has a `document` of its own
+        self._is_learning = False
         self._conditions = 0
         self._spelled_out: set[str] = set()
 
     def learn(self, main: File) -> None:
-        """Takes in the definitions that a book's main file makes."""
+        """Takes in the definitions that a book's main file makes before its first chapter."""
+        self._is_learning = True
         self._open(main.path, included_tokens(main.text))
         while self.next():
             pass
-        self.in_preamble, self._documents, self._conditions = False, 0, 0
+        self.in_preamble = self._is_learning = False
+        self._files, self._conditions = [], 0
 
     def start(self, text: str) -> None:
         self._open(self._id, own_tokens(text))
@@ -90,10 +92,8 @@ class Expander:
 
     def _environment(self, token: Token) -> Token | None:
         if token.text == "{document":
-            self._documents += 1
             self.in_preamble = False
         elif token.text == "}document":
-            self._documents -= 1
             self.stream.skip_file()
         elif token.text in self.definitions.flags:
             self.stream.environment_body(token.text[1:])
@@ -159,6 +159,8 @@ class Expander:
         if file := self._includer.open(name, paths, quietly=quietly or name.endswith((".sty", ".bbl", ".pgf"))):
             tokens = included_tokens(file.text)
             headings = sum(token.kind is Kind.MACRO and heading_rank(token.text) in (1, 2, 3) for token in tokens)
+            if self._is_learning and headings and not self.in_preamble:
+                return self.stream.tokens.clear()  # or every chapter would read the whole book
             self._includer.note(parent, file, headings=0 if self.in_preamble else headings)
             self._open(file.path, tokens)
         return None

@@ -14,7 +14,7 @@ SYMBOLS: dict[str, str] = {
     for spec in get_default_latex_context_db().iter_macro_specs()
     if isinstance(spec.simplify_repl, str) and spec.simplify_repl and not _PLACEHOLDER.search(spec.simplify_repl)
 }
-SYMBOLS |= {"%": "%", "TeX": "TeX", "LaTeX": "LaTeX", "slash": "/", "iff": "⟺", "implies": "⟹", "ne": "≠"}
+SYMBOLS |= {"today": "", "%": "%", "TeX": "TeX", "LaTeX": "LaTeX", "slash": "/", "iff": "⟺", "implies": "⟹", "ne": "≠"}
 SYMBOLS |= {"land": "∧", "lor": "∨", "lnot": "¬", "neg": "¬", "colon": ":", "S": "§", "textunderscore": "_"}
 SYMBOLS |= dict.fromkeys(("\n", "\t", "space", "enspace", "thinspace", "nobreakspace", "hfill", "newline"), " ")
 

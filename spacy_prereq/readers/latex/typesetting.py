@@ -134,6 +134,7 @@ class Typesetter:
         """They follow their paragraph, so that none lands inside a sentence."""
         notes, self._footnotes = self._footnotes, []
         if notes:
+            self._stream.push([_action(partial(setattr, self._expander, "line", self._expander.line))])
             self._block(notes, "paragraph")
         return bool(notes) and not self._expander.in_preamble
 
