@@ -1,4 +1,4 @@
-"""A concept list in a spreadsheet: finds the header, the column of names and the columns of aliases."""
+"""A concept list in a spreadsheet: finds the header, the columns of names and the columns of aliases."""
 
 import csv
 import io
@@ -20,7 +20,18 @@ _NAME_HEADING = re.compile(
     r"|key ?words?|vocab(ulary)?( words?)?|glossary|column ?1"
 )
 _TOTAL = re.compile(r"(grand |sub-?)?totals?( (terms|concepts|words))?:?( \(?\d+( \w+)?\)?)?", re.IGNORECASE)
-GROUP = re.compile(r"(unit|week|chapter|lesson|module)[ _]?\d+(\s*[-–—:.].*)?", re.IGNORECASE)  # heads some terms
+_COUNT = r"(\d+(\.\d+|[a-z]|\s?[-–&]\s?\d+)?|[ _][ivx]{1,4}|[ _](one|two|three|four|five|six|seven|eight|nine|ten))"
+GROUP = re.compile(  # heads some terms
+    r"((key )?(terms|concepts|words|vocabulary) (for|of|from|in) )?"
+    r"(unit|week|wk|chapter|ch|lesson|module|lecture|session|topic|section|part|day|term|semester|block|year|grade)"
+    rf"\.?[ _#]?{_COUNT}(\s*[-–—:.(].*|( key)? (terms|concepts|words|vocab(ulary)?))?",
+    re.IGNORECASE,
+)
+_PERIOD = re.compile(
+    r"(mon|tues|wednes|thurs|fri)day|autumn|fall|winter|spring|summer|(unit|week|module|topic|part|list|set) [a-h]"
+    r"|january|february|march|april|may|june|july|august|september|october|november|december",
+    re.IGNORECASE,
+)
 _NO_NAME = re.compile(rf"#(N/A|[A-Z/0]+[!?])|{GROUP.pattern}", re.IGNORECASE)  # or a spreadsheet's error value
 _WEAK_NAME_HEADING = re.compile(r"names?|words?|phrases?|labels?|entry|topics?|titles?|front")
 _ALIAS_HEADING = re.compile(
@@ -67,26 +78,36 @@ def _rows(text: str, delimiter: str) -> list[Row]:
     return list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
 
 
-def sheet_rows(data: bytes) -> list[Row]:
-    """The first visible sheet with a header, or else the first that is not empty."""
+def sheet_terms(data: bytes) -> Iterator[Term]:
+    """From the sheets named like `Week 1`, or the first visible one with a header, or the first that is not empty."""
     import openpyxl
 
     with zipfile.ZipFile(io.BytesIO(data)) as package:
         unpacked = sum(part.file_size for part in package.infolist() if "/media/" not in part.filename)
     limits.check_size("unpacked", unpacked, limits.FILE_BYTES)
-    sheets = []
+    sheets = {}
     with warnings.catch_warnings(action="ignore"):  # of features that would be lost if we saved the workbook
         for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
             if sheet.sheet_state == "visible":
                 sheet.reset_dimensions()  # some writers state them wrongly
                 found = islice(sheet.iter_rows(values_only=True), limits.LIST_TERMS + HEADER_ROWS)
-                sheets.append([["" if cell is None else str(cell) for cell in row[:MOST_COLUMNS]] for row in found])
-    return max(sheets, key=lambda rows: (_header(rows) is not None, any(map(any, rows))))
+                sheets[sheet.title] = [
+                    ["" if cell is None else str(cell) for cell in row[:MOST_COLUMNS]] for row in found
+                ]
+    best = max(sheets, key=lambda title: (_header(sheets[title]) is not None, any(map(any, sheets[title]))))
+    weeks = [title for title in sheets if GROUP.fullmatch(title)]
+    is_by_week = len(weeks) > 1 and (best in weeks or not _header(sheets[best]))
+    for title in weeks if is_by_week else [best]:
+        yield from table_terms(sheets[title])
 
 
 def table_terms(rows: list[Row]) -> Iterator[Term]:
     rows = [[cell.strip() for cell in row] for row in rows]
     rows = [row for row in rows if not (row and row[0].startswith("# "))]
+    if groups := _groups(rows):
+        index, starts = groups
+        header = ["term" if place in starts else cell for place, cell in enumerate(rows[index])]
+        rows = [header, *rows[index + 1 :]]
     if found := _header(rows):
         index, column = found
         header, body = rows[index], rows[index + 1 :]
@@ -103,7 +124,11 @@ def table_terms(rows: list[Row]) -> Iterator[Term]:
             others += range(len(header), max(map(len, body), default=0))
     else:
         body = _below_title(rows)
-        column, others = _columns(body)
+        names = list(_name_columns(body))
+        if _is_by_rows(body):
+            yield from (Term(row[place]) for row in body for place in names if place < len(row))
+            return
+        column, others = _columns(body, names)
     for number, row in enumerate(body):
         if column < len(row) and not _NO_NAME.fullmatch(row[column]) and not _is_total(body, number, column):
             if "\n" in row[column] and row[column].count("\n") > 2:
@@ -170,11 +195,62 @@ def _worded(rows: list[Row]) -> dict[int, list[str]]:
     return {place: columns[place] for place in sorted(columns) if 2 * lettered[place] > len(columns[place])}
 
 
-def _columns(rows: list[Row]) -> tuple[int, list[int]]:
-    """With no header, the first column of words has the names, and any other of distinct names has aliases."""
-    columns = _worded(rows)
-    if sum(map(any, rows)) == 1 and len(columns) > 2:
+def _groups(rows: list[Row]) -> tuple[int, list[int]] | None:
+    """The row of headings such as `Week 1, Week 2`, and the columns that have one and list concepts."""
+    for index, row in enumerate(rows[:HEADER_ROWS]):
+        if any(is_name_heading(cell, alone=True) and not GROUP.fullmatch(cell) for cell in row) and _filled(row) > 1:
+            return None
+        headed = [place for place, cell in enumerate(row) if GROUP.fullmatch(cell) or _PERIOD.fullmatch(cell)]
+        if len(headed) > 1:
+            worded = _worded(rows[index + 1 :])
+            lists = [place for place in headed if place in worded and not _are_labels(worded[place])]
+            return (index, lists) if lists else None
+    return None
+
+
+def _are_labels(cells: list[str]) -> bool:
+    """Whether they sort the rows into a few kinds, or tick them."""
+    return 3 * len(set(cells)) <= 2 * len(cells) or all(GROUP.fullmatch(cell) or cell in "xXyY" for cell in cells)
+
+
+def _name_columns(rows: list[Row]) -> Iterator[int]:
+    """The first column of words but for one of weeks, and any later one that is neither labels nor definitions."""
+    is_first = True
+    for place, cells in _worded(rows).items():
+        if not all(map(GROUP.fullmatch, cells)):
+            if is_first or (not _are_labels(cells) and 2 * sum(map(looks_like_name, cells)) > len(cells)):
+                yield place
+            is_first = False
+
+
+def _is_by_rows(rows: list[Row]) -> bool:
+    """Whether each row is a week or the like, followed by its concepts."""
+    firsts = [next(filter(None, row)) for row in rows if any(row)]
+    return len(set(firsts)) == len(firsts) and all(map(GROUP.fullmatch, firsts))
+
+
+def _columns(rows: list[Row], names: list[int]) -> tuple[int, list[int]]:
+    """With no header, the column of the concepts and those of their abbreviations. Nothing else is taken on trust."""
+    first, *others = names or [0]
+    if sum(map(any, rows)) == 1 and len(others) > 1:
         raise InputError("it has one row; put each concept on a row of its own")
-    distinct = (place for place, cells in columns.items() if len(set(cells)) == len(cells))
-    first = next(iter(columns), 0)
-    return first, [place for place in distinct if place != first and all(map(looks_like_name, columns[place]))]
+    for row in rows:
+        for cell in (row[place] for place in others if place < len(row)):
+            check_alias(row[first], cell)
+    return first, others
+
+
+def check_alias(name: str, cell: str) -> None:
+    """Refuses a cell beside a concept, under no heading, unless one of the two spells the initials of the other."""
+    if cell and not any(_abbreviates(*pair) for pair in ((cell, name), (name, cell))):
+        raise InputError(
+            f"{cell!r} stands beside {name!r}, and may be an alias, another concept or a note; "
+            "add a row that heads each column with `term`, `aliases` or `notes`"
+        )
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    """Its capitals stand in the long form in order, with the first at its start: DNA for deoxyribonucleic acid."""
+    capitals, letters = [sign.lower() for sign in short if sign.isupper()], iter(long.lower())
+    is_short = " " not in short and 2 <= len(capitals) <= len(long) / 2
+    return is_short and long.lower().startswith(short[0].lower()) and all(sign in letters for sign in capitals)

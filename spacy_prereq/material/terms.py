@@ -14,7 +14,16 @@ from ..readers.decoding import decode
 from ..schema import InputError, Term
 from .entries import input_error
 from .storage import extension
-from .tables import GROUP, delimited_rows, is_alias_heading, is_name_heading, looks_like_name, sheet_rows, table_terms
+from .tables import (
+    GROUP,
+    check_alias,
+    delimited_rows,
+    is_alias_heading,
+    is_name_heading,
+    looks_like_name,
+    sheet_terms,
+    table_terms,
+)
 
 _BULLET = re.compile(r"\s*(?:[-*+•◦▪–]|\d+[.)])\s+(?:\[[ xX]\]\s+)?")
 _TABLE_RULE = re.compile(r"\|?[ :]*---+[ :]*\|[-:| ]*")
@@ -73,7 +82,7 @@ def _merged(terms: Iterable[Term], origin: str) -> list[Term]:
 def _file_terms(name: str, data: bytes) -> Iterable[Term]:
     kind = extension(name)
     if kind in ("xlsx", "xlsm"):
-        return table_terms(sheet_rows(data))
+        return sheet_terms(data)
     if kind in ("xls", "ods", "numbers", "docx", "doc", "rtf", "pdf"):
         raise InputError(f"a concept list is not read from .{kind}; save it as XLSX, CSV or text")
     text = _FENCE.sub("", decode(data, name))
@@ -97,7 +106,8 @@ def _text_terms(text: str) -> Iterable[Term]:
     lines = [_BULLET.sub("", line, 1) if _BULLET.match(line) else line for line in text.split("\n")]
     lines = [line for line in lines if not _COMMENT.match(line) and not line.rstrip().endswith(":")]
     filled = [line for line in lines if line.strip()]
-    if 2 * sum("\t" in line.lstrip() for line in filled) > len(filled):  # Excel's "Unicode Text"
+    tabbed = ["\t" in line.lstrip() for line in filled]
+    if 2 * sum(tabbed) > len(filled) or (any(tabbed[:1]) and GROUP.fullmatch(filled[0].split("\t")[0])):  # from Excel
         return table_terms(delimited_rows("\n".join(lines)))
     if len(filled) == 1 and "|" not in filled[0]:
         filled = re.split(r";|(?<!\d),|,(?!\d)", filled[0])
@@ -113,7 +123,11 @@ def _line_term(line: str) -> Term:
     if definition and not looks_like_name(definition[0]):
         line = head
     line = re.sub(r"^(\*\*|`|\")(.+)\1$", r"\2", line.strip().rstrip(",;"))
-    name, *aliases = re.split(r"(?<=[^|\s])\s*\|\s*(?=[^|\s])|\t", line)
+    line, *cells = line.split("\t")
+    name, *aliases = re.split(r"(?<=[^|\s])\s*\|\s*(?=[^|\s])", line)
+    for cell in filter(looks_like_name, cells):
+        check_alias(name, cell.strip())
+        aliases.append(cell)
     return Term(name, tuple(aliases))
 
 

@@ -72,6 +72,34 @@ def test_what_is_and_is_not_a_name(tmp_path, name, content, expected):
     assert read_terms(write(tmp_path, {name: content}) / name) == list(map(Term, expected))
 
 
+BY_WEEK = {
+    "columns.csv": "Week 1,Week 2,Week 3\nvelocity,force,energy\nspeed,,\n",
+    "titled.csv": "Physics;;\n;;\nUnit 1: Motion;Unit II;Wk3 terms\nvelocity;force;energy\nspeed;;\n",
+    "defined.csv": "Topic A,Meaning,Topic B,Meaning\nvelocity,a rate,force,a push\nspeed,how fast,energy,work\n",
+    "blocks.csv": "Term 1,Term 2\nvelocity,force\n,\nTerm 3,Term 4\nspeed,energy\n",
+    "rows.csv": "Week 1,velocity,speed\nWeek 2,force,energy\n",
+    "labelled.csv": "Week 1,velocity\nWeek 1,speed\nWeek 2,force\nWeek 3,energy\n",
+    "ticked.csv": "Topic,Week 1,Week 2\nvelocity,x,\nspeed,x,x\nforce,,x\nenergy,,x\n",
+    "days.md": "| Monday | Tuesday |\n|---|---|\n| velocity | force |\n| speed | energy |",
+    "ragged.txt": "Week 1\tWeek 2\nvelocity\tforce\nspeed\nenergy\n",
+}
+
+
+@pytest.mark.parametrize("name", BY_WEEK)
+def test_columns_that_are_not_aliases(tmp_path, name):
+    terms = read_terms(write(tmp_path, {name: BY_WEEK[name]}) / name)
+    assert sorted(terms) == [Term("energy"), Term("force"), Term("speed"), Term("velocity")]
+
+
+def test_a_workbook_with_a_sheet_for_each_week(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Read me first"])
+    for week, term in enumerate(["velocity", "force"], 1):
+        workbook.create_sheet(f"Week {week}").append([term])
+    workbook.save(tmp_path / "terms.xlsx")
+    assert read_terms(tmp_path / "terms.xlsx") == [Term("velocity"), Term("force")]
+
+
 def test_names_from_python_keep_their_spelling():
     assert read_terms(["a | b (C)", Term("x", ("y",)), "x"]) == [Term("a | b (C)"), Term("x", ("y",))]
 
@@ -87,6 +115,9 @@ def test_names_from_python_keep_their_spelling():
         ("a.csv", 'acid\n"base\nsalt\nester\nketone\n', "never closed"),
         ("a.csv", "Aliases,Week\nNO,1", "no column holds the concepts"),
         ("a.json", '[{"aliases": ["NO"]}]', "entry 1 has no name"),
+        ("a.csv", "velocity,force\nspeed,mass", "'force' stands beside 'velocity', and may be an alias"),
+        ("a.csv", "Motion,Waves\nvelocity,period\nmass,phase\nforce,period", "'Waves' stands beside 'Motion'"),
+        ("a.txt", "velocity\tforce\nspeed\nmass", "'force' stands beside 'velocity'"),
         ("a.xlsx", "acid", "not a valid concept list"),
         ("a.xls", "acid", "save it as XLSX"),
     ],
