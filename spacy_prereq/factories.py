@@ -62,8 +62,7 @@ def make_concepts(
 ) -> Any:
     from .components.concepts import ConceptRuler
 
-    get_language(nlp.lang)
-    return ConceptRuler(name, spans_key, matching, abbreviations, discover, threshold)
+    return ConceptRuler(name, spans_key, matching, abbreviations, discover, threshold, get_language(nlp.lang))
 
 
 @Language.factory(

@@ -10,11 +10,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..arrays import pack, sigmoid, unpack
-from ..concepts.candidates import TERMHOOD_BITS
+from ..arrays import sigmoid
+from ..concepts.candidates import TERMHOOD_BITS, TERMHOOD_TEMPLATES
 from ..concepts.finder import ConceptFinder
 from ..concepts.matcher import TermMatcher
 from ..features.page import Page
+from ..lang import LanguageData, get_language
 from ..material import read_terms
 from ..model import shipped
 from ..records import mention_table
@@ -25,28 +26,35 @@ from .base import Component, find_component
 from .examples import LabelledPages, fit_termhood
 
 
-def _shipped_finder() -> ConceptFinder:
-    weights = unpack(data)["weights"] if (data := shipped("termhood")) else np.zeros(2**TERMHOOD_BITS)
-    return ConceptFinder(weights.astype(np.float32))
+def _shipped_finder(language: LanguageData) -> ConceptFinder:
+    finder = ConceptFinder(np.zeros(2**TERMHOOD_BITS, np.float32), language=language)
+    return finder.with_weights(data) if (data := shipped("termhood")) else finder
 
 
 def finder_of(nlp: Language) -> ConceptFinder:
     """That of the pipeline's ruler or, where another component makes the spans, the shipped one."""
     ruler = find_component(nlp, ConceptRuler)
-    return ruler.finder if ruler else _shipped_finder()
+    return ruler.finder if ruler else _shipped_finder(get_language(nlp.lang))
 
 
 class ConceptRuler(Component):
     """Finds the mentions of a list's concepts or, with no list, of every likely term."""
 
     def __init__(
-        self, name: str, spans_key: str | None, matching: str, abbreviations: bool, discover: bool, threshold: float
+        self,
+        name: str,
+        spans_key: str | None,
+        matching: str,
+        abbreviations: bool,
+        discover: bool,
+        threshold: float,
+        language: LanguageData,
     ) -> None:
         super().__init__(name)
         if matching not in ("lemma", "stem"):
             raise InputError(f"unknown matching {matching!r}; choose from lemma, stem")
         self.spans_key, self.threshold, self._discover = spans_key, threshold, discover
-        self.finder = replace(_shipped_finder(), matching=matching, abbreviations=abbreviations)  # type: ignore[arg-type]
+        self.finder = replace(_shipped_finder(language), matching=matching, abbreviations=abbreviations)  # type: ignore[arg-type]
 
     @property
     def terms(self) -> list[Term]:
@@ -55,7 +63,7 @@ class ConceptRuler(Component):
 
     def add_terms(self, terms: str | Path | Iterable[str | Term], *, discover: bool = False) -> None:
         """Add a concept list: a file, or names. Unless `discover` is set, a list is all that is looked for."""
-        matcher = TermMatcher({*self.terms, *read_terms(terms)}, self.finder.matching)
+        matcher = TermMatcher({*self.terms, *read_terms(terms)}, self.finder.matching, self.finder.language)
         self.finder = replace(self.finder, matcher=matcher, discover=discover or self._discover)
 
     def initialize(
@@ -73,10 +81,12 @@ class ConceptRuler(Component):
         if fit and get_examples and nlp:
             pages = LabelledPages.from_examples(get_examples(), nlp, self.finder.matching, self.spans_key)
             weights = fit_termhood(pages, None if afresh else self.finder.weights)
-            self.finder = replace(self.finder, weights=weights.astype(np.float16).astype(np.float32))
+            self.finder = replace(
+                self.finder, weights=weights.astype(np.float16).astype(np.float32), templates=TERMHOOD_TEMPLATES
+            )
 
     def __call__(self, doc: Doc) -> Doc:
-        tokens = conversion.read_tokens(doc, self.finder.matching)
+        tokens = conversion.read_tokens(doc, self.finder.matching, self.finder.language)
         mentions = self.finder(tokens, acronyms=True)
         conversion.put_mentions(doc, tokens, mentions, self.finder.matching)
         if self.spans_key is None:
@@ -92,12 +102,12 @@ class ConceptRuler(Component):
 
     def weights_bytes(self) -> bytes:
         """The weights that tell terms from other phrases."""
-        return pack({"weights": self.finder.weights.astype(np.float16)})
+        return self.finder.weights_bytes()
 
     def _state(self) -> dict[str, Any]:
         return {"weights": self.weights_bytes(), "terms": self.terms, "discover": self.finder.discover}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        matcher = TermMatcher([Term(name, tuple(aliases)) for name, aliases in state["terms"]], self.finder.matching)
-        weights = unpack(state["weights"])["weights"].astype(np.float32)
-        self.finder = replace(self.finder, weights=weights, matcher=matcher, discover=state["discover"])
+        finder = self.finder.with_weights(state["weights"])
+        terms = [Term(name, tuple(aliases)) for name, aliases in state["terms"]]
+        self.finder = replace(finder.for_list(terms), discover=state["discover"])

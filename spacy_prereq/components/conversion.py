@@ -12,13 +12,17 @@ from ..arrays import look_up
 from ..classifiers.protocol import Prediction
 from ..concepts.mentions import Mentions
 from ..features.page import Page
+from ..lang import DEFAULT_CODE, LanguageData, get_language
 from ..readers.text import layout
 from ..records import Record, make_record, mention_table
 from ..schema import Document, Source
 from ..sequencing.selection import standing
-from ..text.folding import Matching
+from ..text.folding import DEFAULT_LANGUAGE, Matching
 from ..text.tokens import Tokens, tabulate
+from .merging import with_current_keys
 from .spans import digest, mentions_from_spans, rows_of, stretches_of
+
+_STORED = ("concept", "termhood", "keys", "names", "abbreviations", "required")  # fields of Mentions, as they are
 
 
 def to_doc(nlp: Language, source: Source) -> Doc:
@@ -46,19 +50,18 @@ def source_of(doc: Doc) -> Source:
     return source
 
 
-def read_tokens(doc: Doc, matching: Matching) -> Tokens:
+def read_tokens(doc: Doc, matching: Matching, language: LanguageData = DEFAULT_LANGUAGE) -> Tokens:
     """The Doc's words, blocks and styles as a table."""
     source, runs = source_of(doc), annotations.get(doc, annotations.RUNS, ())
     attributes = doc.to_array([ORTH, IDX, LENGTH, TAG, DEP])
-    return tabulate(source.text, attributes, doc.vocab.strings, source.blocks, runs, matching)  # type: ignore[arg-type]
+    return tabulate(source.text, attributes, doc.vocab.strings, source.blocks, runs, matching, language)  # type: ignore[arg-type]
 
 
 def put_mentions(doc: Doc, tokens: Tokens, mentions: Mentions, matching: Matching) -> None:
     """Store the mentions, and drop the features of any earlier ones."""
-    stored = {
-        name: getattr(mentions, name) for name in ("concept", "termhood", "keys", "names", "abbreviations", "required")
-    }
+    stored = {name: getattr(mentions, name) for name in _STORED}
     stored |= {"start": tokens.start[mentions.first], "end": tokens.end[mentions.last], "matching": matching}
+    stored["language"] = tokens.language.code
     annotations.put(doc, annotations.MENTIONS, stored, built=(len(doc), tokens, mentions))
     annotations.put(doc, annotations.CONTEXT, {})
 
@@ -69,11 +72,23 @@ def mentions_of(doc: Doc) -> tuple[Tokens, Mentions]:
     if size != len(doc):
         source_of(doc)  # which drops what belongs to another Doc
         stored = annotations.require(doc, annotations.MENTIONS)
-        tokens = read_tokens(doc, stored["matching"])
-        fields = (stored[name] for name in ("concept", "termhood", "keys", "names", "abbreviations", "required"))
+        tokens = read_tokens(doc, stored["matching"], get_language(stored.get("language", DEFAULT_CODE)))
+        fields = (stored[name] for name in _STORED)
         mentions = Mentions(*rows_of(tokens, stored["start"], stored["end"]), *fields)
+        if "language" not in stored and len(mentions.keys):
+            mentions, stored = _migrated(doc, tokens, mentions, stored)
         annotations.put(doc, annotations.MENTIONS, stored, built=(len(doc), tokens, mentions))
     return tokens, mentions
+
+
+def _migrated(doc: Doc, tokens: Tokens, mentions: Mentions, stored: dict) -> tuple[Mentions, dict]:
+    """The mentions that version 0.1 stored, and what to store in their place. The prediction is kept in step."""
+    predicted = annotations.get(doc, annotations.PREDICTION)
+    prediction = Prediction(*predicted["prediction"]) if predicted else Prediction(np.zeros(len(mentions.keys)))
+    mentions, prediction = with_current_keys(tokens, mentions, prediction, stored["matching"])
+    if predicted:
+        annotations.put(doc, annotations.PREDICTION, {**predicted, "prediction": prediction})
+    return mentions, {**stored, **{name: getattr(mentions, name) for name in _STORED}, "language": DEFAULT_CODE}
 
 
 def matching_of(doc: Doc) -> Matching:
@@ -143,7 +158,9 @@ def put_document(doc: Doc, document: Document, names: Mapping[int, str], spans_k
 
 def prediction_of(doc: Doc) -> Prediction:
     """What the classifier made of the Doc by itself."""
-    return Prediction(*annotations.require(doc, annotations.PREDICTION)["prediction"])
+    annotations.require(doc, annotations.PREDICTION)
+    mentions_of(doc)  # which may renumber the concepts of a Doc from version 0.1
+    return Prediction(*annotations.get(doc, annotations.PREDICTION)["prediction"])
 
 
 def record_of(doc: Doc) -> Record:

@@ -17,6 +17,7 @@ from ..concepts.candidates import TERMHOOD_BITS, TERMHOOD_TEMPLATES, phrases
 from ..concepts.finder import ConceptFinder
 from ..concepts.marks import EMPHASIS
 from ..features.page import Page
+from ..lang import get_language
 from ..linear import fit_logistic
 from ..schema import InputError, Labels, Run, Source, Term
 from ..text.folding import Matching, key_of
@@ -85,7 +86,7 @@ class LabelledPages:
             doc = conversion.to_doc(nlp, source)
             for component in upstream:
                 doc = component(doc)
-            pages.append(LabelledPage(source, conversion.read_tokens(doc, matching), labels))
+            pages.append(LabelledPage(source, conversion.read_tokens(doc, matching, get_language(nlp.lang)), labels))
         return cls(pages)
 
     def books(self) -> list[list[LabelledPage]]:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ..arrays import pack, unpack
 from ..lang import LanguageData
+from ..model import column_names
 from ..schema import Term
 from ..text.folding import DEFAULT_LANGUAGE, Matching, key_of
 from ..text.templates import hash_features, summed_weights
@@ -30,6 +32,17 @@ class ConceptFinder:
     matching: Matching = "lemma"
     abbreviations: bool = True
     language: LanguageData = DEFAULT_LANGUAGE
+    templates: tuple[str, ...] = TERMHOOD_TEMPLATES  # those that `weights` were fitted on
+
+    def weights_bytes(self) -> bytes:
+        """The termhood model, for `with_weights`."""
+        return pack({"weights": self.weights.astype(np.float16), "templates": np.array(self.templates)})
+
+    def with_weights(self, data: bytes) -> "ConceptFinder":
+        """A saved model brings its own templates, so those that training uses can change without harming it."""
+        arrays = unpack(data)
+        templates = column_names(arrays, "templates", "termhood")
+        return replace(self, weights=arrays["weights"].astype(np.float32), templates=templates)
 
     def for_list(self, terms: Iterable[Term]) -> "ConceptFinder":
         return replace(self, matcher=TermMatcher(terms, self.matching, self.language), discover=False)
@@ -52,7 +65,7 @@ class ConceptFinder:
 
     def termhood(self, tokens: Tokens, first: np.ndarray, last: np.ndarray) -> np.ndarray:
         """For each stretch of rows, the log odds that it names a technical term."""
-        hashes = hash_features(tokens, first, last, TERMHOOD_TEMPLATES)
+        hashes = hash_features(tokens, first, last, self.templates)
         return summed_weights(hashes, self.weights, TERMHOOD_BITS)
 
     def _concept(self, text: str) -> int:

@@ -1,9 +1,9 @@
 """A course, turned round so that it can be asked about a concept."""
 
-import re
 from collections import defaultdict
 from functools import cached_property
 
+from ..lang import get_language
 from ..schema import Concept, Document
 from . import Course
 from .names import Concepts, Pages
@@ -79,15 +79,11 @@ class Index:
         return page in self.teachers.get(name, ())
 
 
-def title_names(title: str, name: str) -> bool:
-    """As whole words, singular or plural: "ion" is not in "Motion"."""
-    stem, title = name.casefold().removesuffix("s").removesuffix("y"), title.casefold()
-    return stem in title and bool(re.search(rf"(?<!\w){re.escape(stem)}(?:y|ys|ies|s|es|ses)?(?!\w)", title))
-
-
 def _merit(document: Document, concept: Concept) -> tuple[bool, float]:
     """A page that is about the concept can beat a surer definition that is given in passing."""
     score = (
-        max(concept.score, SUBJECT_SCORE) * TITLE_BONUS if title_names(document.title, concept.name) else concept.score
+        max(concept.score, SUBJECT_SCORE) * TITLE_BONUS
+        if get_language().title_names(document.title, concept.name)
+        else concept.score
     )
     return concept.corrected, score * max(concept.count, 1) ** COUNT_POWER

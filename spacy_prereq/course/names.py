@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from unicodedata import normalize
 
+from ..lang import get_language
 from ..schema import Document
 from ..text.folding import key_of
 
@@ -18,7 +19,7 @@ _MARK = re.compile("[\u00ad\u0300-\u036f]")
 
 @lru_cache(maxsize=2**16)
 def key(name: str) -> int:
-    """What the concept matcher sees: case, accents, plurals and hyphens do not count."""
+    """What the concept matcher sees: case, accents, plurals, hyphens and British spellings do not count."""
     return key_of(name)
 
 
@@ -57,7 +58,7 @@ class Concepts:
         groups: dict[str, dict[str, str]] = defaultdict(dict)
         for spelling in self._spellings:
             tidied = tidy(spelling)
-            groups[_plain(tidied[:1])[:1]][tidied] = spelling
+            groups[_plain(tidied)[:1]][tidied] = spelling
         return groups
 
     def find(self, text: str) -> str | None:
@@ -78,7 +79,8 @@ class Concepts:
 
 
 def _plain(text: str) -> str:
-    return text if text.isascii() else _MARK.sub("", normalize("NFKD", text))
+    """With no accents, and no first letters that another spelling would lack."""
+    return get_language().silent_initial.sub("", text if text.isascii() else _MARK.sub("", normalize("NFKD", text)))
 
 
 def _initials(text: str) -> str:

@@ -42,6 +42,7 @@ class LanguageData:
     function_words: frozenset[str]  # which are never part of a term
     commonest_words: frozenset[str]  # by which prose is known to be in this language
     asking_words: frozenset[str]  # those of a learner's goal that do not say what it is about
+    course_parts: tuple[str, ...]  # what headings call the parts of any course
     articles: tuple[str, ...]
     linking_words: tuple[str, str]  # the preposition that a term may hold, and the article that may follow it
     abbreviations: frozenset[str]  # after which a full stop does not end the sentence
@@ -54,6 +55,7 @@ class LanguageData:
     word_class: Callable[[str], str]  # a label for the parts of speech that it can have
     is_nominal: Callable[[str], bool]  # whether a word with that label can end a term
     lemma: Callable[[str], str]  # one form for a noun's singular and plural, in every accepted spelling
+    silent_initial: re.Pattern[str]  # a first letter that some of those spellings lack
     stem: Callable[[str], str]
     regular_singular: Callable[[str], str]  # a name, put in the singular only where that is certain
     ambiguous_plurals: Callable[[], Mapping[str, str]]  # by singular, those that `lemma` takes for another word's
@@ -63,6 +65,7 @@ class LanguageData:
     signposts: Mapping[str, str]  # patterns for "this is explained elsewhere", by the words of which each holds one
     signposted_place: str  # a pattern for "and that is where"
     defines: Callable[[str, str], bool]  # whether a sentence defines a name
+    title_names: Callable[[str, str], bool]  # whether a title holds a name, in any of its forms
     points_elsewhere: Callable[[str], bool]  # whether a sentence recalls or announces, and does not explain
 
     def __reduce__(self) -> tuple:

@@ -9,10 +9,8 @@ from typing import Any
 import numpy as np
 from spacy.language import Language
 
-from ..arrays import Groups, numbered
-from ..classifiers.protocol import Prediction
 from ..components.conversion import page_of, prediction_of, record_of, to_doc
-from ..concepts.mentions import Mentions
+from ..components.merging import join_concepts
 from ..features.page import Page
 from ..records import Record, make_record
 from ..schema import Block, Run, Source
@@ -35,7 +33,7 @@ def annotate_source(nlp: Language, source: Source, most: int = SLICE_CHARACTERS)
         predictions.append(prediction_of(doc))
         doc.user_data.clear()  # A Doc with spans waits for the collector.
         del doc, page
-    joined, prediction = _join_concepts(mentions, predictions, [len(each) for each in tokens])
+    joined, prediction = join_concepts(mentions, predictions, [len(each) for each in tokens])
     del mentions, predictions
     return make_record(source, Page.featurize(_join_tokens(tokens, offsets, source.text), joined, ()), prediction)
 
@@ -82,37 +80,3 @@ def _join_tokens(parts: list[Tokens], offsets: list[int], text: str) -> Tokens:
             column[stop - len(part) : stop] = part[name]
         stop -= len(part)
     return Tokens(text, start, end, columns, sentence, runs, language)
-
-
-def _join_concepts(
-    parts: list[Mentions], predictions: list[Prediction], sizes: list[int]
-) -> tuple[Mentions, Prediction]:
-    """`sizes` has the number of rows in each slice's tokens."""
-
-    def joined(owners: Sequence[Any], name: str, shifts: Sequence[int] = ()) -> Any:
-        """A slice with no concepts has no optional arrays."""
-        arrays = [getattr(owner, name) for owner in owners]
-        if shifts:
-            arrays = [array + shift for array, shift in zip(arrays, shifts, strict=False)]
-        given = [array for array in arrays if array is not None]
-        return np.concatenate(given) if given else None
-
-    keys, concept = numbered(joined(parts, "keys"))
-    best = Groups(concept).argmax(joined(predictions, "scores"))
-    rows_before = np.cumsum([0, *sizes]).tolist()
-    concepts_before = np.cumsum([0, *(len(part.keys) for part in parts)]).tolist()
-    names = [name for part in parts for name in part.names or ()]
-    mentions = Mentions(
-        first=joined(parts, "first", rows_before),
-        last=joined(parts, "last", rows_before),
-        concept=concept[joined(parts, "concept", concepts_before)],
-        termhood=joined(parts, "termhood"),
-        keys=keys,
-        names=tuple(names[row] for row in best.tolist()) if parts[0].listed else None,
-        abbreviations=tuple(pair for part in parts for pair in part.abbreviations),
-        required=tuple(dict.fromkeys(pair for part in parts for pair in part.required)),
-    )
-    arrays = {name: joined(predictions, name) for name in Prediction._fields}
-    evidence = arrays.pop("evidence")  # the only one with a row a mention
-    by_concept = {name: array[best] for name, array in arrays.items() if array is not None}
-    return mentions, Prediction(evidence=evidence, **by_concept)

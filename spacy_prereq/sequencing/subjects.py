@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import rank_within
 from ..classifiers.protocol import TAUGHT
-from ..course.index import title_names
+from ..lang import get_language
 from ..records import IN_HEADING
 from ..text.folding import key_of
 from .batches import PageBatch
@@ -14,11 +14,6 @@ from .table import ConceptTable
 
 LEAST_SUBJECT, LEAST_SOLE_SUBJECT = 0.2, 0.1  # scores for a title's term, and for one on a page that teaches nothing
 LEAST_NAMESAKE, NAMESAKE_MENTIONS = 0.15, 10  # the score and uses of one that other pages use more
-# What headings call the parts of any course.
-_FURNITURE = (
-    "appendix, chapter, conclusion, example, exercise, guide, introduction, lesson, overview, problem, "
-    "project, question, review, section, solution, step, summary, tutorial"
-)
 
 
 def with_subjects(table: ConceptTable, batches: list[PageBatch], taught: np.ndarray) -> np.ndarray:
@@ -38,7 +33,7 @@ def with_subjects(table: ConceptTable, batches: list[PageBatch], taught: np.ndar
     most = np.zeros(len(table.keys), np.int32)
     np.maximum.at(most, table.concept, counts)
     scores, dwelt_on = table.classes[:, TAUGHT], counts == most[table.concept]
-    dwelt_on &= ~np.isin(table.keys, np.array(list(map(key_of, _FURNITURE.split(", "))), np.uint64))[table.concept]
+    dwelt_on &= ~np.isin(table.keys, np.array(list(map(key_of, get_language().course_parts)), np.uint64))[table.concept]
     taught = taught | (titled & dwelt_on & (scores >= LEAST_SUBJECT))
     idle = np.bincount(table.page[taught], minlength=len(table.records)) == 0
     # A page that marks no term, among others that do, is judged by its text alone.
@@ -58,5 +53,5 @@ def with_namesakes(table: ConceptTable, counts: np.ndarray, names: Mapping[int, 
         return taught
     taught = taught.copy()
     for row in np.flatnonzero(~taught & (table.classes[:, TAUGHT] >= LEAST_NAMESAKE) & (counts >= NAMESAKE_MENTIONS)):
-        taught[row] = title_names(table.records[table.page[row]].title, names[table.concept[row]])
+        taught[row] = get_language().title_names(table.records[table.page[row]].title, names[table.concept[row]])
     return taught

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ...lang import get_language
 from ...schema import Concept
-from ..index import Index, title_names
+from ..index import Index
 
 USUAL_WORDS, FEWEST_WORDS = 1500, 150
 USUAL_PAGES, MOST_PAGES, NEARBY = 50, 300, 3
@@ -118,7 +118,7 @@ class Reading:
             reliance=math.log(max(self._index.reliance(use), LEAST_RELIANCE)),
             uses=math.log(max(use.count, 1)),
             phrase=" " in name,
-            in_title=title_names(documents[page].title, name),
+            in_title=get_language().title_names(documents[page].title, name),
             words=math.log(max(documents[page].words or USUAL_WORDS, FEWEST_WORDS) / USUAL_WORDS),
             apart=apart,
             neighbour=neighbour,
@@ -128,7 +128,7 @@ class Reading:
             teacher_apart=self._standing(teacher)[0],
             teacher_uses=math.log(max(pages[teacher].count, 1)),
             worded=get_language().defines(pages[teacher].evidence.text, use.name),
-            in_teacher_title=title_names(documents[teacher].title, name),
+            in_teacher_title=get_language().title_names(documents[teacher].title, name),
             edge=self._index.weights.get((teacher, page), 0.0),
             edge_back=self._index.weights.get((page, teacher), 0.0),
         )

@@ -5,8 +5,9 @@ import math
 from collections import defaultdict
 from typing import NamedTuple
 
+from ...lang import get_language
 from ...schema import Concept, Edge
-from ..index import Index, title_names
+from ..index import Index
 
 LEAST_STRENGTH = 0.5
 SHARED_NEED, SOLE_NEED = 0.65, 0.95
@@ -122,7 +123,7 @@ class Needs:
     def subjects(self, page: str) -> list[str]:
         """The outcomes that the page's title names. Whoever knows them all has no need of it."""
         document = self._index.documents[page]
-        return [name for name in document.named("outcome") if title_names(document.title, name)]
+        return [name for name in document.named("outcome") if get_language().title_names(document.title, name)]
 
     def gaps(self, page: str) -> list[str]:
         """What the page leans on most, of all that it assumes and no page teaches."""

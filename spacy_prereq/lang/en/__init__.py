@@ -1,7 +1,7 @@
 """All that is English."""
 
 from .. import LanguageData
-from . import cues, lexicon, morphology, punctuation, stop_words
+from . import cues, lexicon, morphology, punctuation, spellings, stop_words
 
 LANGUAGE = LanguageData(
     code="en",
@@ -9,6 +9,7 @@ LANGUAGE = LanguageData(
     function_words=stop_words.FUNCTION_WORDS,
     commonest_words=stop_words.COMMONEST_WORDS,
     asking_words=stop_words.ASKING_WORDS,
+    course_parts=stop_words.COURSE_PARTS,
     articles=("a", "an", "the"),
     linking_words=("of", "the"),
     abbreviations=punctuation.ABBREVIATIONS,
@@ -19,7 +20,8 @@ LANGUAGE = LanguageData(
     is_word=morphology.is_word,
     word_class=morphology.word_class,
     is_nominal=morphology.is_nominal,
-    lemma=morphology.singular,
+    lemma=morphology.lemma,
+    silent_initial=spellings.SILENT_INITIAL,
     stem=morphology.stem,
     regular_singular=morphology.regular_singular,
     ambiguous_plurals=morphology.ambiguous_plurals,
@@ -28,5 +30,6 @@ LANGUAGE = LanguageData(
     signposts=cues.SIGNPOSTS,
     signposted_place=cues.SIGNPOSTED_PLACE,
     defines=cues.defines,
+    title_names=cues.title_names,
     points_elsewhere=cues.points_elsewhere,
 )

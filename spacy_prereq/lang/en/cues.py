@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from .spellings import american
+
 BRACKET_OPENERS = "or |abbreviated "
 
 _INFLECTION = r"\w{0,20}"  # bounded, or a very long word would cost its length squared
@@ -43,13 +45,20 @@ _POINTS_ELSEWHERE = re.compile(
     r"|(?:we|you)(?: have|['’]ve)? (?:saw|seen|learned|read)"
     r"|as (?:\w+ ){0,2}(?:mentioned|discussed|described|defined|noted|explained|introduced))\b"
 )
+_WORD = re.compile(r"[a-z]+")
 _ENDING = re.compile(r"\w{0,3}(?!\w)")
+
+
+@lru_cache(maxsize=2**14)
+def _respelt(text: str) -> str:
+    return _WORD.sub(lambda word: american(word[0]), text.lower())
 
 
 @lru_cache(maxsize=2**16)
 def defines(sentence: str, name: str) -> bool:
-    text = re.sub(r"(?<=\w)-", " ", sentence.lower())
-    stem = name.lower().replace("-", " ").removesuffix("s").removesuffix("y") or name
+    """Whether the sentence's own words define the name. Bold type alone is too little for that."""
+    text = re.sub(r"(?<=\w)-", " ", _respelt(sentence))
+    stem = _respelt(name).replace("-", " ").removesuffix("s").removesuffix("y") or name
     start = -1
     while (start := text.find(stem, start + 1)) >= 0:
         if ending := _ENDING.match(text, start + len(stem)):
@@ -60,4 +69,11 @@ def defines(sentence: str, name: str) -> bool:
 
 
 def points_elsewhere(sentence: str) -> bool:
+    """Whether it recalls or announces an explanation."""
     return bool(_POINTS_ELSEWHERE.search(sentence.lower()))
+
+
+def title_names(title: str, name: str) -> bool:
+    """As whole words, singular or plural: "ion" is not in "Motion"."""
+    stem, title = _respelt(name).removesuffix("s").removesuffix("y"), _respelt(title)
+    return stem in title and bool(re.search(rf"(?<!\w){re.escape(stem)}(?:y|ys|ies|s|es|ses)?(?!\w)", title))

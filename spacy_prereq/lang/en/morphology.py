@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 
 from .lexicon import ADJECTIVE, ADVERB, NOUN, VERB, lookup_table, usage
+from .spellings import american
 from .stop_words import FUNCTION_WORDS
 
 _PLURAL_RULES = (("s", ""), ("ies", "y"), ("es", ""))
@@ -41,6 +42,13 @@ def singular(word: str) -> str:
     if word[-1] != "s":
         return irregular[0] if irregular else word
     return irregular[0] if irregular and word.endswith(("ves", "xes")) else _without_s(word)
+
+
+def lemma(word: str) -> str:
+    """The singular, as it is spelt in America."""
+    base = singular(word)
+    respelt = american(base)
+    return base if respelt == base else singular(respelt)
 
 
 @cache
@@ -97,6 +105,7 @@ def is_nominal(word_class: str) -> bool:
 
 
 def stem(word: str) -> str:
+    """Porter's, of the American spelling."""
     return _porter()(word)
 
 
@@ -104,4 +113,12 @@ def stem(word: str) -> str:
 def _porter() -> Callable[[str], str]:
     import snowballstemmer
 
-    return lru_cache(maxsize=2**17)(snowballstemmer.stemmer("porter").stemWord)
+    porter = snowballstemmer.stemmer("porter").stemWord
+
+    @lru_cache(maxsize=2**17)
+    def respelt_stem(word: str) -> str:
+        base = singular(word)
+        respelt = american(base)
+        return porter(word if respelt == base else respelt)
+
+    return respelt_stem

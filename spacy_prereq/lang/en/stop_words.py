@@ -18,3 +18,8 @@ COMMONEST_WORDS = frozenset(
     "the of and to is that for with are this by from it be as or which you can not have has when what".split()  # noqa: SIM905
 )
 ASKING_WORDS = frozenset({"learn", "understand", "want", "use", "using", "know", "work", "works"})
+# What headings call the parts of any course.
+COURSE_PARTS = (
+    *("appendix", "chapter", "conclusion", "example", "exercise", "guide", "introduction", "lesson", "overview"),
+    *("problem", "project", "question", "review", "section", "solution", "step", "summary", "tutorial"),
+)

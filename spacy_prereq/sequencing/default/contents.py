@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Groups, look_up, numbered
 from ...classifiers.protocol import CLASSES, EARLIER, LATER, OTHER, TAUGHT
+from ...lang import get_language
 from ...records import MOST_COUNT, PAGE_END, WORD, Record
 from ...text.folding import key_of, pieces
 from ..table import ConceptTable
@@ -68,4 +69,5 @@ def _same(codes: np.ndarray) -> Groups:
 
 
 def _title_key(record: Record) -> int:
-    return key_of(record.title.lstrip("0123456789. ").removeprefix("The "))
+    _, article = get_language().linking_words
+    return key_of(record.title.lstrip("0123456789. ").removeprefix(f"{article.title()} "))
