@@ -18,6 +18,7 @@ from spacy_prereq.schema import Block, Edge, Source, Topic
 from spacy_prereq.sequencing.default.model import OrderModel
 from spacy_prereq.sequencing.default.pairs import Pairs
 from spacy_prereq.sequencing.default.positions import OUTPUTS, Springs
+from spacy_prereq.sequencing.papers.flows import kendall_distance
 from spacy_prereq.sequencing.protocol import Ordered
 from spacy_prereq.sequencing.weights import ORDERING, Weights
 
@@ -39,15 +40,15 @@ def distance(tmp_path, order, *options):
     return json.loads(scores.read_text())["prereq_order_distance"]
 
 
-@pytest.mark.parametrize("method", ["pairwise"])
+@pytest.mark.parametrize("method", ["default", "pairwise"])
 def test_an_ordering_is_trained_scored_and_carried_by_the_model(tmp_path, example_course, method):
-    backwards, model = tmp_path / "order.txt", tmp_path / "model"
-    backwards.write_text("\n".join(example_course.order[::-1]))
-    assert main(["train", str(EXAMPLE), "--method", method, "--order", str(backwards), "-o", str(model)]) == 0
-    assert distance(tmp_path, backwards, "--method", method) > 0.7
-    assert distance(tmp_path, backwards, "--method", method, "--model", model) < 0.3
+    known, model = tmp_path / "order.txt", tmp_path / "model"
+    known.write_text("\n".join(example_course.order[::-1]))
+    assert main(["train", str(EXAMPLE), "--method", method, "--order", str(known), "-o", str(model)]) == 0
+    before, after = (distance(tmp_path, known, "--method", method, *more) for more in ((), ("--model", model)))
+    assert after < 0.3 and before > 0.7
     course = spacy_prereq.analyze(EXAMPLE, model=model, content_only=True)
-    assert course.order.index(example_course.order[-1]) < course.order.index(example_course.order[0])
+    assert kendall_distance(course.order, known.read_text().split()) == pytest.approx(after)
     assert [page.concepts for page in course.documents] == [page.concepts for page in example_course.documents]
     nlp = spacy.load(model)
     copy = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())

@@ -104,7 +104,11 @@ class Plan:
     @cached_property
     def needs(self) -> np.ndarray:
         """For each pair, the probability that its target needs its source."""
-        return sigmoid(self.pairs.through(self.model.needs, self.need_context())[:, 0])
+        return self.needs_by(self.model.needs)
+
+    def needs_by(self, network: Network) -> np.ndarray:
+        """`needs`, as this network would give them."""
+        return sigmoid(self.pairs.through(network, self.need_context())[:, 0])
 
     @cached_property
     def topic(self) -> np.ndarray:

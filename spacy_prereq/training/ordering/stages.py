@@ -44,7 +44,8 @@ class StagedFit:
         positions = partial(fit_positions, steps=steps)
         self._fit("pages", positions, self._lessons(_page_lessons))
         self._fit("together", partial(fit_probability, decay=TOGETHER_DECAY, steps=2 * steps), self._lessons(_chapters))
-        self._fit("needs", partial(fit_probability, decay=NEEDS_DECAY, steps=2 * steps), self._lessons(_references))
+        needs = self._lessons(_references) or (self._lessons(_no_later_needs) if start else {})
+        self._fit("needs", partial(fit_probability, decay=NEEDS_DECAY, steps=2 * steps), needs)
         topics = self._lessons(_topic_lessons)
         if start or len({folds[n] for n in topics}) > 1:
             self._fit("topics", positions, topics)
@@ -94,6 +95,14 @@ def _references(sample: Sample, plan: Plan) -> list[Labelled]:
         return []
     referring, cited = sample.references(plan.pairs)
     return [Labelled(sample.family, plan.pairs.inputs(context=plan.need_context())[referring], cited[referring])]
+
+
+def _no_later_needs(sample: Sample, plan: Plan) -> list[Labelled]:
+    """With no references to go by, an order still says that no page needs a later one. The rest stays as it was."""
+    pairs, context = plan.pairs, plan.need_context()
+    earlier = sample.position[pairs.source] < sample.position[pairs.target]
+    labels = plan.needs_by(plan.model.needs) * earlier
+    return [Labelled(sample.family, pairs.inputs(context=context), labels)] if len(labels) else []
 
 
 def _topic_lessons(sample: Sample, plan: Plan) -> list[Ordering]:
