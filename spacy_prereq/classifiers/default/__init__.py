@@ -5,12 +5,12 @@ import numpy as np
 from ...features.on_page import DEFINES, DEFINES_TERM
 from ...features.page import TEMPLATES, Page
 from ...model import shipped
-from ..protocol import ConceptRows, Corpus, Prediction
+from ..protocol import Classifier, ConceptRows, Corpus, Prediction
 from .model import Model
 from .signals import taught_alone
 
 
-class DefaultClassifier:
+class DefaultClassifier(Classifier):
     judges_terms = True
 
     def __init__(self, threshold: float | None = None, steps: int = 3000, seed: int = 0, afresh: bool = False) -> None:

@@ -1,9 +1,9 @@
 """What the models of Labutov et al. (2017, section 3.1) share: a regression over a concept's sentences."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -13,7 +13,7 @@ from ...features.page import Page
 from ...model import column_names
 from ...text.templates import indicator_matrix
 from ...text.tokens import TITLE
-from ..protocol import Corpus, Example, Prediction
+from ..protocol import Classifier, Corpus, Example, Prediction
 from .common import check_settings, check_tags, examples_of, is_tagged
 
 BITS = 17
@@ -69,8 +69,8 @@ class Regression:
 
 
 @dataclass(kw_only=True)
-class ContextClassifier(ABC):
-    templates: ClassVar[tuple[str, ...]] = WORDS + GRAMMAR
+class ContextClassifier(Classifier):
+    templates = WORDS + GRAMMAR
 
     penalty: float = 10.0
 

@@ -5,10 +5,10 @@ import numpy as np
 from ...arrays import Groups, pack
 from ...features.page import Page
 from ...schema import InputError
-from ..protocol import EARLIER, TAUGHT, ConceptRows, Corpus, Prediction
+from ..protocol import EARLIER, TAUGHT, Classifier, ConceptRows, Corpus, Prediction
 
 
-class FirstOccurrence:
+class FirstOccurrence(Classifier):
     templates: tuple[str, ...] = ()
     threshold = 0.5
     needs_order = True

@@ -1,9 +1,9 @@
 """The features and representations of Changuel et al. (2015, section 3.4), for any learner of binary vectors."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ...model import column_names
 from ...schema import InputError, Style
 from ...text.templates import hash_features
 from ...text.words import Shape
-from ..protocol import OUTCOME, Corpus, Example, Prediction
+from ..protocol import OUTCOME, Classifier, Corpus, Example, Prediction
 from .common import check_settings, check_tags, examples_of, first_in_sentence, is_tagged, labelled_sample
 
 REPRESENTATIONS = ("aggregation", "first-sentence", "all-occurrences")
@@ -63,10 +63,10 @@ def window_grams(page: Page, attribute: str, side: int, window: int, orders: Seq
 
 
 @dataclass(kw_only=True)
-class WindowClassifier(ABC):
+class WindowClassifier(Classifier):
     """With no tagger, the lexicon's word classes stand in for tags, and there are no dependency roles."""
 
-    templates: ClassVar[tuple[str, ...]] = ()
+    templates = ()
 
     window: int = 3
     orders: Sequence[int] = (2, 3)

@@ -8,7 +8,6 @@ import numpy as np
 
 from ... import registry
 from ...classifiers import BUILT_IN
-from ...classifiers.checks import conforming
 from ...classifiers.protocol import UNLABELLED, Example
 from ...files import atomic_write
 from ...sequencing.papers.pairwise import Preference
@@ -40,7 +39,7 @@ def fit_weights(library: Library, folder: Path) -> None:
         if name != "default":
             logger.info("fitting %s", name)
             classifier = registry.classifiers.get(name)()
-            share = LABELLED_SHARE if conforming(classifier).learns_unlabelled else 1
+            share = LABELLED_SHARE if classifier.learns_unlabelled else 1
             classifier.fit(_PartlyLabelled(library.examples(pages, classifier.templates), share))
             _save(folder / f"classifier-{name}.npz", classifier.to_bytes())
     chapters = []

@@ -11,7 +11,7 @@ from ....features.page import Page
 from ....schema import Style
 from ....text.tokens import Tokens
 from ....text.words import Kind, Shape
-from ...protocol import OUTCOME, Corpus, Example, Prediction
+from ...protocol import OUTCOME, Classifier, Corpus, Example, Prediction
 from ..common import check_settings, check_tags, examples_of, first_in_sentence, is_tagged, labelled_sample
 from .induction import Rules, induce, tuned_error
 
@@ -34,7 +34,7 @@ class Sentences(NamedTuple):
 
 
 @dataclass(kw_only=True)
-class RuleLearner:
+class RuleLearner(Classifier):
     threshold = 0.5
 
     window: int = 3
