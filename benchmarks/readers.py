@@ -20,6 +20,7 @@ import docutils.core
 import pypdfium2
 import pyromark
 from lxml import etree
+from pylatexenc.latex2text import LatexNodes2Text
 from selectolax.lexbor import LexborHTMLParser
 
 from spacy_prereq.material import declared_chains, find, read_entry
@@ -28,9 +29,13 @@ from spacy_prereq.registry import readers
 from spacy_prereq.schema import Navigation, Source
 
 sys.path[0] = str(Path(__file__).parents[1] / "tests")  # in place of this folder, where `readers` is this file
-from readers.formats import PARAGRAPHS, TITLE, WRITERS  # noqa: E402
+from readers.formats import PARAGRAPHS, TITLE, WRITERS, srt  # noqa: E402
 
 REPEATS = 200  # of the lesson: 18,000 words
+
+
+def plain_text(data):
+    return " ".join(data.decode().split())
 
 
 def html_text(data):
@@ -63,7 +68,10 @@ BARE = {
         lambda data: markdown_text("\n\n".join("".join(cell["source"]) for cell in json.loads(data)["cells"])),
     ),
     "rst": ("docutils", lambda data: docutils.core.publish_doctree(data.decode()).astext()),
-    "txt": ("decode, split", lambda data: " ".join(data.decode().split())),
+    "adoc": ("decode, split", plain_text),
+    "tex": ("pylatexenc", lambda data: LatexNodes2Text().latex_to_text(data.decode())),
+    "srt": ("decode, split", plain_text),
+    "txt": ("decode, split", plain_text),
     "cnxml": ("lxml", xml_text),
     "docx": ("zipfile, lxml", lambda data: parts_text(data, "word/document", xml_text)),
     "pptx": ("zipfile, lxml", lambda data: parts_text(data, "ppt/slides/slide", xml_text)),
@@ -106,7 +114,7 @@ def compare_readers(extensions, folder):
     for extension in extensions:
         tiny, usual, large = (Path(folder, f"{repeats}.{extension}") for repeats in (1, REPEATS, 10 * REPEATS))
         for path in (tiny, usual, large):
-            path.write_bytes(WRITERS[extension](TITLE, PARAGRAPHS * int(path.stem)))
+            path.write_bytes((WRITERS | {"srt": srt})[extension](TITLE, PARAGRAPHS * int(path.stem)))
         read, (library, bare) = readers.get(extension), BARE[extension]
         small, big = (Resource(path.name, path.read_bytes()) for path in (usual, large))
         words, ours = len(read(small).text.split()), seconds(read, small)

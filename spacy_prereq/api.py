@@ -16,8 +16,8 @@ from .components.conversion import record_of
 from .components.roles import RoleClassifier
 from .course import Course
 from .course.corrections import Corrections, read_corrections
-from .documents import Paths, identified
-from .material import find, read_order, read_terms
+from .documents import Given, gather, identified
+from .material import read_order, read_terms
 from .passes import Passes, refuse
 from .pipeline import Recipe, component
 from .preparation import prepare
@@ -32,7 +32,7 @@ Path = str | PathLike[str]
 
 @tuned()
 def analyze(
-    paths: Paths,
+    paths: Given,
     *,
     concepts: Path | Iterable[str | Term] | None = None,
     method: str | None = None,
@@ -59,7 +59,8 @@ def analyze(
     """Find what each document at `paths` teaches and assumes, and the order to read them in.
 
     What to read:
-        paths: a file or folder, or several.
+        paths: a file or folder, or several; JSONL or Parquet files; or texts: a mapping from id to text, Docs, or dicts
+            or a DataFrame with `id`, `text` and optionally `title` and `format`.
         include, exclude: patterns of the files to read, and to leave out.
         ignore: paths that are not material.
         unpublished: also read drafts and git-ignored pages. Whatever is not read is named in `course.left_out`.
@@ -96,7 +97,7 @@ def analyze(
     if isinstance(model, Language):
         raise InputError("model= takes a path; with a pipeline, use sequence(nlp.pipe(read(nlp, paths)), nlp=nlp)")
     settings = [each for each in (concepts, order, corrections) if isinstance(each, str | PathLike)]
-    material = find(
+    material = gather(
         paths, include=include, exclude=exclude, split=split, ignore=[*ignore, *settings], unpublished=unpublished
     )
     fixes = _corrections(corrections)
@@ -134,7 +135,9 @@ def analyze(
         )
     course.warnings += material.warnings + unmatched(listed, records)
     course.left_out = material.unread(each.id for each in (*records, *skipped))
-    return replace(course, skipped=sorted(skipped + course.skipped), root=material.root, folders=material.folders)
+    return replace(
+        course, skipped=sorted(skipped + course.skipped), root=material.root or None, folders=material.folders
+    )
 
 
 def sequence(

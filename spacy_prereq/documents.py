@@ -1,18 +1,21 @@
 """From files and markup to Docs that are ready for the pipeline, and from a course back onto them."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain, islice, starmap
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from . import annotations
 from .components.conversion import matching_of, put_document, to_doc
 from .course import Course
-from .material import find, read_entry
+from .material import Material, find, read_entry
 from .material.contents import placed, places_in
+from .material.texts import from_rows, rows_of
 from .readers.html import read_markup
 from .schema import InputError
 from .text.folding import key_of
@@ -21,11 +24,42 @@ if TYPE_CHECKING:
     from bs4 import BeautifulSoup
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+Given = Paths | Mapping[Any, Any] | Iterable[Mapping[str, Any]] | Iterable[Doc]  # a DataFrame passes too
+
+
+def gather(
+    given: Given,
+    *,
+    include: Iterable[str] = (),
+    exclude: Iterable[str] = (),
+    split: int | None = None,
+    ignore: Iterable[str | PathLike[str]] = (),
+    unpublished: bool = False,
+) -> Material:
+    """The material, whether it is given as paths or as texts. A stream is gone through once."""
+    items = iter([given]) if isinstance(given, str | PathLike | Doc) else rows_of(given)
+    first = list(islice(items, 1))
+    if first and not isinstance(first[0], str | PathLike):
+        return from_rows(starmap(_row, enumerate(chain(first, items), 1)), include, exclude, split)
+    paths = [*first, *items]
+    if not all(isinstance(path, str | PathLike) for path in paths):
+        raise InputError("give either paths or texts, and not both")
+    return find(paths, include=include, exclude=exclude, split=split, ignore=ignore, unpublished=unpublished)
+
+
+def _row(number: int, item: Any) -> Any:
+    """A Doc keeps the formatting that it was read with."""
+    if isinstance(item, Doc):
+        item = {"id": item._.prereq_id or f"document-{number}", "text": item}
+    if isinstance(item, Mapping) and isinstance(doc := item.get("text"), Doc):
+        source = annotations.get_source(doc)
+        return {**item, "text": source or doc.text}
+    return item
 
 
 def read(
     nlp: Language,
-    paths: Paths,
+    paths: Given,
     *,
     include: Iterable[str] = (),
     exclude: Iterable[str] = (),
@@ -37,7 +71,7 @@ def read(
     The keywords are as for `analyze`. Read all paths in one call, so that the ids are distinct.
     A bad file among good ones gives a warning; with no good one, InputError.
     """
-    material = find(paths, include=include, exclude=exclude, split=split, unpublished=unpublished)
+    material = gather(paths, include=include, exclude=exclude, split=split, unpublished=unpublished)
     faults = [f"{id}: {reason}" for id, reason in material.skipped]
     found, places = False, places_in(material.contents)
     for entry in material.entries:

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from ..course import Course
 from ..course.lists import known_names
 from ..course.names import Pages
+from ..course.naming import position
 from ..course.paths.guide import Guide, LearningPath, Step, Usage
 from ..course.phrases import counted, listed, printable
 from .source import add_source_arguments, course_from
@@ -125,7 +126,7 @@ def _usage(usage: Usage, course: Course, limit: int) -> Iterator[str]:
         if places:
             yield from ["", f"{heading}:"]
         for page, line, sentence in places[:limit]:
-            yield f"  {documents[page].title or page}  ({page}, {documents[page].line_unit} {line})"
+            yield f"  {documents[page].title or page}  ({page}, {position(documents[page].line_unit, line)})"
             if places is usage.taught and sentence:
                 yield from _wrapped(f"“{sentence}”", 4)
         if places[limit:]:

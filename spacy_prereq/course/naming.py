@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
+from ..addresses import joined
 from ..schema import Topic
 from . import Course, file_of, is_address
 
@@ -21,6 +22,14 @@ def printable(text: str) -> str:
 def shorten(text: str, length: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def position(unit: str, line: int) -> str:
+    """Where in a document something stands, such as `page 3`, or `at 12:05` in a recording."""
+    if unit != "second":
+        return f"{unit} {line}"
+    hours, minutes, seconds = line // 3600, line // 60 % 60, line % 60
+    return f"at {hours}:{minutes:02}:{seconds:02}" if hours else f"at {minutes}:{seconds:02}"
 
 
 def course_title(course: Course) -> str:
@@ -43,7 +52,7 @@ def material_paths(course: Course) -> list[str]:
     """The folders that bounded the material when it was analysed."""
     if course.root is None:
         return []
-    return [f"{course.root}/{folder}" for folder in course.folders] or [course.root]
+    return [joined(course.root, folder) for folder in course.folders] or [course.root]
 
 
 def is_remote(target: Path) -> bool:

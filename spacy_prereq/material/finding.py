@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
@@ -12,14 +11,17 @@ from ..readers import limits
 from ..registry import readers
 from ..schema import InputError
 from .accounting import UNPUBLISHED, count_files
-from .entries import Entry, Material, input_error, is_own_output
+from .datasets import dataset_rows, is_dataset
+from .entries import Entry, Material, is_own_output
+from .locating import locate
 from .patterns import Patterns
-from .storage import Item, LocalStore, RemoteStore, Store, extension, file_system
+from .splitting import check_level
+from .storage import extension
 from .survey import survey
+from .texts import from_rows
 from .walking import Choice
 
 PathLike = str | os.PathLike[str]
-_ADDRESS = re.compile(r"([a-z][a-z0-9+]+)://", re.IGNORECASE)
 
 
 def find(
@@ -39,9 +41,12 @@ def find(
     given = [os.fspath(paths)] if isinstance(paths, str | os.PathLike) else [os.fspath(path) for path in paths]
     if not given or not all(given):
         raise InputError("no file or folder was given")
-    if split is not None and not 0 <= split <= 6:
-        raise InputError(f"cannot split at level {split}: give a heading level from 1 to 6, or 0 for no splitting")
-    store, starts = _remote(given) if any(map(_ADDRESS.match, given)) else _local(given)
+    check_level(split)
+    store, starts = locate(given)
+    if datasets := [path for path in given if is_dataset(path)]:
+        if len(datasets) < len(given):
+            raise InputError(f"{datasets[0]}: JSONL and Parquet cannot be read together with other files or folders")
+        return from_rows(dataset_rows(store, starts), include, exclude, split)
     patterns = Patterns(include, store.root), Patterns(exclude, store.root)
     choice = Choice(*patterns, _below(store.root, ignore), unpublished, split)
     material = survey(store, starts, choice)
@@ -52,47 +57,6 @@ def find(
     if split is None:
         _mark_sole(material)
     return material
-
-
-def _local(given: list[str]) -> tuple[Store, list[Item]]:
-    places = {}
-    for name in given:
-        place = Path(os.path.abspath(Path(name).expanduser()))  # noqa: PTH100 - ids keep the names of links
-        if not place.exists():
-            raise InputError(f"{name}: no such file or folder")
-        places[place] = place.is_dir()
-    folders = {place if is_folder else place.parent for place, is_folder in places.items()}
-    root = Path(os.path.commonpath(list(folders)))
-    links = [place for place in places if place.is_symlink()]
-    store = LocalStore(str(root), frozenset(str(place.resolve()) for place in (*folders, *links)))
-    return store, [
-        Item("/".join(place.relative_to(root).parts), "folder" if is_folder else "file", place.stat().st_size)
-        for place, is_folder in places.items()
-    ]
-
-
-def _remote(given: list[str]) -> tuple[Store, list[Item]]:
-    schemes = {match[1].lower() if (match := _ADDRESS.match(name)) else "" for name in given}
-    if schemes & {"http", "https"}:
-        address = next(name for name in given if name.lower().startswith("http"))
-        raise InputError(f"{address}: web pages must be saved first, with `spacy-prereq fetch URL -o DIR`")
-    if len(schemes) > 1:
-        raise InputError(f"{', '.join(given)}: these lie in different kinds of storage, so they share no parent")
-    places = {}
-    for name in given:
-        files, path = file_system(name)
-        try:
-            found = files.info(path)
-        except FileNotFoundError as error:
-            raise InputError(f"{name}: no such file or folder") from error
-        except Exception as error:
-            raise input_error(name, error, "it could not be reached") from error
-        places[path.rstrip("/")] = Item("", "folder" if found["type"] == "directory" else "file", found["size"] or 0)
-    folders = {path if item.kind == "folder" else posixpath.dirname(path) for path, item in places.items()}
-    base = posixpath.commonpath(list(folders))
-    allowed = frozenset(folder[len(base) :].lstrip("/") for folder in folders)
-    starts = [item._replace(name=path[len(base) :].lstrip("/")) for path, item in places.items()]
-    return RemoteStore(files.unstrip_protocol(base), allowed), starts
 
 
 def _below(root: str, paths: Iterable[PathLike]) -> set[str]:

@@ -1,18 +1,20 @@
 """From a file to its documents."""
 
 import re
+from dataclasses import replace
 from hashlib import blake2b
 
+import msgspec
+
 from ..readers import limits
-from ..readers.builder import NoText
+from ..readers.builder import NoText, one_line
 from ..readers.checks import checked_source
 from ..readers.resource import Resource
 from ..registry import readers
 from ..schema import InputError, Source
-from .entries import Entry, input_error, is_own_output
+from .entries import READ_ALREADY, Entry, input_error, is_own_output
 from .language import other_language
 from .splitting import split, split_book
-from .storage import extension
 
 # A download often gets the wrong name, and a reader of text would take any of these for prose.
 _MISNAMED = {
@@ -33,7 +35,9 @@ def read_entry(entry: Entry, resource: Resource | None = None) -> list[Source]:
     Every failure is an InputError whose message starts with the entry's id.
     """
     resource = resource or entry.resource()
-    kind = extension(entry.id)
+    kind = entry.kind
+    if kind == READ_ALREADY:
+        return _documents(entry, replace(msgspec.msgpack.decode(resource.data, type=Source), id=entry.id))
     if is_own_output(resource.data):
         return []
     if not resource.data:
@@ -44,7 +48,7 @@ def read_entry(entry: Entry, resource: Resource | None = None) -> list[Source]:
     if kind == "txt" and _WEB_PAGE.match(resource.data):
         kind = "html"
     try:
-        source: Source = readers.get(kind)(resource)
+        source = readers.get(kind)(resource)
     except NoText:
         if entry.includes.holds_chapters:
             return []
@@ -59,11 +63,19 @@ def read_entry(entry: Entry, resource: Resource | None = None) -> list[Source]:
         checked_source(source, kind, entry.id)
     if entry.includes.holds_chapters and _is_outline(source):
         return []
+    return _documents(entry, source)
+
+
+def _documents(entry: Entry, source: Source) -> list[Source]:
     _check(source)
+    if title := one_line(entry.title):
+        from ..readers.markdown.front_matter import with_title
+
+        source = replace(with_title(source, title, 1), title=title, line_unit=source.line_unit)
     if entry.split:
         return split(source, entry.split)
-    if entry.split is None and (entry.sole or kind == "epub"):
-        return split_book(source, is_book=kind == "epub")
+    if entry.split is None and (entry.sole or entry.kind == "epub"):
+        return split_book(source, is_book=entry.kind == "epub")
     return [source]
 
 

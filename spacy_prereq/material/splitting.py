@@ -7,12 +7,17 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import Any
 
-from ..schema import Cut, Navigation, Source
+from ..schema import Cut, InputError, Navigation, Source
 
 BOOK_CHARACTERS = 90_000  # about 15,000 words
 FEWEST_CHAPTERS = 3
 SHORTEST_CHAPTER = 1_500  # characters, on average; the slides of a deck are shorter
 _PART = re.compile(r"(part|unit|volume|book)\s+\w+", re.IGNORECASE)
+
+
+def check_level(level: int | None) -> None:
+    if level is not None and not 0 <= level <= 6:
+        raise InputError(f"cannot split at level {level}: give a heading level from 1 to 6, or 0 for no splitting")
 
 
 def split(source: Source, level: int) -> list[Source]:

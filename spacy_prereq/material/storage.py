@@ -4,11 +4,12 @@ import io
 import os
 import posixpath
 import stat
+import threading
 import zipfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple
@@ -45,6 +46,12 @@ class Store(ABC):
 
     @abstractmethod
     def _open(self, path: str) -> IO[bytes]: ...
+
+    def stream(self, path: str) -> IO[bytes]:
+        """For a file of any size that the user has named."""
+        if not self._stamp(path):
+            raise FileNotFoundError(path)
+        return self._open(path)
 
     def read(self, path: str, limit: int = limits.FILE_BYTES) -> bytes | None:
         if "\0" in path:
@@ -160,11 +167,57 @@ class LocalStore(Store):
 
 
 @dataclass(frozen=True)
+class NoStore(Store):
+    """Texts that are no files have none beside them."""
+
+    def items(self, folder: str) -> Iterator[Item]:
+        return iter(())
+
+    def _stamp(self, path: str) -> None:
+        return None
+
+    def _open(self, path: str) -> IO[bytes]:
+        raise FileNotFoundError(path)
+
+
+@dataclass(frozen=True)
+class DrivesStore(Store):
+    """Folders on several Windows drives have no parent, so each drive's store stands under its name, such as `C`."""
+
+    drives: tuple[tuple[str, Store], ...]
+
+    def _on_drive(self, path: str) -> tuple[Store, str]:
+        name, _, rest = path.partition("/")
+        if not (store := dict(self.drives).get(name)):
+            raise PermissionError(f"{path} lies outside the material")
+        return store, rest
+
+    def items(self, folder: str) -> Iterator[Item]:
+        if not folder:
+            return (Item(name, "folder") for name, _ in self.drives)
+        store, rest = self._on_drive(folder)
+        return store.items(rest)
+
+    def _stamp(self, path: str) -> tuple[int, object] | None:
+        store, rest = self._on_drive(path)
+        return store._stamp(rest)
+
+    def _open(self, path: str) -> IO[bytes]:
+        store, rest = self._on_drive(path)
+        return store._open(rest)
+
+
+@dataclass(frozen=True)
 class RemoteStore(Store):
     """`root` is an fsspec address, and `allowed` holds paths below it."""
 
+    run: bytes = field(default_factory=lambda: os.urandom(8), repr=False)  # A later run must see an archive anew.
+
+    def _files(self) -> tuple[Any, str]:
+        return _connected(self.root, self.run, os.getpid(), threading.get_ident())
+
     def items(self, folder: str) -> Iterator[Item]:
-        files, base = file_system(self.root)
+        files, base = self._files()
         listed = posixpath.join(base, folder).rstrip("/")
         for item in files.ls(listed, detail=True):
             path = item["name"].rstrip("/")
@@ -177,7 +230,7 @@ class RemoteStore(Store):
         parts = path.split("/")
         if not any("/".join(parts[:count]) in self.allowed for count in range(len(parts) + 1)):
             raise PermissionError(f"{path} lies outside the material")
-        files, base = file_system(self.root)
+        files, base = self._files()
         try:
             item = files.info(posixpath.join(base, path))
         except (FileNotFoundError, NotADirectoryError):
@@ -185,8 +238,14 @@ class RemoteStore(Store):
         return (item["size"], str(item)) if item["type"] == "file" and not item.get("islink") else None
 
     def _open(self, path: str) -> IO[bytes]:
-        files, base = file_system(self.root)
+        files, base = self._files()
         return files.open(posixpath.join(base, path), "rb")
+
+
+@lru_cache(maxsize=32)
+def _connected(address: str, run: bytes, process: int, thread: int) -> tuple[Any, str]:
+    """fsspec opens an archive anew for each call, and an open one cannot be shared."""
+    return file_system(address)
 
 
 def file_system(address: str) -> tuple[Any, str]:
@@ -196,5 +255,7 @@ def file_system(address: str) -> tuple[Any, str]:
         return fsspec.core.url_to_fs(address)
     except ImportError as error:
         raise InputError(f"{address}: this address needs fsspec and its driver ({error})") from error
-    except ValueError as error:
-        raise InputError(f"{address}: {error}") from error
+    except FileNotFoundError as error:  # of an archive in a chained address
+        raise InputError(f"{address}: no such file or folder") from error
+    except Exception as error:
+        raise InputError(f"{address}: {' '.join(str(error).split())}") from error

@@ -4,10 +4,11 @@ import os
 import posixpath
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from ..schema import Notice
-from .accounting import Reason
+from .accounting import UNPUBLISHED, Reason
 from .declared.generators import find_declarations, is_contents_page
 from .drafts import find_drafts, with_front_matter
 from .entries import Material
@@ -36,7 +37,7 @@ def survey(store: Store, starts: list[Item], choice: Choice) -> Material:
     entries = sorted(walk.entries.values(), key=lambda entry: entry.id)
     material = Material(store.root, entries, sorted(walk.skipped.union(declared.faults)), declared.contents)
     if entries:
-        resolve_includes(material, lambda path: path in choice.ignore or choice.exclude.match(path))
+        resolve_includes(material, partial(_is_withheld, walk, choice))
     kept = {entry.path for entry in material.entries}
     _leave(walk, [path for path in walk.entries if path not in kept], Reason.PART)
     kept.update(id for id, _ in material.skipped)
@@ -48,6 +49,13 @@ def survey(store: Store, starts: list[Item], choice: Choice) -> Material:
             Notice(pattern, f"this pattern of {option} matches nothing") for pattern in patterns.unused()
         )
     return material
+
+
+def _is_withheld(walk: Walk, choice: Choice, path: str) -> bool:
+    """Whether no page may include the file. Those in a folder such as `_includes` are there to be included."""
+    places = [path, *(path[: at + 1] for at, character in enumerate(path) if character == "/")]
+    is_unpublished = any(walk.left_out.get(place) in UNPUBLISHED for place in places)
+    return is_unpublished or path in choice.ignore or choice.exclude.match(path)
 
 
 def _leave(walk: Walk, paths: Iterable[str], reason: Reason) -> None:

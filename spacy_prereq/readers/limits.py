@@ -17,6 +17,7 @@ INCLUDED_FILES = 10_000  # by one document
 LONGEST_INDENT = 100  # that is given to each line of an included file
 PDF_PAGES = 20_000
 DOCUMENT_CHARACTERS = 30_000_000
+TABLE_BATCH_ROWS = 64  # held at once
 LIST_TERMS = 1_000_000
 
 

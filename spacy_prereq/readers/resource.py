@@ -12,7 +12,7 @@ class IncludeRules:
 
     main: str = ""  # the file of its book whose macros or attributes hold in it
     chapters: tuple[str, ...] = ()  # the files that are documents of their own, and are not read where included
-    excluded: Container[str] = ()  # the files that the user has left out
+    excluded: Container[str] = ()  # the files that are unpublished, or that the user has left out
     holds_chapters: bool = False  # it includes some, and so may have no text of its own
 
 

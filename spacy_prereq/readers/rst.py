@@ -16,7 +16,7 @@ from .decoding import decode
 from .html import read_page
 from .includes.rst import spliced
 from .resource import Resource
-from .sphinx import OPTION, directive_kind, role_html, toctree_targets, unread_warning, with_toctree
+from .sphinx import OPTION, directive_kind, glossary_lines, role_html, toctree_targets, unread_warning, with_toctree
 
 LONGEST_LINE = 50_000
 _LONG_RUN = re.compile(r"(?<!\S)(\S{1000,})")
@@ -116,6 +116,8 @@ class _AnyDirective(Directive):
             node += nodes.term("", "", nodes.literal("", argument))
         elif name in _VERSION_NOTES:
             node += nodes.paragraph("", "", *self.state.inline_text(" ".join(lines[0].split()[2:]), self.lineno)[0])
+        if name == "glossary":
+            self.content.data[head:] = glossary_lines(lines[head:], ":dfn:")
         if name == "csv-table":
             rows = csv.reader((f"{line}\n" for line in lines[head:]), skipinitialspace=True)
             node += self._table(rows, self.content.offset(head) if head < len(lines) else 0)

@@ -51,6 +51,31 @@ def option_lines(lines: Iterable[str]) -> dict[str, str]:
     return {match[1]: match[2][1:-1] if _QUOTED.fullmatch(match[2]) else match[2] for match in found}
 
 
+def glossary_lines(lines: list[str], role: str) -> list[str]:
+    """A glossary's entries as `term: meaning`, so that each is a sentence that defines its term. No line moves.
+
+    An entry is one term a line, and then its meaning, which is indented or starts with a colon. `role` marks a term.
+    """
+    margin = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
+    done: list[str] = []
+    terms: list[str] = []
+    depth = margin  # of the meaning that is being read
+    for line in lines:
+        text, indent = line.lstrip(), len(line) - len(line.lstrip())
+        if text and indent == margin and not text.startswith(": "):
+            if not text.startswith((".. ", "% ")) and not OPTION.fullmatch(text):  # a comment
+                terms.append(text.partition(" : ")[0].strip().replace("`", "").strip("*"))  # less its index key
+            line = ""
+        elif text and terms:
+            names = ", ".join(f"{role}`{term}`" for term in terms)
+            depth = indent + 2 * text.startswith(": ")
+            line, terms = f"{line[:margin]}{names}: {text.removeprefix(': ')}", []
+        else:
+            line = line[:margin] + line[min(indent, depth) :].removeprefix(": ")
+        done.append(line)
+    return done
+
+
 def unread_warning(name: str, argument: str) -> list[str]:
     """What to tell the user of a directive whose prose is not read."""
     if name == "include":  # in a notebook, or on the line of a list's bullet

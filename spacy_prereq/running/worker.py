@@ -12,7 +12,7 @@ from typing import NamedTuple
 from spacy.language import Language
 
 from ..material import Entry, notice, read_entry
-from ..material.storage import LocalStore, Store, extension
+from ..material.storage import LocalStore, Store
 from ..pipeline import Recipe
 from ..readers.resource import Resource
 from ..records import Record
@@ -50,7 +50,7 @@ class Job:
         if recipe.model is not None and Path(recipe.model).exists():  # A worker may have another working folder.
             recipe = replace(recipe, model=str(Path(recipe.model).resolve()))
         folder = cache if isinstance(cache, bool) else str(Path(cache).expanduser().resolve())
-        kinds = frozenset(extension(entry.id) for entry in entries)
+        kinds = frozenset(entry.kind for entry in entries)
         return cls(os.urandom(8).hex(), recipe, entries[0].store, kinds, folder)
 
 
@@ -86,7 +86,7 @@ class Annotator:
         try:
             data = entry.resource().data
             if self._cache:
-                key = digest(self._signature, repr((entry.id, entry.split, entry.sole, entry.includes)).encode(), data)
+                key = digest(self._signature, repr(entry.settings).encode(), data)
                 saved = unpack(self._cache.get(key))
                 if saved and self._is_current(saved):
                     return Annotated(saved.records, [])

@@ -55,6 +55,23 @@ def rst(title, paragraphs):
     return "\n\n".join([f"{title}\n{'=' * len(title)}", *paragraphs]).encode()
 
 
+def adoc(title, paragraphs):
+    return "\n\n".join([f"= {title}", *(paragraph.replace("**", "*") for paragraph in paragraphs)]).encode()
+
+
+def tex(title, paragraphs):
+    body = "\n\n".join(re.sub(r"\*\*(.+?)\*\*", r"\\term{\1}", textwrap.fill(paragraph)) for paragraph in paragraphs)
+    preamble = rf"\documentclass{{article}}\newcommand{{\term}}[1]{{\textbf{{#1}}}}\title{{{title}}}"
+    return f"{preamble}\n\\begin{{document}}\n\\maketitle\n{body}\n\\end{{document}}\n".encode()
+
+
+def srt(title, paragraphs):
+    """Subtitles have no title, so they are not among `WRITERS`."""
+    lines = [line for paragraph in paragraphs for line in textwrap.wrap(_tagged(paragraph, "b"), 42)]
+    times = [f"{second // 3600:02}:{second // 60 % 60:02}:{second % 60:02},000" for second in range(len(lines) + 1)]
+    return "".join(f"{at + 1}\n{times[at]} --> {times[at + 1]}\n{line}\n\n" for at, line in enumerate(lines)).encode()
+
+
 def txt(title, paragraphs):
     return rst(title, [textwrap.fill(paragraph.replace("**", "")) for paragraph in paragraphs])
 
@@ -116,7 +133,9 @@ def pptx(title, paragraphs):
     return _saved(deck)
 
 
-WRITERS = {writer.__name__: writer for writer in (html, mhtml, md, rst, txt, ipynb, cnxml, epub, pdf, docx, pptx)}
+WRITERS = {
+    writer.__name__: writer for writer in (html, mhtml, md, rst, adoc, tex, txt, ipynb, cnxml, epub, pdf, docx, pptx)
+}
 
 
 def styled(source, style):

@@ -93,7 +93,7 @@ def test_a_circle_is_read_once():
     "text, cause",
     [
         ("{{#include ../../lever.md}}", "it lies outside the material"),
-        ("```{include} .env\n```", "it is hidden or excluded"),
+        ("```{include} .env\n```", "it is hidden, unpublished or excluded"),
         ("{{#include lever.md:nowhere}}", "the part that is asked for is not in it"),
         ("{{#include lever.rst}}", "it is in another markup"),
     ],

@@ -119,7 +119,7 @@ def test_an_input_is_never_read_from_outside_or_from_a_hidden_file():
     source = read(r"A \input{../b}\input{/etc/hostname}\input .secret \include{gone}", {".secret": "password"})
     causes = [warning.rpartition(": ")[2] for warning in source.warnings]
     assert source.text == "A"
-    assert causes == [*["it lies outside the material"] * 2, "it is hidden or excluded", "it is missing"]
+    assert causes == [*["it lies outside the material"] * 2, "it is hidden, unpublished or excluded", "it is missing"]
 
 
 @pytest.mark.parametrize("text", [r"\def\a{\b\b}\def\b{\a\a}\a", r"\def\a#1{#1#1}\a\a"])

@@ -107,7 +107,7 @@ def test_myst():
         "{math}`n` in {doc}`all <all>`.\n\n```{code-cell} python\n:tags: [x]\nlen(s)\n```\n\n"
         "```{toctree}\n:maxdepth: 1\n\nsets\nMaps <maps>\n```\n\n```{glossary}\nbag\n  A loose set.\n```\n"
     )
-    assert blocks(source) == ["Book", "A set of items, n in all.", "bag", "A loose set."]
+    assert blocks(source) == ["Book", "A set of items, n in all.", "bag: A loose set."]
     assert styled(source, Style.TERM) == ["set", "bag"]
     assert links(source) == [("all", "all")]
     assert listings(source) == [("code", "len(s)")]

@@ -57,7 +57,7 @@ def read(text):
 def test_a_sphinx_page():
     source = read(PAGE)
     prose = "A queue is fair, like deque in lists and Python, with n items :"
-    rest = ["Use", "Mind the front.", "And the back.", "head", "The first item.", "Still prose."]
+    rest = ["Use", "Mind the front.", "And the back.", "head: The first item.", "Still prose."]
     assert blocks(source) == ["Queues", prose, *rest]
     assert kinds(source)[:3] == [1, "paragraph", 2]
     assert styled(source, Style.TERM) == ["queue", "head"]
@@ -104,7 +104,7 @@ def test_prose_that_starts_right_after_its_directive():
         ".. glossary::\n   head\n      The first.\n\n.. versionadded:: 2 A tail.\n\n.. deprecated:: 3\n   Use pop.\n\n"
         ".. raw:: html\n\n   <p>Raw words.</p>\n"
     )
-    assert blocks(source) == ["head", "The first.", "A tail.", "Use pop.", "Raw words."]
+    assert blocks(source) == ["head: The first.", "A tail.", "Use pop.", "Raw words."]
 
 
 def test_autodoc_is_reported_once():

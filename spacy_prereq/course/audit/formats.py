@@ -12,7 +12,9 @@ from typing import Any
 from urllib.parse import quote
 
 from ... import __version__
+from ...addresses import joined
 from .. import Course, file_of, is_address
+from ..naming import position
 from ..phrases import counted, printable
 from ..places import Place
 from .findings import RULES, Finding, Move
@@ -34,7 +36,7 @@ class Report:
         """The page's file as seen from the working folder, which is where editors and CI look for it."""
         root, file = self.course.root, file_of(page)
         if root is None or is_address(root):
-            return f"{root.rstrip('/')}/{file}" if root else file
+            return joined(root, file) if root else file
         path = Path(os.path.abspath(Path(root, file)))  # noqa: PTH100 - a link keeps its own name
         return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()
 
@@ -44,7 +46,7 @@ class Report:
 
     def where(self, place: Place | Finding) -> str:
         file, line = self.file(place.page), self.line(place)
-        return f"{file}:{line}" if line else f"{file} ({self._units[place.page]} {place.line})"
+        return f"{file}:{line}" if line else f"{file} ({position(self._units[place.page], place.line)})"
 
     def details(self, finding: Finding) -> Iterator[str]:
         if finding.sentence:

@@ -39,6 +39,7 @@ class Parser:
         self._lines, self._attributes = lines, attributes
         self._options: dict[str, str] = {}  # of the next block
         self._in_list = False
+        self._in_glossary = False
         self._header_lines = 0  # how many more may name the authors and the revision
 
     def run(self) -> SourceBuilder:
@@ -103,7 +104,7 @@ class Parser:
 
     def _heading(self, line: Line, level: int) -> None:
         self._header_lines = 2 if level == 1 and not self._builder.offset else 0
-        self._in_list = False
+        self._in_list, self._in_glossary = False, self._style == "glossary"
         level = min(max(level + self._attributes.level_offset, 1), 6)
         self._add([line], "heading", level, heading_style(level))
 
@@ -135,13 +136,19 @@ class Parser:
         return lines
 
     def _definition(self, number: int, term: str, text: str) -> None:
+        """A glossary's entry is one sentence, which defines its term."""
         self._in_list = True
-        self._add([Line(number, term)], "item", style=Style.ITALIC if self._style == "qanda" else _TERM_STYLE)
-        if not text and (below := next((line for line in self._lines if line.text), None)):
+        self._in_glossary |= self._style == "glossary"
+        below = None if text else next((line for line in self._lines if line.text), None)
+        if below:
             self._lines.put_back(below)
-            if _HEADING.fullmatch(below.text):
-                return
-        self._add(self._paragraph([Line(number, text)] if text else []), "item")
+        is_empty = below and _HEADING.fullmatch(below.text)
+        meaning = [] if is_empty else self._paragraph([Line(number, text)] if text else [])
+        if self._in_glossary:
+            self._add([Line(number, f"[.term]**{term}**:"), *meaning], "item")
+        else:
+            self._add([Line(number, term)], "item", style=Style.ITALIC if self._style == "qanda" else _TERM_STYLE)
+            self._add(meaning, "item")
 
     # Delimited blocks
 

@@ -51,7 +51,7 @@ class Includer:
                 if (path, part) in self._read or (path in self._chapters and not part):
                     return None
                 if path in rules.excluded or any(name.startswith(".") for name in path.split("/")):
-                    cause = "it is hidden or excluded"
+                    cause = "it is hidden, unpublished or excluded"
                     break
                 text = decode(data, path)
             except PermissionError:

@@ -1,10 +1,9 @@
 """Rewrites what site generators add to Markdown as plain CommonMark, leaving every line where it was."""
 
 import re
-from itertools import pairwise
 from typing import NamedTuple
 
-from ..sphinx import OPTION, Directive, directive_kind, toctree_targets, unread_warning
+from ..sphinx import OPTION, Directive, directive_kind, glossary_lines, toctree_targets, unread_warning
 from .embedded import MODULE_LINE, SURE_MODULE_LINE, TAG_GAP, strip_embedded
 
 CAPTION_CLASS = "prereq-caption"
@@ -159,12 +158,9 @@ class _Rewriter:
             self._prose += [""] * (len(body) + 2)
 
     def _glossary(self, fence: str) -> None:
-        """Its entries are a term and an indented meaning; a colon makes each a definition list."""
         start = self._next
         body = self._take_until(_closing(fence))
-        for number, (before, line) in enumerate(pairwise(body), start + 1):
-            if before.strip() and line.strip() and _depth(line) > _depth(before) and before.lstrip()[0] != ":":
-                self._lines[number] = f"{before[: _depth(before)]}: {line.lstrip().removeprefix(': ')}"
+        self._lines[start : start + len(body)] = glossary_lines(body, "{dfn}")
         self._next, self._glossary_end = start, self._next - 1
 
     def _open_box(self, title: str | None) -> None:

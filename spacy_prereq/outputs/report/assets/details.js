@@ -21,7 +21,8 @@ const conceptLink = (name) => link({ concept: name }, name, () => select({ conce
 const badge = (page) => h("span.badge", { style: hueOf(page) }, page.place + 1);
 const stretch = ({ start, end }) =>
   h("span.note", { title: counted(end - start, "page") }, end - start > 1 ? `${start + 1}–${end}` : end);
-const lineOf = (page, line) => (line ? `${page.unit} ${line}` : "");
+const timeOf = (seconds) => new Date(seconds * 1000).toISOString().slice(11, 19).replace(/^0(0:0?)?/, "");
+const lineOf = (page, line) => (!line ? "" : page.unit === "second" ? `at ${timeOf(line)}` : `${page.unit} ${line}`);
 const section = (title, count, ...body) => count > 0 && h("section", h("h3", title, h("span.count", count)), body);
 
 function link(address, text, follow) {
