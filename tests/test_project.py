@@ -85,7 +85,7 @@ def run(project, step):
 def test_the_workflow_trains_scores_and_packages_a_pipeline(project):
     result = run(project, "all")
     assert result.returncode == 0, result.stdout + result.stderr
-    assert json.loads((project / "metrics/test.json").read_text())["prereq_f"] > 0.7
+    assert json.loads((project / "metrics/test.json").read_text())["prereq_f"] > 0.95
     (wheel,) = project.glob("packages/*/dist/*.whl")
     assert python(project, "-m", "uv", "pip", "install", "--no-deps", "--target", "site", wheel).returncode == 0
     program = f"""
@@ -99,7 +99,9 @@ print(course.graph.nodes["motion/acceleration.md"]["outcomes"])
     files = ["training/model-best", "corpus", "ordering.npz", "figures.json", "--steps", 20]
     result = python(project, "-m", "spacy_prereq.training", "ordering", *files)
     assert result.returncode == 0, result.stderr
-    assert json.loads((project / "figures.json").read_text())["ordering"]["topic_distance"] < 0.5
+    # Each book is ordered by networks that learnt from a copy of it, so few pairs may be wrong. Chance is 0.5.
+    assert json.loads((project / "figures.json").read_text())["ordering"]["topic_distance"] < 0.2
+    assert list(project.glob("site/**/prereq_roles/sequencer/ordering.npz"))
 
 
 def test_an_archive_that_differs_from_its_listing_is_refused(project):
