@@ -78,8 +78,8 @@ def _rows(text: str, delimiter: str) -> list[Row]:
     return list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
 
 
-def sheet_terms(data: bytes) -> Iterator[Term]:
-    """From the sheets named like `Week 1`, or the first visible one with a header, or the first that is not empty."""
+def visible_sheets(data: bytes) -> dict[str, list[Row]]:
+    """The rows of each sheet of an XLSX workbook, by its title."""
     import openpyxl
 
     with zipfile.ZipFile(io.BytesIO(data)) as package:
@@ -94,6 +94,12 @@ def sheet_terms(data: bytes) -> Iterator[Term]:
                 sheets[sheet.title] = [
                     ["" if cell is None else str(cell) for cell in row[:MOST_COLUMNS]] for row in found
                 ]
+    return sheets
+
+
+def sheet_terms(data: bytes) -> Iterator[Term]:
+    """From the sheets named like `Week 1`, or the first visible one with a header, or the first that is not empty."""
+    sheets = visible_sheets(data)
     best = max(sheets, key=lambda title: (_header(sheets[title]) is not None, any(map(any, sheets[title]))))
     weeks = [title for title in sheets if GROUP.fullmatch(title)]
     is_by_week = len(weeks) > 1 and (best in weeks or not _header(sheets[best]))

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from ...course.corrections import Corrections, read_corrections
 from ...course.corrections.statements import ROLES
 from ...material.storage import extension
-from ...material.tables import delimited_rows, sheet_rows
+from ...material.tables import delimited_rows, visible_sheets
 from ...material.terms import read_file
 from ...readers.decoding import decode
 from ...schema import InputError
 
 TABLES = ("csv", "tsv", "xlsx")
 HEADINGS = (("document", "page", "id", "file"), ("concept", "term"), ("role", "label"))
+HEADER_ROWS = 5  # within which the header stands
 _ROLE_OF = ROLES | {role: role for role in ROLES.values()}
 
 
@@ -39,11 +40,11 @@ def read_labels(path: str) -> tuple[list[Label], Corrections | None]:
 def _table_labels(path: str) -> list[Label]:
     data = read_file(path)
     try:
-        table = sheet_rows(data) if extension(path) == "xlsx" else delimited_rows(decode(data, path))
+        table = _label_sheet(data) if extension(path) == "xlsx" else delimited_rows(decode(data, path))
     except (csv.Error, zipfile.BadZipFile, KeyError) as error:
         raise InputError(f"{path}: it is not a readable table ({error})") from error
     rows = [(number, [cell.strip() for cell in row]) for number, row in enumerate(table, 1) if "".join(row).strip()]
-    header = next((index for index, (_, row) in enumerate(rows[:5]) if _columns(row)), -1)
+    header = next((index for index, (_, row) in enumerate(rows[:HEADER_ROWS]) if _columns(row)), -1)
     columns = _columns(rows[header][1]) if header >= 0 else [0, 1, 2]
     labels = []
     for number, row in rows[header + 1 :]:
@@ -57,6 +58,12 @@ def _table_labels(path: str) -> list[Label]:
             raise InputError(f"{origin}: the role is {role!r}; write outcome, prerequisite or mention")
         labels.append(Label(page, concept, _ROLE_OF[role.lower()] == "outcome", origin))
     return labels
+
+
+def _label_sheet(data: bytes) -> list[list[str]]:
+    """The first with a header, or else the first that is not empty."""
+    sheets = visible_sheets(data).values()
+    return max(sheets, key=lambda rows: (any(map(_columns, rows[:HEADER_ROWS])), any(map(any, rows))))
 
 
 def _columns(row: list[str]) -> list[int]:
