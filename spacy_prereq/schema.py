@@ -124,10 +124,11 @@ class Notice(NamedTuple):
 # What a course holds.
 
 Role = Literal["outcome", "prerequisite", "mention"]
+PageKind = Literal["lesson", "overview", "reference", "exercise", "other"]
 
 
 class Evidence(NamedTuple):
-    """The defining sentence of an outcome; for the other roles, the first use."""
+    """For an outcome, the sentence that defines or best shows it; for the other roles, the first use."""
 
     text: str
     line: int
@@ -146,6 +147,16 @@ class Concept:
     links: tuple[str, ...] = ()  # the documents that the sentences of its mentions link to
     reliance: float = 0.0  # the probability, from content alone, that the page takes it as already explained
     corrected: bool = False  # its role was set by a correction
+    main: bool = False  # an outcome that the page is there to teach
+    defined: bool = False  # an outcome whose evidence defines it, which makes it a glossary entry
+    need: float = 0.0  # the probability, from content alone, that a reader who lacks it is lost on this page
+
+    def __post_init__(self) -> None:
+        """An outcome is `main`, `defined` or both, and is both where nothing says which. No other role is either."""
+        if self.role != "outcome":
+            self.main = self.defined = False
+        elif not (self.main or self.defined):
+            self.main = self.defined = True
 
 
 @dataclass(slots=True)
@@ -159,6 +170,7 @@ class Document:
     anywhere: bool = False  # nothing ties it to a place in the order
     line_unit: str = "line"
     comments: tuple[Comment, ...] = ()
+    kind: PageKind = "lesson"
 
     def named(self, role: Role) -> list[str]:
         return [concept.name for concept in self.concepts if concept.role == role]

@@ -151,6 +151,8 @@ def _concept(concept: Concept) -> dict[str, Any]:
         "count": concept.count,
         "evidence": {"text": concept.evidence.text, "line": concept.evidence.line},
     }
+    if concept.role == "outcome":
+        plain |= {"main": concept.main, "defined": concept.defined}
     for name, default in _OPTIONAL:
         if (value := getattr(concept, name)) != default:
             plain[name] = list(value) if isinstance(value, tuple) else value
