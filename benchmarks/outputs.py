@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Page, sync_playwright
 
 import spacy_prereq
-from spacy_prereq.course import Course, load_course
+from spacy_prereq import Course, load_course
 from spacy_prereq.outputs import BUILT_IN
 from spacy_prereq.schema import Topic
 

@@ -16,7 +16,7 @@ _EXPORTS = {
     "from_html": "documents",
     "set_roles": "documents",
     "Course": "course",
-    "load_course": "course",
+    "load_course": "course.loading",
     "Term": "schema",
     "show": "display",
     "Guide": "course.paths.guide",

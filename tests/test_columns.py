@@ -1,9 +1,11 @@
 """Features are matched to weights by name."""
 
 import json
+import re
 
 import numpy as np
 import pytest
+from conftest import ROOT
 from running.pages import EXAMPLE
 
 from spacy_prereq import InputError, analyze, registry
@@ -63,6 +65,14 @@ def test_a_network_reads_its_columns_wherever_they_stand(seed):
     order = random.permutation(5)
     loaded = Network.from_arrays(unpack(pack(network.to_arrays(names[:4]))), names[order])
     np.testing.assert_allclose(loaded(inputs[:, order]), network(inputs[:, :4]))
+
+
+def test_the_files_that_the_architecture_page_names_exist():
+    page = (ROOT / "docs" / "architecture.md").read_text()
+    named = [name for name in re.findall(r"`([a-z_]+/[\w/.-]*)`", page) if "NAME" not in name and "CODE" not in name]
+    folders = [ROOT, *(ROOT / "spacy_prereq" / part for part in ("", "course", "material"))]
+    assert len(named) > 30
+    assert [name for name in named if not any((folder / name).exists() for folder in folders)] == []
 
 
 def test_the_signals_of_stored_docs_keep_their_places():

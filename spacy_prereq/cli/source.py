@@ -108,7 +108,7 @@ def files_line(course: "Course") -> str:
 
 
 def _saved(arguments: Namespace, needless: list[str]) -> "Course":
-    from ..course import load_course
+    from ..course.loading import load_course
 
     if needless:
         option = needless[0].replace("_", "-")

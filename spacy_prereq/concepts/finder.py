@@ -45,9 +45,11 @@ class ConceptFinder:
         return replace(self, weights=arrays["weights"].astype(np.float32), templates=templates)
 
     def for_list(self, terms: Iterable[Term]) -> "ConceptFinder":
+        """A finder of these terms alone."""
         return replace(self, matcher=TermMatcher(terms, self.matching, self.language), discover=False)
 
     def for_discovery(self) -> "ConceptFinder":
+        """A finder with no list."""
         return replace(self, matcher=TermMatcher([]), discover=True)
 
     def __call__(self, tokens: Tokens, acronyms: bool = False) -> Mentions:

@@ -12,7 +12,8 @@ from ..text.words import Kind, hashed
 EMPHASIS = int(Style.BOLD | Style.ITALIC | Style.COLORED | Style.BIG | Style.TERM)
 CODE, HEADING, FORMULA, TERM = int(Style.CODE), int(Style.HEADING), int(Style.FORMULA), int(Style.TERM)
 LEADING = 128  # opens its block, as a run-in heading or a label does
-LONGEST_MARK = 7
+STYLE_BYTE = 0xFF  # of a signature
+LONGEST_MARK = 7  # the most words in a mark that may be a term
 _BRACKET = hashed("(")
 
 
@@ -27,11 +28,12 @@ class Marks(NamedTuple):
 
 @lru_cache(maxsize=1)  # The finder and the classifier each ask.
 def find_marks(tokens: Tokens) -> Marks:
+    """The stretches that are emphasised, or that have a class of their own, in order."""
     stretches: list[list[int]] = []
     for start, end, style, marker in tokens.runs:
         if style & (HEADING | FORMULA) or not (style & EMPHASIS or (marker and not style & CODE)):
             continue
-        signature = style & (EMPHASIS | CODE) | hashed(marker) & ~0xFF
+        signature = style & (EMPHASIS | CODE) | hashed(marker) & ~STYLE_BYTE
         if stretches and stretches[-1][2] == signature and tokens.text[stretches[-1][1] : start] in ("", " ", "-"):
             stretches[-1][1] = end
         else:

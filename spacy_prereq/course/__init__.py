@@ -1,17 +1,12 @@
-"""The result of an analysis, and the file that it is saved in."""
+"""The result of an analysis, and the plain data that it is saved as."""
 
-import gc
-import json
 import os
 import re
-from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import MISSING, dataclass, field, fields
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..schema import Comment, Concept, Document, Edge, InputError, Notice, Topic
+from ..schema import Concept, Document, Edge, InputError, Notice, Topic
 
 if TYPE_CHECKING:
     import networkx
@@ -45,6 +40,12 @@ def concept_id(key: int) -> str:
 
 @dataclass(repr=False)
 class Course:
+    """What each page teaches and assumes, the edges between pages, and the order to read in.
+
+    `order` has every document's id once. `skipped` names the files that could not be read, and `warnings` what else
+    a user should know. `analyze` makes a course, `save` writes it, and `load_course` reads it back.
+    """
+
     documents: list[Document]  # sorted by id, and indexed by place or by id
     order: list[str]
     edges: list[Edge]
@@ -100,6 +101,7 @@ class Course:
         return graph
 
     def in_order(self) -> list[Document]:
+        """The documents, in reading order."""
         by_id = {document.id: document for document in self.documents}
         return [by_id[id] for id in self.order]
 
@@ -170,105 +172,5 @@ def file_of(id: str) -> str:
 
 
 def is_address(root: str) -> bool:
+    """Whether this is a URL, such as s3://bucket/pages, and no local path."""
     return "://" in root
-
-
-def load_course(path: str | os.PathLike[str]) -> Course:
-    """Read a saved course. One that is damaged, or from a newer version, raises InputError with the cause."""
-    path = os.fspath(path).removeprefix("file://")
-    collecting = gc.isenabled()
-    gc.disable()  # Searching so many new records for cycles would take longer than reading them.
-    try:
-        course = _from_dict(_parse(_read(path)))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: the course file is damaged, or is not JSON: {error}") from error
-    finally:
-        if collecting:
-            gc.enable()
-    if course.root is not None and not is_address(course.root):
-        course.root = os.path.normpath(Path(path).resolve().parent / course.root)
-    return course
-
-
-def _read(path: str) -> bytes:
-    if not is_address(path):
-        return Path(path).read_bytes()
-    from ..material.storage import file_system
-
-    if path.lower().startswith("http"):
-        raise InputError("a course on the web must be downloaded first")
-    try:
-        files, name = file_system(path)
-        return files.cat_file(name)
-    except FileNotFoundError as error:
-        raise InputError("no such file") from error
-    except Exception as error:
-        raise InputError(f"it could not be read ({' '.join(str(error).removeprefix(path + ': ').split())})") from error
-
-
-def _parse(raw: bytes) -> Any:
-    import msgspec
-
-    try:
-        return msgspec.json.decode(raw)
-    except msgspec.DecodeError:
-        # At half the speed, json takes a byte order mark or an undecodable file name, and gives a fault's line.
-        return json.loads(raw, parse_constant=_refuse_constant)
-
-
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"{name} is not a number")
-
-
-def _from_dict(data: Any) -> Course:
-    import msgspec
-
-    version = data.get("schema") if isinstance(data, dict) else None
-    if not isinstance(version, int) or version < 1:
-        raise InputError('this is not a course file: it has no "schema" number')
-    if version > SCHEMA:
-        raise InputError(f"the course has schema {version}, and this version reads {SCHEMA}; upgrade spacy-prereq")
-    with suppress(AttributeError, KeyError, TypeError):  # The conversion names whatever is out of shape.
-        _objects_to_tuples(data)
-    try:
-        course = msgspec.convert(data, Course)
-    except msgspec.ValidationError as error:
-        raise InputError(f"the course file is damaged: {error}") from error
-    if fault := next(_contradictions(course), None):
-        raise InputError(f"the course file is damaged: {fault}")
-    return course
-
-
-def _objects_to_tuples(data: Any) -> None:
-    """The file spells out the fields of a named tuple, which msgspec expects as an array."""
-
-    def convert(owner: Any, name: str, keys: tuple[str, ...]) -> None:
-        with suppress(AttributeError, KeyError, TypeError):
-            owner[name] = [tuple(map(item.get, keys)) for item in owner[name]]
-
-    for name, kind in (("skipped", Notice), ("warnings", Notice), ("topics", Topic)):
-        convert(data, name, kind._fields)
-    for document in data["documents"]:
-        convert(document, "comments", Comment._fields)
-        for concept in document["concepts"]:
-            concept["evidence"] = concept["evidence"].get("text"), concept["evidence"].get("line")
-
-
-def _contradictions(course: Course) -> Iterator[str]:
-    ids = dict.fromkeys(document.id for document in course.documents)
-    listings = {"documents": [document.id for document in course.documents], "order": course.order}
-    if course.topics:
-        listings["topics"] = [id for topic in course.topics for id in topic.documents]
-    for name, listed in listings.items():
-        counts = Counter(listed)
-        yield from (f'"{name}" names {id!r}, which is not a document' for id in counts if id not in ids)
-        yield from (f'"{name}" holds {id!r} {count} times' for id, count in counts.items() if count > 1)
-        yield from (f'"{name}" lacks {id!r}' for id in ids if id not in counts)
-    for edge in course.edges:
-        yield from (
-            f"an edge names {id!r}, which is not a document" for id in (edge.source, edge.target) if id not in ids
-        )

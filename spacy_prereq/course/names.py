@@ -14,6 +14,7 @@ from ..text.folding import key_of
 
 SUGGESTIONS = 3
 _INITIAL = re.compile(r"(\w)\w+")
+LEAST_SIMILARITY = 0.75  # of a near spelling, by difflib's ratio
 _MARK = re.compile("[\u00ad\u0300-\u036f]")
 
 
@@ -24,13 +25,14 @@ def key(name: str) -> int:
 
 
 def tidy(text: str) -> str:
+    """In lower case, with single spaces."""
     return " ".join(normalize("NFKC", text).casefold().split())
 
 
 def suggest(text: str, choices: Iterable[str]) -> list[str]:
     """Likely meanings of `text`: near spellings, then names that hold it."""
     wanted, spelt = tidy(text), {tidy(choice): choice for choice in choices}
-    near = difflib.get_close_matches(wanted, spelt, SUGGESTIONS, cutoff=0.75)
+    near = difflib.get_close_matches(wanted, spelt, SUGGESTIONS, cutoff=LEAST_SIMILARITY)
     holding = sorted((choice for choice in spelt if wanted and wanted in choice), key=len)
     found = dict.fromkeys(near + holding)
     return [spelt[each] for each in found if not (each.endswith("s") and each[:-1] in found)][:SUGGESTIONS]
@@ -42,10 +44,13 @@ def offer(names: list[str]) -> str:
 
 
 def hint(text: str, choices: Iterable[str]) -> str:
+    """The end of a message, with the likely meanings of `text`."""
     return offer(suggest(text, choices))
 
 
 class Concepts:
+    """A course's concepts, by any name, alias or spelling."""
+
     def __init__(self, documents: Iterable[Document], aliases: Mapping[str, Iterable[str]]) -> None:
         self.names = {concept.name: None for document in documents for concept in document.concepts}
         self._spellings = {alias: name for name, others in aliases.items() if name in self.names for alias in others}
@@ -62,6 +67,7 @@ class Concepts:
         return groups
 
     def find(self, text: str) -> str | None:
+        """The name that the course shows for this concept, or None."""
         text = text.strip()
         if text in self._spellings:
             return self._spellings[text]
@@ -89,6 +95,8 @@ def _initials(text: str) -> str:
 
 
 class Pages:
+    """A course's pages, by id, path or title."""
+
     def __init__(self, documents: Iterable[Document]) -> None:
         self.titles = {document.id: document.title for document in documents}
 

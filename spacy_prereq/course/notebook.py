@@ -12,6 +12,7 @@ _CELL = "text-align:left;vertical-align:top;padding:.3em .8em"
 
 
 def summary(course: Course) -> str:
+    """An HTML table of the first pages, with what each teaches and assumes."""
     rows = [_row("th", "", "Page", "Teaches", "Assumes")]
     headings = {ids[0]: name for name, ids in sections(course)}
     for position, page in enumerate(course.in_order()[:MOST_PAGES], 1):

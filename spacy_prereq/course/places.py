@@ -6,6 +6,8 @@ from ..schema import Concept
 
 
 class Place(NamedTuple):
+    """A sentence, with its page and line."""
+
     page: str
     line: int
     sentence: str

@@ -77,6 +77,7 @@ class Page:
 
     @classmethod
     def featurize(cls, tokens: Tokens, mentions: Mentions, templates: tuple[str, ...] = TEMPLATES) -> "Page":
+        """The page, with these templates hashed for each mention."""
         return cls(tokens, mentions, templates, hash_features(tokens, mentions.first, mentions.last, templates))
 
     def __len__(self) -> int:

@@ -25,6 +25,8 @@ TRUST_SLOPE, TRUST_MIDPOINT = 2, -1  # A style with these log odds of agreement 
 
 
 class Styles(NamedTuple):
+    """The style columns of every mark and page."""
+
     mark: np.ndarray  # (n_rows + 1,): each row's most trusted mark, or -1
     by_mark: np.ndarray  # (n_marks + 1, len(MARK_COLUMNS)), with a last row of zeros
     by_page: np.ndarray  # (n_pages, len(PAGE_COLUMNS))

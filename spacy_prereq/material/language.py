@@ -8,7 +8,12 @@ from collections import Counter
 
 from ..lang import get_language
 
-SAMPLE = 600  # characters, from each of five places
+SAMPLE, PLACES = 600, 5  # so many characters are read, from so many places
+SURELY_ENGLISH = 0.12  # the share of the commonest English words above which plain ASCII is looked at no further
+# Another script needs so many letters, so many for each Latin one, and so many for each common English word.
+LEAST_LETTERS, PER_LATIN_LETTER, PER_ENGLISH_WORD = 12, 0.4, 40
+# Another language needs so many of its words, used so many times as often as the English ones, and this share of all.
+LEAST_WORDS, TIMES_ENGLISH, LEAST_SHARE = 4, 2, 0.08
 
 # Each list leaves out what is also an English word, a unit or a common identifier.
 _WORDS = {
@@ -35,18 +40,20 @@ _LATIN = re.compile(r"[A-Za-z]")
 
 def other_language(text: str) -> str | None:
     """What the text seems to be written in, as words for a message, or None if it may be English."""
-    if len(text) > 5 * SAMPLE:
-        step = (len(text) - SAMPLE) // 4
-        text = " ".join(text[start : start + SAMPLE] for start in range(0, 5 * step, step))
+    if len(text) > PLACES * SAMPLE:
+        step = (len(text) - SAMPLE) // (PLACES - 1)
+        text = " ".join(text[start : start + SAMPLE] for start in range(0, PLACES * step, step))
     words = text.lower().split()
     english = sum(map(get_language().commonest_words.__contains__, words))
-    if english > 0.12 * len(words) and text.isascii():
+    if english > SURELY_ENGLISH * len(words) and text.isascii():
         return None
     other_letters = sum(map(len, _OTHER_SCRIPT.findall(text)))
-    if other_letters >= 12 and other_letters > 0.4 * len(_LATIN.findall(text)) and other_letters > 40 * english:
+    outweighed = max(PER_LATIN_LETTER * len(_LATIN.findall(text)), PER_ENGLISH_WORD * english)
+    if other_letters >= LEAST_LETTERS and other_letters > outweighed:
         return "another script"
     counts = Counter(words)
     found = {language: [counts[word] for word in common & counts.keys()] for language, common in _LANGUAGES.items()}
     language = max(found, key=lambda name: sum(found[name]))
     hits = found[language]
-    return language if len(hits) >= 4 and sum(hits) > max(2 * english, 0.08 * len(words)) else None
+    enough = len(hits) >= LEAST_WORDS and sum(hits) > max(TIMES_ENGLISH * english, LEAST_SHARE * len(words))
+    return language if enough else None

@@ -24,6 +24,8 @@ _OURS = re.compile(r"[0-9a-f]{32}\.(record|partial)")
 
 
 class Cache:
+    """Bytes by key, in `folder` or else the user's cache folder."""
+
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         folder = folder or os.environ.get(FOLDER_VARIABLE) or user_cache_path("spacy-prereq", appauthor=False)
         self.folder = Path(folder).expanduser()
@@ -34,6 +36,7 @@ class Cache:
         self._full = False
 
     def get(self, key: bytes) -> memoryview | None:
+        """None for what is missing or damaged."""
         path = f"{self.folder}/{key.hex()}.record"
         try:
             with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - a Path costs more than the reading

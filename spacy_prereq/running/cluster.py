@@ -35,6 +35,7 @@ def connected(client: Any) -> Iterator[Any]:
 
 
 def run(annotator: Annotator, entries: Sequence[Entry], client: Any) -> Generator[list[Annotated], None, None]:
+    """The results, a batch at a time and in order."""
     return spread(client, partial(work, annotator.job, annotator.code), batches(entries, _threads(client)), "annotate")
 
 

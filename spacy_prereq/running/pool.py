@@ -1,10 +1,14 @@
 """Run a job on this machine's cores."""
 
+import math
 import multiprocessing
+import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from ..material import Entry
 from . import processes
@@ -15,6 +19,7 @@ FORKED_BYTES, SPAWNED_BYTES = 1_000_000, 8_000_000
 
 
 def run(annotator: Annotator, entries: Sequence[Entry], jobs: int | None) -> Generator[list[Annotated], None, None]:
+    """The results, a batch at a time and in order."""
     method, workers = _start_method(), cores(entries, jobs)
     if workers == 1:
         yield from map(annotator, batches(entries, 1))
@@ -32,6 +37,7 @@ def run(annotator: Annotator, entries: Sequence[Entry], jobs: int | None) -> Gen
 
 
 def cores(entries: Sequence[Entry], jobs: int | None) -> int:
+    """How many processes to use. With `jobs=None`, as many as the work is worth."""
     return min(jobs or _worthwhile(entries, _start_method() == "fork"), len(entries))
 
 
@@ -54,6 +60,14 @@ def _worthwhile(entries: Sequence[Entry], forked: bool) -> int:
     wanted = sum(entry.size for entry in entries) // (FORKED_BYTES if forked else SPAWNED_BYTES)
     if wanted < 2 or multiprocessing.current_process().daemon:  # A daemon may have no children.
         return 1
-    from joblib import cpu_count  # It knows a container's quota.
+    return min(wanted, available_cores())
 
-    return min(wanted, cpu_count())
+
+def available_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
+    """Those that this process may run on, within a container's quota of CPU time."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):  # cgroup versions 2 and 1
+        with suppress(OSError, ValueError):  # With no quota, the first has "max" and the second -1.
+            quota, period = map(int, " ".join((cgroup / name).read_text() for name in names).split())
+            return min(cores, math.ceil(quota / period)) if quota > 0 else cores
+    return cores

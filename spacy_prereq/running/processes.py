@@ -22,17 +22,17 @@ _starting = RLock()  # A worker that another thread forked meanwhile would hold 
 
 def spread(count: int, method: str, function: Callable, items: Iterable) -> Generator[Any, None, None]:
     """Raises `BrokenExecutor` as soon as a worker dies. No worker outlives the generator."""
-    with closing(_Crew()) as crew, ThreadPoolExecutor(count) as threads:
+    with closing(_Pool()) as pool, ThreadPoolExecutor(count) as threads:
         try:
             for _ in range(count):
-                crew.add(_Worker(method, function))
-            yield from threads.map(crew.call, items)
+                pool.add(_Worker(method, function))
+            yield from threads.map(pool.call, items)
         except BaseException:
-            crew.kill()  # The threads wait for their workers.
+            pool.kill()  # The threads wait for their workers.
             raise
 
 
-class _Crew:
+class _Pool:
     def __init__(self) -> None:
         self._workers: list[_Worker] = []
         self._idle: SimpleQueue[_Worker] = SimpleQueue()

@@ -21,6 +21,7 @@ PACKAGE = __name__.partition(".")[0]
 
 
 def digest(*parts: bytes) -> bytes:
+    """16 bytes, which depend on where the parts are cut too."""
     state = sha256()
     for part in parts:
         state.update(len(part).to_bytes(8))

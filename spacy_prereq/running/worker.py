@@ -25,6 +25,7 @@ from .tuning import tuned
 
 BATCH_BYTES, BATCH_FILES = 1_000_000, 128
 BATCHES_PER_WORKER = 16  # so that the workers finish at nearly the same time
+LINKED_FILES_KEPT, LINKED_STATES_KEPT = 64, 4096
 
 
 class Annotated(NamedTuple):
@@ -55,11 +56,13 @@ class Job:
 
 
 class Annotator:
+    """Turns files into records, through the cache if the job has one."""
+
     def __init__(self, job: Job, nlp: Language) -> None:
         self.job, self._nlp = job, nlp
         # A site's pages share their stylesheets, which may each be a request away.
-        self._linked = lru_cache(maxsize=64)(self._read_linked)
-        self._state = lru_cache(maxsize=4096)(lambda path: self._linked(path)[1])
+        self._linked = lru_cache(maxsize=LINKED_FILES_KEPT)(self._read_linked)
+        self._state = lru_cache(maxsize=LINKED_STATES_KEPT)(lambda path: self._linked(path)[1])
         self._cache = None
         if job.cache and self.code is not None:
             self._cache = Cache(None if job.cache is True else job.cache)
@@ -139,6 +142,7 @@ def work(job: Job, code: bytes | None, entries: Sequence[Entry]) -> list[Annotat
 
 
 def batches(entries: Sequence[Entry], workers: int) -> Iterator[Sequence[Entry]]:
+    """Consecutive entries, in batches that are worth sending to a worker."""
     most = min(BATCH_BYTES, sum(entry.size for entry in entries) // (workers * BATCHES_PER_WORKER))
     start = size = 0
     for stop, entry in enumerate(entries, 1):

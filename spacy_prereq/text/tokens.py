@@ -44,6 +44,7 @@ class Tokens:
         return self.columns[name] if name in self.columns else np.zeros(len(self), np.uint32)
 
     def with_runs(self, runs: Sequence[Run]) -> "Tokens":
+        """The same tokens with other styles."""
         return replace(self, runs=runs)
 
     @cached_property
@@ -53,6 +54,7 @@ class Tokens:
 
     @cached_property
     def stem(self) -> np.ndarray:
+        """A hash of each row's stem."""
         return np.array([hashed(self.language.stem(word.lower())) for word in self.words()], np.uint32)
 
     @cached_property
@@ -76,6 +78,7 @@ class Tokens:
         return numbers, rows[new[:-1]], rows[new[1:]]
 
     def words(self) -> list[str]:
+        """Each row's text."""
         return [self.text[start:end] for start, end in zip(self.start.tolist(), self.end.tolist(), strict=True)]
 
     def keys(self, first: np.ndarray, last: np.ndarray) -> np.ndarray:

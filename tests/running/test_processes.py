@@ -13,6 +13,7 @@ import spacy
 from running.pages import EXAMPLE, many, text
 
 from spacy_prereq import InputError, analyze, read
+from spacy_prereq.running.pool import available_cores
 from spacy_prereq.running.processes import spread
 
 posix = pytest.mark.skipif(os.name == "nt", reason="POSIX signals")
@@ -61,6 +62,25 @@ def test_a_script_with_no_main_guard_is_told_so(lessons, tmp_path):
     )
     ended = subprocess.run([sys.executable, script, lessons], capture_output=True, text=True, timeout=120)
     assert "a script lacks `if __name__ == '__main__':`" in ended.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({}, 8),
+        ({"cpu.max": "max 100000\n"}, 8),
+        ({"cpu.max": "250000 100000\n"}, 3),
+        ({"cpu.max": "6400000 100000\n"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "50000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 1),
+    ],
+)
+def test_a_containers_quota_limits_the_cores(tmp_path, monkeypatch, files, expected):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+    (tmp_path / "cpu").mkdir()
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    assert available_cores(tmp_path) == expected
 
 
 def test_no_jobs_is_refused(lessons):

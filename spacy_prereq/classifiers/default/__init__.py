@@ -11,13 +11,18 @@ from .signals import taught_alone
 
 
 class DefaultClassifier(Classifier):
+    """`threshold` is the least score of an outcome; None chooses it for each corpus.
+
+    `fit` takes up to `steps` for each network, and adjusts the shipped weights unless `afresh` is set.
+    """
+
     judges_terms = True
 
     def __init__(self, threshold: float | None = None, steps: int = 3000, seed: int = 0, afresh: bool = False) -> None:
         self.threshold = threshold
         self.steps = steps
         self.seed = seed
-        self.afresh = afresh  # or else `fit` adjusts the shipped weights
+        self.afresh = afresh
         self.templates: tuple[str, ...] = TEMPLATES
         self.held_out: dict[tuple[str, int], Model] = {}  # after `fit`: by book and position, one that has not seen it
 

@@ -26,9 +26,11 @@ class Model:
     templates: tuple[str, ...] = TEMPLATES  # those that the heads were fitted on
 
     def logits(self, page: Page) -> np.ndarray:
+        """Of shape (n_mentions, n_heads)."""
         return mention_logits(page, self.heads, self.templates)
 
     def signals(self, page: Page, logits: np.ndarray) -> np.ndarray:
+        """Of shape (n_concepts, n_signals)."""
         features = on_page.page_features(page, logits)
         return to_signals(features, self.page[page.mentions.listed](features))
 
@@ -54,6 +56,7 @@ class Model:
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Model":
+        """Columns are matched by name. Weights that need one which is not computed raise InputError."""
         arrays = unpack(data)
         page, corpus = (
             {

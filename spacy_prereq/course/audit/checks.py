@@ -23,16 +23,25 @@ NEW_TERMS_FLOOR, NEW_TERMS_RATIO = 25, 4
 
 
 def audit(course: Course, settings: AuditSettings | None = None) -> list[Finding]:
-    """The faults of `course.order`, in reading order."""
+    """The faults of `course.order`, in reading order.
+
+    Each finding names its rule, page and line. `settings` says what the audience knows, which rules to leave out, and
+    how sure a finding must be.
+    """
     return Auditor(course, settings).findings()
 
 
 def suggest_moves(course: Course, findings: Iterable[Finding], settings: AuditSettings | None = None) -> list[Move]:
-    """Moves that each clear several of the findings and cause none, best first."""
+    """Moves that each clear several of the findings and cause none, best first.
+
+    `findings` are what `audit` gave for this course, with the same `settings`.
+    """
     return Auditor(course, settings).moves(findings)
 
 
 class Auditor:
+    """`audit` and `suggest_moves` for one course, which share their work. `warnings` has faults of ignore comments."""
+
     def __init__(self, course: Course, settings: AuditSettings | None = None) -> None:
         self._index = Index(course)
         self._settings = settings or AuditSettings()

@@ -24,6 +24,8 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Finding:
+    """One fault of a course: the rule that it breaks, and where."""
+
     rule: str
     page: str
     line: int
@@ -49,6 +51,8 @@ class Finding:
 
 @dataclass(frozen=True)
 class Move:
+    """A change to the order that would clear some findings."""
+
     page: str
     side: Literal["before", "after"]
     anchor: str

@@ -48,6 +48,7 @@ class Ignores:
         self._inline[page].append(_Ignore(first, last, RULES.keys() & names, named))
 
     def cover(self, rule: str, page: str, line: int, concept: str) -> bool:
+        """Whether a finding of this rule, here and about this concept, is to be left out."""
         if rule in self._rules or (concept in self._known and rule != "defined-twice"):
             return True
         return any(

@@ -30,10 +30,17 @@ _KINDS = {
 
 @dataclass(frozen=True)
 class AuditSettings:
-    known: Sequence[str] = ()  # what the audience already knows
-    ignore: Sequence[str] = ()  # rules
-    confidence: float = 0.8  # the least at which a term used too soon is reported
-    max_new_terms: int | None = None  # None sets the limit from the course's own pages
+    """What `audit` reports.
+
+    `known` names the concepts that the audience already has, and `ignore` the rules to leave out. `confidence`, from
+    0 to 1, is the least at which a term used too soon is reported. `max_new_terms` is how many a page may bring in;
+    with None, the limit comes from the course's own pages. A value out of range raises InputError.
+    """
+
+    known: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    confidence: float = 0.8
+    max_new_terms: int | None = None
 
     def __post_init__(self) -> None:
         for name in ("known", "ignore"):

@@ -17,6 +17,7 @@ _STRENGTH = {"outcome": 2, "prerequisite": 1, "mention": 0}
 
 
 def read_corrections(path: str | os.PathLike[str]) -> "Corrections":
+    """Read a corrections file, for `analyze(corrections=...)`. A line that cannot be read raises InputError."""
     return Corrections(read_text(path), os.fspath(path))
 
 

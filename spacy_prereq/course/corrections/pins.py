@@ -12,6 +12,8 @@ PLACED_BY = "corrections"
 
 
 class Pin(NamedTuple):
+    """A line which says that the page `first` comes before the page `second`."""
+
     first: str
     second: str
     moves: str  # the one of the two that the line is about
@@ -19,6 +21,7 @@ class Pin(NamedTuple):
 
 
 def check_pins(pins: list[Pin], file: str) -> None:
+    """Raise InputError if the pins make a cycle."""
     sorter: TopologicalSorter[str] = TopologicalSorter()
     for pin in pins:
         sorter.add(pin.second, pin.first)

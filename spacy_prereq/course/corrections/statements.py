@@ -24,6 +24,7 @@ class Statement(NamedTuple):
 
 
 def parse(text: str, file: str) -> list[Statement]:
+    """The statements of a corrections file. `file` is its name, for messages."""
     statements = []
     for number, raw in enumerate(text.split("\n"), 1):
         line = _COMMENT.sub("", " ".join(raw.translate(_PLAIN_QUOTES).split())).strip()

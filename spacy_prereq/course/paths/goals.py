@@ -14,16 +14,21 @@ from ..names import offer, suggest
 
 # How strongly a word's place on a page says that the page is about it.
 IN_TITLE, IN_OUTCOME, IN_USE = 1.0, 0.7, 0.1
+LONE_USE_DISCOUNT = 0.5  # for a concept that is named once; it shrinks with each further use
+BREVITY_SHARE = 0.2  # of a text's weight, which is shared among its words
 _WORD = re.compile(r"\w+[+#]*")
 
 
 class Goal(NamedTuple):
+    """What was asked for, the page that it leads to, and the concept if it named one."""
+
     asked: str
     page: str
     concept: str | None = None
 
 
 def resolve(index: Index, asked: str) -> list[Goal]:
+    """The pages that a goal means. One that means none, or is ambiguous, raises InputError."""
     if page := index.pages.by_path(asked):
         return [Goal(asked, page)]
     concept = index.concepts.find(asked)
@@ -51,7 +56,7 @@ def _texts(document: Document, names: Container[str]) -> Iterator[tuple[str, flo
     yield document.title, IN_TITLE
     for concept in [each for each in document.concepts if each.name in names]:
         weight = IN_OUTCOME * concept.score if concept.role == "outcome" else IN_USE
-        yield concept.name, weight * (1 - 0.5 / max(concept.count, 1))
+        yield concept.name, weight * (1 - LONE_USE_DISCOUNT / max(concept.count, 1))
 
 
 def _places(index: Index, asked: str) -> dict[str, dict[str, float]]:
@@ -62,13 +67,14 @@ def _places(index: Index, asked: str) -> dict[str, dict[str, float]]:
     words = [word for word in words if word not in language.asking_words] or words
     found: dict[str, dict[str, float]] = {stem(word): {} for word in words}
     # Stemming is slow, so only a word that starts like one of the goal's is stemmed.
-    alike = cache(re.compile(rf"\b(?:{'|'.join(re.escape(each[:3]) for each in found)})\w*[+#]*", re.I).findall)
+    starts = sorted({each[:3] for each in (*words, *found)})
+    alike = cache(re.compile(rf"\b(?:{'|'.join(map(re.escape, starts))})\w*[+#]*", re.I).findall)
     names = set(filter(alike, index.concepts.names))
     for page, document in index.documents.items() if found else ():
         for text, weight in _texts(document, names):
             for word in alike(text):
                 if (pages := found.get(stem(word.casefold()))) is not None:
-                    old, share = pages.get(page, 0.0), weight * (0.8 + 0.2 / len(text.split()))
+                    old, share = pages.get(page, 0.0), weight * (1 - BREVITY_SHARE + BREVITY_SHARE / len(text.split()))
                     # Titles and outcomes add up; mere use never comes to more than IN_USE.
                     pages[page] = old + share - old * share if weight > IN_USE else max(old, share)
     return found

@@ -23,6 +23,8 @@ Names = str | Iterable[str]
 
 @dataclass(frozen=True)
 class Step:
+    """A page to read, how long it takes, and why."""
+
     page: str
     title: str
     minutes: int
@@ -37,6 +39,8 @@ class Step:
 
 @dataclass(frozen=True)
 class LearningPath:
+    """The steps to some goals, in reading order."""
+
     goals: tuple[Goal, ...]
     steps: tuple[Step, ...]
     gaps: dict[str, tuple[str, ...]]  # each concept that no page teaches, and the steps that assume it
@@ -56,6 +60,8 @@ class LearningPath:
 
 @dataclass(frozen=True)
 class Usage:
+    """Where a concept is taught, assumed and mentioned."""
+
     concept: str
     taught: tuple[Place, ...]  # best first
     assumed: tuple[Place, ...]
@@ -77,7 +83,11 @@ class _Learner(NamedTuple):
 
 
 class Guide:
-    """`known` names concepts and `read` names pages. A known concept that the course lacks is of no account."""
+    """Answers a learner's questions about a course.
+
+    In every method, `known` names concepts that the learner has, and `read` pages, by id or title. Each may be one
+    string or several. A known concept that the course lacks is of no account.
+    """
 
     def __init__(self, course: Course) -> None:
         self._index = Index(course)
@@ -90,7 +100,10 @@ class Guide:
         return {name: self._users(name) for name in self._index.occurrences}
 
     def path(self, goals: Names, *, known: Names = (), read: Names = ()) -> LearningPath:
-        """The fewest pages worth reading to reach the goals, in reading order."""
+        """The fewest pages worth reading to reach the goals, in reading order.
+
+        A goal is a concept, a page or a few words. One that matches nothing raises InputError, with likely meanings.
+        """
         learner = self._learner(known, read)
         resolved = tuple(dict.fromkeys(goal for asked in _each(goals) for goal in resolve(self._index, asked)))
         unmet = [goal for goal in resolved if goal.page not in learner.read and goal.concept not in learner.known]
@@ -131,6 +144,7 @@ class Guide:
         return building + fresh
 
     def where(self, concept: str) -> Usage:
+        """The pages that teach, assume and mention a concept. An unknown one raises InputError."""
         name = self._index.concepts.find(concept)
         if name is None:
             raise InputError(f"no page has the concept {concept!r}{hint(concept, self._index.occurrences)}")
@@ -140,6 +154,7 @@ class Guide:
         return Usage(name, *(tuple(Place.of(page, found[page]) for page in pages) for pages in groups))
 
     def minutes(self, page: str) -> int:
+        """How long the page with this id takes to read."""
         return max(1, math.ceil(self._index.documents[page].words / WORDS_PER_MINUTE))
 
     def unrecognised(self, known: Names, most: int) -> list[str]:

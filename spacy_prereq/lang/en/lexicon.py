@@ -35,6 +35,7 @@ def _columns() -> tuple[memoryview, ...]:
 
 @lru_cache(maxsize=2**15)
 def usage(word: str) -> Usage:
+    """For a word in lower case. One that the lexicon lacks is UNKNOWN."""
     hashes, rarity, cluster, proper, classes = _columns()
     row = bisect_left(hashes, wanted := word_hash(word), hi=len(hashes) - 1)
     return (
