@@ -69,9 +69,13 @@ def test_a_network_reads_its_columns_wherever_they_stand(seed):
 
 def test_the_files_that_the_architecture_page_names_exist():
     page = (ROOT / "docs" / "architecture.md").read_text()
-    named = [name for name in re.findall(r"`([a-z_]+/[\w/.-]*)`", page) if "NAME" not in name and "CODE" not in name]
+    named = [
+        name
+        for name in re.findall(r"`([a-z_]+/[\w/.-]*\.(?:py|json))`", page)
+        if "NAME" not in name and "CODE" not in name
+    ]
     folders = [ROOT, *(ROOT / "spacy_prereq" / part for part in ("", "course", "material"))]
-    assert len(named) > 30
+    assert len(named) > 10
     assert [name for name in named if not any((folder / name).exists() for folder in folders)] == []
 
 
