@@ -49,6 +49,7 @@ def analyze(
     split: int | None = None,
     ignore: Iterable[Path] = (),
     unpublished: bool = False,
+    notes: bool = False,
     strict: bool = False,
     jobs: int | None = 1,
     cache: bool | Path = False,
@@ -64,6 +65,7 @@ def analyze(
         include, exclude: patterns of the files to read, and to leave out.
         ignore: paths that are not material.
         unpublished: also read drafts and git-ignored pages. Whatever is not read is named in `course.left_out`.
+        notes: also read speaker notes, which any output may then quote.
         split: the level of heading at which to cut files into pages, or 0 for no cuts. By default a lone book is cut.
         strict: raise InputError for a file that cannot be read, where it would be listed in `course.skipped`.
 
@@ -98,7 +100,13 @@ def analyze(
         raise InputError("model= takes a path; with a pipeline, use sequence(nlp.pipe(read(nlp, paths)), nlp=nlp)")
     settings = [each for each in (concepts, order, corrections) if isinstance(each, str | PathLike)]
     material = gather(
-        paths, include=include, exclude=exclude, split=split, ignore=[*ignore, *settings], unpublished=unpublished
+        paths,
+        include=include,
+        exclude=exclude,
+        split=split,
+        ignore=[*ignore, *settings],
+        unpublished=unpublished,
+        notes=notes,
     )
     fixes = _corrections(corrections)
     listed = [] if concepts is None else read_terms(concepts)

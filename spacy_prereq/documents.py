@@ -35,16 +35,21 @@ def gather(
     split: int | None = None,
     ignore: Iterable[str | PathLike[str]] = (),
     unpublished: bool = False,
+    notes: bool = False,
 ) -> Material:
     """The material, whether it is given as paths or as texts. A stream is gone through once."""
     items = iter([given]) if isinstance(given, str | PathLike | Doc) else rows_of(given)
     first = list(islice(items, 1))
     if first and not isinstance(first[0], str | PathLike):
-        return from_rows(starmap(_row, enumerate(chain(first, items), 1)), include, exclude, split)
-    paths = [*first, *items]
-    if not all(isinstance(path, str | PathLike) for path in paths):
-        raise InputError("give either paths or texts, and not both")
-    return find(paths, include=include, exclude=exclude, split=split, ignore=ignore, unpublished=unpublished)
+        material = from_rows(starmap(_row, enumerate(chain(first, items), 1)), include, exclude, split)
+    else:
+        paths = [*first, *items]
+        if not all(isinstance(path, str | PathLike) for path in paths):
+            raise InputError("give either paths or texts, and not both")
+        material = find(paths, include=include, exclude=exclude, split=split, ignore=ignore, unpublished=unpublished)
+    if notes:
+        material.entries = [replace(entry, notes=True) for entry in material.entries]
+    return material
 
 
 def _row(number: int, item: Any) -> Any:
@@ -65,13 +70,14 @@ def read(
     exclude: Iterable[str] = (),
     split: int | None = None,
     unpublished: bool = False,
+    notes: bool = False,
 ) -> Iterator[Doc]:
     """One Doc for each document at `paths`, tokenised and with its formatting, ready for `nlp.pipe`.
 
     The keywords are as for `analyze`. Read all paths in one call, so that the ids are distinct.
     A bad file among good ones gives a warning; with no good one, InputError.
     """
-    material = gather(paths, include=include, exclude=exclude, split=split, unpublished=unpublished)
+    material = gather(paths, include=include, exclude=exclude, split=split, unpublished=unpublished, notes=notes)
     faults = [f"{id}: {reason}" for id, reason in material.skipped]
     found, places = False, places_in(material.contents)
     for entry in material.entries:

@@ -27,6 +27,7 @@ ANALYSIS_OPTIONS = (
     "exclude",
     "split",
     "unpublished",
+    "notes",
 )
 MEASURES = ("rtf", "tfidf", "entropy", "c-value", "nc-value")
 NOTICES_SHOWN = 20
@@ -41,6 +42,7 @@ def add_source_arguments(parser: ArgumentParser) -> None:
         "--unpublished", action="store_true", default=None, help="also read drafts and git-ignored pages"
     )
     files.add_argument("--list-left-out", action="store_true", help="name each file that is not read, with the reason")
+    files.add_argument("--notes", action="store_true", default=None, help="also read speaker notes, and quote them")
     files.add_argument("--split", type=_level, metavar="LEVEL", help="cut files at headings of level 1 to 6, or 'off'")
     files.add_argument("--strict", action="store_true", help="stop at a file that cannot be read")
     known = parser.add_argument_group("what you know")

@@ -26,6 +26,7 @@ class Entry:
     split: int | None = None  # the heading level to split at; 0 for never, None for wherever a book is found
     sole: bool = False  # the only file of the material
     includes: IncludeRules = NO_RULES
+    notes: bool = False  # its speaker notes are read
     # Of a text that is no file:
     content: SupportsBytes | None = None
     format: str = ""
@@ -39,11 +40,11 @@ class Entry:
     @property
     def settings(self) -> tuple[object, ...]:
         """All but its bytes that decides how it is read."""
-        return self.id, self.split, self.sole, self.includes, self.format, self.title
+        return self.id, self.split, self.sole, self.includes, self.notes, self.format, self.title
 
     def resource(self) -> Resource:
         if self.content is not None:
-            return Resource(self.id, bytes(self.content))
+            return Resource(self.id, bytes(self.content), notes=self.notes)
         limit = limits.file_bytes(self.kind)
         limits.check_size(self.id, self.size, limit)
         try:
@@ -52,7 +53,7 @@ class Entry:
             raise input_error(self.id, error, "it could not be read") from error
         if data is None:
             raise InputError(f"{self.id}: the file is no longer there")
-        return Resource(self.id, data, self.store.read, self.includes)
+        return Resource(self.id, data, self.store.read, self.includes, self.notes)
 
 
 @dataclass

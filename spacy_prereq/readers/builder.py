@@ -21,6 +21,8 @@ _REPLACEMENTS = {
 }
 _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}\ud800-\udfff]")  # and halves of surrogate pairs
 _DIRECTIVE = re.compile(r"\s*spacy-prereq:(.*)", re.DOTALL)
+_CONTENTS_HEADINGS = ("contents", "table of contents")
+_FOLDER_PAGES = ("index", "_index", "readme")
 _HEADING = int(Style.HEADING)
 _FORMULA = int(Style.FORMULA)
 
@@ -173,9 +175,7 @@ class SourceBuilder:
         source.links = sorted(Link(_past_gap(text, start), end, target) for start, end, target in source.links)
         source.outline = [cut for cut in source.outline if cut.offset < len(text)]
         source.navigation = navigation or Navigation()
-        source.title = (
-            one_line(title) or _own_heading(source) or one_line(fallback_title) or PurePosixPath(source.id).stem
-        )
+        source.title = one_line(title) or _own_heading(source) or one_line(fallback_title) or _file_title(source.id)
         return source
 
 
@@ -188,5 +188,11 @@ def _past_gap(text: str, offset: int) -> int:
 def _own_heading(source: Source) -> str:
     """The highest heading among the first blocks, unless it is a mere section that follows an introduction."""
     headings = [block for block in source.blocks[:4] if block.level == 1 or (block.level and block.start == 0)]
-    best = min(headings, key=lambda block: block.level, default=None)
-    return source.text[best.start : best.end] if best else ""
+    texts = (source.text[block.start : block.end] for block in sorted(headings, key=lambda block: block.level))
+    return next((text for text in texts if text.lower() not in _CONTENTS_HEADINGS), "")
+
+
+def _file_title(id: str) -> str:
+    """A folder's own page is called after the folder."""
+    path = PurePosixPath(id)
+    return path.parent.name or path.stem if path.stem.lower() in _FOLDER_PAGES else path.stem

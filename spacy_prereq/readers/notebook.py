@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from html import escape
+from itertools import takewhile
 from typing import Any
 
 from ..schema import Comment, InputError, Source
@@ -12,19 +13,19 @@ from .decoding import decode, unix_newlines
 from .html import read_page
 from .markdown import to_html
 from .markdown.front_matter import split_front_matter, with_title
+from .markdown.hidden import HIDING_OPTION, REMOVING_TAG, Audience
 from .resource import Resource
 from .sphinx import with_toctree
 
 _SOURCE_KEY = re.compile(r'"(?:source|input)"\s*+:\s*+')
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
-_REMOVED_TAGS = ("remove-cell", "remove_cell", "remove-input", "remove_input")
 
 
 def read(resource: Resource) -> Source:
     """Lines are those of the notebook's own file, where an editor or a diff would show them."""
     text = decode(resource.data, resource.id)
     try:
-        cells = list(_cells(json.loads(text)))
+        cells = list(_cells(json.loads(text), resource.notes))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{resource.id}: this is not a notebook, as its JSON is damaged: {error}") from None
     except (AttributeError, KeyError, TypeError):
@@ -35,14 +36,18 @@ def read(resource: Resource) -> Source:
     toctree: list[str] = []
     warnings: list[str] = []
     title, title_line, position = "", 1, None
+    audience = Audience(resource.notes)
     for kind, written in cells:
         source = unix_newlines("".join(written))
         lines = finder.lines_of(written)
         if not pieces and kind != "code":
+            audience = Audience.of(source, "", resource.notes)
             front_matter, source = split_front_matter(source)
             title, title_line = front_matter.title, lines[min(front_matter.line, len(lines)) - 1]
             position = front_matter.position
-        markup, entries, unread = to_html(source) if kind == "markdown" else (_other_cell(kind, source), [], [])
+        markup, entries, unread = (
+            to_html(source, "ipynb", audience) if kind == "markdown" else (_other_cell(kind, source), [], [])
+        )
         pieces.append(_enclosed(markup))
         toctree += entries
         warnings += unread
@@ -55,7 +60,7 @@ def read(resource: Resource) -> Source:
     return with_title(notebook, title, title_line)
 
 
-def _cells(notebook: Any) -> Iterator[tuple[str, list[str]]]:
+def _cells(notebook: Any, notes: bool) -> Iterator[tuple[str, list[str]]]:
     """The kind and the source of each cell that the notebook shows. Version 3 kept them in worksheets."""
     for sheet in notebook.get("worksheets") or [notebook]:
         for cell in sheet["cells"]:
@@ -63,8 +68,17 @@ def _cells(notebook: Any) -> Iterator[tuple[str, list[str]]]:
             written = [source] if isinstance(source, str) else source
             if not isinstance(written, list) or not all(isinstance(line, str) for line in written):
                 raise TypeError
-            if not any(tag in _REMOVED_TAGS for tag in (cell.get("metadata") or {}).get("tags") or ()):
+            if _is_shown(cell.get("metadata") or {}, "".join(written) if kind == "code" else "", notes):
                 yield f"h{cell.get('level')}" if kind == "heading" else kind, written
+
+
+def _is_shown(metadata: Any, code: str, notes: bool) -> bool:
+    if any(REMOVING_TAG.fullmatch(str(tag)) for tag in metadata.get("tags") or ()):
+        return False
+    if not notes and (metadata.get("slideshow") or {}).get("slide_type") == "notes":
+        return False
+    options = takewhile(lambda line: "|" in line[:4], code.lstrip().split("\n"))
+    return not any(map(HIDING_OPTION.fullmatch, options))
 
 
 def _enclosed(markup: str) -> str:

@@ -1,4 +1,4 @@
-"""PowerPoint decks: each slide that is shown, title first, and then its speaker notes."""
+"""PowerPoint decks: each slide that is shown, title first. Speaker notes are read only on request."""
 
 from collections.abc import Iterator
 
@@ -40,7 +40,7 @@ def read(resource: Resource) -> Source:
         relations = package.relations(path)
         reader = _Slide(package, relations, number)
         paragraphs += sorted(reader.shapes(slide, "item"), key=lambda paragraph: not paragraph.level)
-        if (notes := package.related(relations, "notesSlide")) is not None:
+        if resource.notes and (notes := package.related(relations, "notesSlide")) is not None:
             paragraphs += _Slide(package, {}, number).shapes(notes, "paragraph")
     builder = SourceBuilder(resource.id, "slide")
     add_paragraphs(builder, paragraphs)

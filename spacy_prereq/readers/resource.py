@@ -31,6 +31,7 @@ class Resource:
     data: bytes
     load: Callable[[str], bytes | None] = lambda path: None
     includes: IncludeRules = NO_RULES
+    notes: bool = False  # the user asked for speaker notes, which are otherwise left out
 
 
 Reader = Callable[[Resource], Source]

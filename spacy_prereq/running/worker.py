@@ -93,7 +93,7 @@ class Annotator:
                 saved = unpack(self._cache.get(key))
                 if saved and self._is_current(saved):
                     return Annotated(saved.records, [])
-            sources = read_entry(entry, Resource(entry.id, data, load, entry.includes))
+            sources = read_entry(entry, Resource(entry.id, data, load, entry.includes, entry.notes))
         except InputError as error:
             return Annotated([], [notice(entry.id, error)])
         records = [annotate_source(self._nlp, source) for source in sources]

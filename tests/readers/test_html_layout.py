@@ -194,3 +194,10 @@ def test_a_page_that_stands_for_another_says_so():
         read("<meta http-equiv=Refresh content='0; URL=b.html'><p>Redirecting to <a href=b.html>b</a>.")
     source = read("<h1>Tides</h1><iframe src=page_files/lesson.html></iframe><iframe src=//a.test/b.html></iframe>")
     assert source.warnings == ["the page 'page_files/lesson.html' in its frame was not read as part of it"]
+
+
+def test_a_wiki_article_has_no_banners():
+    banner = '<table class="metadata ambox"><tr><td>This article <b>needs more sources</b>.</td></tr></table>'
+    stub = '<div role="note" class="asbox stub">You can help by expanding it.</div>'
+    page = f'<div id="siteSub">From a wiki</div><div class="mw-parser-output">{banner}<p>A lake.</p>{stub}</div>'
+    assert read_markup(page, "a.html").text == "A lake."

@@ -149,6 +149,19 @@ def test_mdx(id):
         ("import duties are taxes.", "import duties are taxes."),
         ("<div markdown=1>\nA *tax*.\n</div>", "A tax."),
         ("<Callout>A *tax*.</Callout>", "A tax."),
+        ("A ==tax rate== is due. ^rate-def\n![[2024 chart.png|300]]", "A tax rate is due."),
+        ("If a == b and c == d, then 7 %% 2 and 9 %% 4 are 1.", "If a == b and c == d, then 7 %% 2 and 9 %% 4 are 1."),
+        ("Both %%time and %%bash run a cell.", "Both %%time and %%bash run a cell."),
+        ("H~2~O, Ca^2+^ and ~5 or ~6 m.", "H2O, Ca2+ and ~5 or ~6 m."),
+        ("A tax\\index{tax!rate} is due [see @ab, p. 4;\n@cd]. Ask [@me](me.md).", "A tax is due. Ask @me."),
+        ("A tax^[Paid once a year.] is [due]{.smallcaps}.", "A tax (Paid once a year.) is due."),
+        ("Call `f`{.cpp} now.![](a.png){alt='A \"tax\"\nform' width=50%}", "Call f now."),
+        ("Use {{ site.version | strip }} the set {a, b} or {:ok, x}.", "Use the set {a, b} or {:ok, x}."),
+        ("From US$4 at [a shop](a.md), or US$5.", "From US$4 at a shop, or US$5."),
+        ("Let $ \\alpha_1 * 2 $ be it, for $5 or 6 $.", "Let \\alpha_1 * 2 be it, for $5 or 6 $."),
+        ("<img src=a.png>\nSee [the **tax**](tax.md) on $x$.", "See the tax on x."),
+        ("See <doc:Taxes#Flat-Rates>.", "See Flat Rates."),
+        ("- ::: {glue} chart\n  :doc: a.md\n  :::\n\nA tax.", "A tax."),
     ],
 )
 def test_inline_syntax(written, shown):
@@ -165,7 +178,11 @@ def test_inline_syntax(written, shown):
             ("code", ":::tip\n!!! note\n<!-- spacy-prereq: no -->"),
         ),
         ("{% highlight c %}\nint *a, *b;\n{% endhighlight %}", ("code", "int *a, *b;")),
-        ("```{r setup, echo=FALSE}\nx <- 1\n```", ("code", "x <- 1")),
+        ("```{r setup, echo=TRUE}\nx <- 1\n```", ("code", "x <- 1")),
+        ("{{< code-toggle file=a >}}\n[b]\nc = 1\n{{< /code-toggle >}}", ("code", "[b]\nc = 1")),
+        ("\\begin{align}\na\n- b\n\\end{align}", ("formula", "\\begin{align} a - b \\end{align}")),
+        ("$$a\n+ b$$", ("formula", "a + b")),
+        ("<ul><li>\n$$\na\n$$\n</li></ul>", ("formula", "a")),
         ("    indented", ("code", "indented")),
     ],
 )
@@ -186,6 +203,7 @@ def test_a_summary_is_a_menu_and_a_last_line_may_be_a_pager():
         "---\nlesson number: 2\ntitle: Rates\n---",
         '%{\n  version: "1.5.0",\n  title: "Rates",\n  excerpt: """\n  On ratios.\n  """\n}\n---',
         '%{title: "Rates", tags: ~w(a b)}\n---',
+        "---\nname: Rates\ntags: []\n---",
         "Title: Rates\nDate: 2020-01-01",
         "\ufeff\ufeff---\n$schema: page\ntitle: Rates\n---",
     ],
@@ -238,3 +256,32 @@ def test_an_included_file_is_reported(include):
 
 def test_json_that_opens_a_sentence_is_not_front_matter():
     assert blocks(read('{"title": "Ada"} is an object.')) == ['{"title": "Ada"} is an object.']
+
+
+@pytest.mark.parametrize(
+    ("written", "target"),
+    [
+        ("{{ site.baseurl }}/loam/", "/loam/"),
+        ("{{ '/loam/' | relative_url }}", "/loam/"),
+        ("{{ site.baseurl }}{% link soil/loam.md %}#top", "/soil/loam.md#top"),
+        ('{{< relref "loam.md" >}}', "loam.md"),
+    ],
+)
+def test_a_template_in_a_link_gives_its_path(written, target):
+    source = read(f'It is [loam]({written}){{:target="_blank"}} here.')
+    assert (source.text, links(source)) == ("It is loam here.", [("loam", target)])
+
+
+def test_r_markdown_shows_no_keys_labels_or_inline_code():
+    source = read("It is `r mean(x)`, says @quill2011, in Figure \\@ref(fig:a). Write to a@b.org.", "page.Rmd")
+    assert source.text == "It is …, says, in Figure. Write to a@b.org."
+
+
+def test_a_grid_table_is_read_cell_by_cell():
+    table = "+-----+-------+\n| Tax | A sum |\n|     | owed  |\n+=====+=======+\n| Fee | Paid  |\n+-----+-------+"
+    source = read(f"{table}\nEnd.")
+    assert (blocks(source), line_of(source, "End")) == (["Tax", "A sum owed", "Fee", "Paid", "End."], 7)
+
+
+def test_a_folders_own_page_and_a_list_of_contents_give_no_title():
+    assert read("## Contents\n\nWords.", "rates/index.md").title == "rates"

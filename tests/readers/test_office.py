@@ -124,7 +124,7 @@ def test_slides_in_their_shown_order_with_tables_groups_and_notes():
     hidden.element.set("show", "0")
     deck.save(data := io.BytesIO())
 
-    source = pptx.read(Resource("deck.pptx", data.getvalue()))
+    source = pptx.read(Resource("deck.pptx", data.getvalue(), notes=True))
     assert blocks(source) == [
         ("heading", "Waves"),
         ("item", "They carry energy"),

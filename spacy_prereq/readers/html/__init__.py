@@ -18,6 +18,7 @@ from .formulas import tex_pattern
 from .navigation import find_navigation
 from .parsing import parse
 from .sheets import SheetFinder, Stylesheets, find_local_sheet
+from .slides import present
 from .unnamed import unnamed_chrome
 from .walker import Entries, Page, walk
 
@@ -47,6 +48,8 @@ def read_page(
     tree = parse(markup, resource.id)
     if tree.body is None:
         raise InputError(f"{resource.id}: the page has no text, only frames")
+    if "note" in markup or "reveal" in markup:
+        present(tree, resource.notes)
     listings = _take_listings(tree)
     navigation, pagers, link_lists = find_navigation(tree)
     sheets = Stylesheets(tree, resource.id, find_sheet or partial(find_local_sheet, resource))

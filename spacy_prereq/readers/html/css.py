@@ -24,6 +24,7 @@ _MAY_MATTER = re.compile(r"font|color|display|visibility|clip|left|top: ?-|mso-l
 _NEVER_MATCHING = {"active", "after", "before", "first-letter", "first-line", "focus", "hover", "target", "visited"}
 _WIDTH = re.compile(r"\((?:(min|max)-(?:device-)?width:|width([<>])=?)([\d.]+)(px|r?em)\)")
 _TRUE_OF_SCREEN = {"all", "screen", "(prefers-color-scheme:light)", "(orientation:landscape)", "(hover:hover)"}
+_OPERATORS = ("=", "~=", "|=", "^=", "$=", "*=")
 _DEEPEST_RULE = 8
 _ABSURD = (RecursionError, ValueError)  # from brackets hundreds deep, or a number of thousands of digits
 
@@ -34,10 +35,20 @@ class Declaration(NamedTuple):
     important: bool
 
 
+class Key(NamedTuple):
+    """A test that any match of a selector passes, or one of its ancestors, or the element `steps` before either."""
+
+    attribute: str  # empty for the tag
+    operator: str  # as in an attribute selector
+    value: str  # in lower case
+    steps: int = 0
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Rule:
     selector: str
     names: frozenset[str]  # the classes and ids without which it cannot match
+    keys: tuple[Key, ...]
     priority: tuple[bool, Specificity]  # a rule in no layer beats those in one
     declarations: tuple[Declaration, ...]
 
@@ -107,7 +118,7 @@ def _rules(nodes: list[Token], parent: str, unlayered: bool, depth: int) -> Iter
     if parent and (declarations := _declarations(nodes)):
         for tokens in _split_at_commas(tinycss2.parse_component_value_list(parent)):
             if selector := _selector(tokens):
-                yield Rule(*selector, (unlayered, _specificity(tokens)), declarations)
+                yield Rule(*selector, tuple(_keys(tokens)), (unlayered, _specificity(tokens)), declarations)
     for node in nodes:
         if node.type == "qualified-rule":
             selectors = [tinycss2.serialize(tokens).strip() for tokens in _split_at_commas(node.prelude)]
@@ -158,6 +169,37 @@ def _selector(tokens: list[Token]) -> tuple[str, frozenset[str]] | None:
             return None
     text = tinycss2.serialize(tokens).strip()
     return (text, frozenset(names)) if text else None
+
+
+def _keys(tokens: list[Token]) -> Iterator[Key]:
+    """From the right, since the combinators that follow a test say where the element that passes it stands."""
+    steps: int | None = 0  # None after `~`, which may span any distance
+    tokens = [token for token in tokens if token.type != "comment"]
+    for before, token, after in reversed(list(zip([None, *tokens], tokens, [*tokens[1:], None], strict=False))):
+        if token == "+":
+            steps = None if steps is None else steps + 1
+        elif token == "~":
+            steps = None
+        elif token == ">" or (token.type == "whitespace" and before not in ("+", "~") and after not in ("+", "~")):
+            steps = 0
+        elif token.type == "function":
+            is_chain = not {",", "+", "~"} & set(tinycss2.serialize(token.arguments))  # as nesting gives
+            yield from _keys(token.arguments) if token.lower_name in ("is", "where") and is_chain and steps == 0 else ()
+        elif steps is not None:
+            yield from (key._replace(steps=steps) for key in _tests(before, token))
+
+
+def _tests(before: Token, token: Token) -> Iterator[Key]:
+    if token.type == "hash":
+        yield Key("id", "=", token.value.lower())
+    elif token.type == "ident" and before != ":":
+        yield Key("class", "~=", token.lower_value) if before == "." else Key("", "=", token.lower_value)
+    elif token.type == "[] block":
+        name, *test = [part for part in token.content if part.type != "whitespace"] or [token]
+        if name.type == "ident" and not test:
+            yield Key(name.lower_value, "^=", "")
+        elif name.type == "ident" and test[0] in _OPERATORS and test[1:] and test[1].type in ("ident", "string"):
+            yield Key(name.lower_value, test[0].value, test[1].value.lower())
 
 
 def _specificity(tokens: list[Token]) -> Specificity:

@@ -1,5 +1,6 @@
 """What each element means for the text: its part in the layout, and the style that it passes on."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -66,9 +67,15 @@ _TERM_CLASSES = {"dfn", "firstterm"}
 _UNSHOWN_CLASSES = {
     *("headerlink", "hash-link", "mw-editsection", "linenos", "lineno", "screen-reader-text", "skip-link", "sr-only"),
     *("visually-hidden", "visuallyhidden", "material-icons", "material-symbols-outlined", "mathjax_preview"),
+    *("tag_remove-cell", "celltag_remove-cell", "celltag_remove_cell"),
     *("msocomanchor", "msocomtxt", "inline-template", "rouge-gutter"),
     *("copy-btn", "copybtn", "btn-copy", "copy-button", "copy-code", "copy-code-button", "copy-to-clipboard"),
 }
+# Those of Bootstrap, Tailwind, Bulma and Quarto hide unless a sheet says otherwise. Their sheets are seldom saved.
+_HIDING_CLASSES = {"d-none", "hidden", "is-hidden"}
+_SHOWN_WHEN_WIDE = re.compile(
+    r"\b(?:d-(?:sm|md|lg|x+l)-(?!none)|(?:sm|md|lg|xl):(?:block|contents|flex|grid|inline|table))"
+)
 # A reader opens these with a click, so they are content although they start hidden.
 _FOLDED_CLASSES = {"accordion-collapse", "collapse", "tab-pane", "tabbed-block", "sd-tab-content", "slide"}
 _INLINE_DISPLAYS = {"inline", "inline-block", "inline-flex", "contents"}
@@ -116,6 +123,8 @@ def describe(tag: str, parent: Context, rules: tuple[Rule, ...], *pairs: tuple[s
     class_names = " ".join((attributes.get("class") or "").split())
     classes = set(class_names.lower().split())
     defaults = parse_style(_BROWSER_STYLES.get(tag) or _presentation(tag, attributes))
+    if classes & _HIDING_CLASSES and not _SHOWN_WHEN_WIDE.search(class_names):
+        defaults += parse_style("display: none")
     from_sheets = [declaration for rule in rules for declaration in rule.declarations]
     own = parse_style(attributes.get("style") or "")
     look, display = cascade(parent.look, [*defaults, *from_sheets, *own], is_root=tag == "html")
@@ -123,6 +132,8 @@ def describe(tag: str, parent: Context, rules: tuple[Rule, ...], *pairs: tuple[s
     hidden = display == "none" or ("hidden" in attributes and attributes["hidden"] != "until-found")
     if classes & _FOLDED_CLASSES or attributes.get("role") == "tabpanel":
         hidden = False
+    if part in (Part.LISTING, Part.FORMULA) and not look.visible:
+        hidden = True
 
     meaning, marker, block = parent.meaning, parent.marker, parent.block
     if tag in ("dfn", "dt") or classes & _TERM_CLASSES:

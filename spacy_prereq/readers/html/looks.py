@@ -122,6 +122,8 @@ def _size(value: str, parent: Look) -> float:
     if match := _LENGTH.fullmatch(value):
         units = {**_PIXELS, "em": parent.size, "%": parent.size / 100, "rem": parent.root_size}
         return round(float(match[1]) * units[match[2]], 2) if match[2] in units else parent.size
+    if value == "0":
+        return 0
     relative = {"larger": parent.size * 1.2, "smaller": parent.size / 1.2, "initial": 16}
     return _SIZE_NAMES.get(value) or relative.get(value, parent.size)
 

@@ -2,20 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+from selectolax.lexbor import LexborHTMLParser
 
 from ..resource import Resource
 from ..targets import resolve
 from .css import Rule, Sheet, media_applies, parse_sheet
+from .selectors import ElementIndex, search
 
 # From the name of a page or sheet and a target in it, to the name and the bytes of the sheet that is meant.
 SheetFinder = Callable[[str, str], tuple[str, bytes | None]]
 
 _MOST_SHEETS = 200
-_MANY_RULES = 150
-_PLAIN_NAME = re.compile(r"[\w-]+")
+_MANY_RULES = 150  # for fewer, a search of the whole page for each is quicker than an index
 _ATTRIBUTE_VALUE = re.compile(r"""=\s*+("[^"<]*+"|'[^'<]*+'|[^\s"'<>]++)""")
 
 
@@ -48,11 +48,12 @@ class Stylesheets:
         names = set(values.replace('"', " ").replace("'", " ").lower().split())
         latest = reversed(dict.fromkeys(reversed(self._rules)))  # some sites repeat a sheet before each element
         rules = sorted((rule for rule in latest if rule.names <= names), key=lambda rule: rule.priority)
-        found = _by_class(tree) if len(rules) > _MANY_RULES else {}
+        index = ElementIndex(tree) if len(rules) > _MANY_RULES else None
+        found: dict[str, Iterable[int]] = {}
         matched: defaultdict[int, list[Rule]] = defaultdict(list)
         for rule in rules:
             if rule.selector not in found:
-                found[rule.selector] = _search(tree, rule.selector)
+                found[rule.selector] = index.search(rule.selector, rule.keys) if index else search(tree, rule.selector)
             for key in found[rule.selector]:
                 matched[key].append(rule)
         return {key: tuple(matching) for key, matching in matched.items()}
@@ -71,24 +72,6 @@ class Stylesheets:
         if data and name not in self._loaded and len(self._loaded) < _MOST_SHEETS:
             self._loaded.add(name)
             yield from self._flatten(name, parse_sheet(data))
-
-
-def _search(tree: LexborHTMLParser, selector: str) -> list[int]:
-    try:
-        return [node.mem_id for node in tree.css(selector)]
-    except SelectolaxError:  # as in a browser, a selector that is not understood matches nothing
-        return []
-
-
-def _by_class(tree: LexborHTMLParser) -> dict[str, list[int]]:
-    """Answers every selector such as `.c7` or `span.c7` in one pass. Exported documents have thousands of them."""
-    found: dict[str, list[int]] = {}
-    for node in tree.css("[class]"):
-        for name in (node.attrs.get("class") or "").split():
-            if _PLAIN_NAME.fullmatch(name):
-                found.setdefault(f".{name}", []).append(node.mem_id)
-                found.setdefault(f"{node.tag}.{name}", []).append(node.mem_id)
-    return found
 
 
 def find_local_sheet(resource: Resource, base: str, target: str) -> tuple[str, bytes | None]:

@@ -11,6 +11,11 @@ from .chrome import USES_COOKIES, Layout, is_within_prose
 from .nodes import ancestors, is_small, prose_length, text_length
 
 _CONTROLS = "button, [role=button], a:not([href]), a[href='#'], a[href^='javascript:']"
+# What MediaWiki says about an article: banners of upkeep, stub notices, links to sister sites and the like.
+_WIKI_NOTICES = (
+    ".ambox, .cmbox, .fmbox, .imbox, .ombox, .tmbox, .asbox, .metadata, .noprint, .printfooter, .shortdescription, "
+    ".sistersitebox, .mw-indicators, .mw-jump-link, .mw-cite-backlink, #siteSub, #contentSub, #siteNotice"
+)
 _ACCEPTS = re.compile(r"\b(?:accept|agree|allow|got it|ok)\b", re.IGNORECASE)
 _COPYRIGHT = re.compile(r"(?:©|Copyright\s*(?:©|\([cC]\))?)\s*\d{4}.{0,150}", re.DOTALL)
 _LONGEST_NOTICE = 2000  # characters
@@ -25,6 +30,8 @@ def unnamed_chrome(layout: Layout, link_lists: list[LexborNode], markup: str) ->
     if "#cmnt_ref" in markup:  # Google Docs exports its reviewers' comments after the text
         for link in layout.root.css("body > div > p > a[href^='#cmnt_ref']"):
             yield from islice(ancestors(link), 1, 2)
+    if "mw-parser-output" in markup:
+        yield from layout.root.css(_WIKI_NOTICES)
     if layout.root.tag != "body":
         return
     if any(mark in markup for mark in ("©", "&copy", "Copyright")):

@@ -98,7 +98,7 @@ class _Walker:
                 node = node.next
 
             if (text := node.text_content) is not None:
-                if not context.look.visible:
+                if not (context.look.visible and context.look.size):
                     add("\n" * text.count("\n"))
                 elif "\\" in text or "$" in text:
                     self._add_with_tex(text, context)

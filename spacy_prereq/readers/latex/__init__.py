@@ -30,4 +30,4 @@ def _typeset(resource: Resource, includer: Includer) -> SourceBuilder:
         expander.learn(main)
         includer.restart()
     expander.start(decode(resource.data, resource.id))
-    return Typesetter(resource.id, expander).run()
+    return Typesetter(resource.id, expander, resource.notes).run()

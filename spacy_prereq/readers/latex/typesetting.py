@@ -33,8 +33,9 @@ class _State(NamedTuple):
 
 
 class Typesetter:
-    def __init__(self, id: str, expander: Expander) -> None:
+    def __init__(self, id: str, expander: Expander, notes: bool = False) -> None:
         self._builder = SourceBuilder(id)
+        self._reads_notes = notes
         self._expander, self._stream = expander, expander.stream
         self._state = _State()
         self._outer: list[_State] = []
@@ -147,6 +148,8 @@ class Typesetter:
             self._within(stream.arguments(shape)[-1], partial(self._restyle, style))
         elif name in known.DECLARATIONS:
             self._restyle(*known.DECLARATIONS[name])
+        elif name == "note" and self._reads_notes:  # Beamer's speaker notes
+            self._footnotes += [*stream.arguments("[{")[-1], PARAGRAPH]
         elif name in known.UNSHOWN:
             stream.arguments(known.UNSHOWN[name])
         elif name in ACCENTS:

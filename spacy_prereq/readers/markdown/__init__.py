@@ -10,20 +10,23 @@ from ..resource import Resource
 from ..sphinx import with_toctree
 from .dialects import Rewritten, to_commonmark
 from .front_matter import split_front_matter, with_title
+from .hidden import Audience
 from .rendering import render
 
 
 def read(resource: Resource) -> Source:
-    front_matter, text = split_front_matter(decode(resource.data, resource.id))
+    written = decode(resource.data, resource.id)
+    front_matter, text = split_front_matter(written)
     whole = spliced(resource, text)
-    markup, toctree, warnings = to_html(whole.text, resource.id.rpartition(".")[2].lower())
+    audience = Audience.of(written.removesuffix(text.lstrip()), text, resource.notes)
+    markup, toctree, warnings = to_html(whole.text, resource.id.rpartition(".")[2].lower(), audience)
     source = whole.located(read_page(markup, resource))
     source.warnings += dict.fromkeys(warnings)
     source.navigation = replace(with_toctree(source.navigation, toctree), position=front_matter.position)
     return with_title(source, front_matter.title, front_matter.line)
 
 
-def to_html(text: str, extension: str = "md") -> Rewritten:
-    """HTML whose lines are those of the text."""
-    commonmark = to_commonmark(text.replace("\0", ""), extension)
+def to_html(text: str, extension: str = "md", audience: Audience | None = None) -> Rewritten:
+    """HTML whose lines are those of the text, without comments, hidden blocks or, by default, speaker notes."""
+    commonmark = to_commonmark(text, extension, audience)
     return commonmark._replace(text=render(commonmark.text))

@@ -1,19 +1,25 @@
 """Rewrites what site generators add to Markdown as plain CommonMark, leaving every line where it was."""
 
 import re
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ..sphinx import OPTION, Directive, directive_kind, glossary_lines, toctree_targets, unread_warning
-from .embedded import MODULE_LINE, SURE_MODULE_LINE, TAG_GAP, strip_embedded
+from .embedded import HIDDEN_END, HIDDEN_START, MODULE_LINE, SURE_MODULE_LINE, TAG_GAP, Embedded
+from .hidden import Audience, Hider
 
 CAPTION_CLASS = "prereq-caption"
+MATH_FENCE = "~" * 13
+_CODE_FENCE = "~" * 12
+_LONGEST_FORMULA = 60  # lines
+_OUR_MARKS = re.compile("[\0-\3]")
 _MARKS = frozenset("#`~:!?=/${(%[<\\>-*+0123456789ie")  # a line that starts with none of these is plain prose
 
 _FENCE = re.compile(r"((?:>[ \t]*+)*+(?:(?:[-*+]|\d++[.)])[ \t]++)?)(`{3,}+(?=[^`]*+$)|~{3,}+)[ \t]*+(.*)")
 _DIRECTIVE = re.compile(r"\{([a-zA-Z][\w:-]*+)([^{}]*+)\}[ \t]*+(.*)")
-_COLON_FENCE = re.compile(r"(?::{3,}+|/{3,}+)[ \t]*+(.*)")
+_COLON_FENCE = re.compile(r"(?:[-*+] ++)*+(:{3,}+|/{3,}+)[ \t]*+(.*)")
 _CALLOUT = re.compile(r"""(?:!!!|\?\?\?\+?)[ \t]*+\w[\w -]*+(?:["'](.*)["'])?$|===[+!]?[ \t]++"(.*)"$""")
-_CALLOUT_TITLE = re.compile(r"[\w-]++(?:\[(.*)\]|[ \t]++(?:\| )?([^{]++))|\{.*?title=\"([^\"]*+)\"")
+_CALLOUT_TITLE = re.compile(r"[\w-]++(?:\[(.*)\]|[ \t]++(?:\| )?([^{]++))|[\w-]*+\{.*?title=\"([^\"]*+)\"")
 _ALERT = re.compile(r"(>[> \t]*+)\[![\w-]++\][+-]?[ \t]*+(.*)")
 # An abbreviation, a MyST target, a table of contents, kramdown's attributes, or a marker for some build tool.
 _UNSHOWN_LINE = re.compile(
@@ -23,7 +29,11 @@ _UNSHOWN_LINE = re.compile(
 _SNIPPET = re.compile(r"""-+8<-+ ["'](.+)["']|\{\{\s*#include ([^{}]++)\}\}""")  # MkDocs, mdBook
 _ANCHORED_HEADING = re.compile(r"(#++ .*?\S)( *+)\[\[([^\[\]]++)\]\]")  # Hugging Face's doc-builder
 _SLUG = re.compile(r"[a-z\d]++(?:-[a-z\d]*+)++")
-_HIGHLIGHT = re.compile(r"\{(?:%-?|\{[<%])\s*+(end|/)?\s*+highlight\b.*\}")
+# A Liquid tag or Hugo shortcode around code.
+_CODE_TAG = re.compile(r"\{(?:%-?|\{[<%])\s*+(end|/)?\s*+(highlight|mermaid|katex|code(?:-toggle|block)?)(?![\w-]).*\}")
+_ENVIRONMENT = re.compile(r"\\begin\{((?:equation|align|alignat|gather|multline|eqnarray|array|[bp]?matrix)\*?)\}")
+_GRID_RULE = re.compile(r"\+(?:[-=:]{2,}+\+)++")
+_UNSPACED_HEADING = re.compile(r"^(#{1,6}+)(?=[A-Z][a-z])")
 _MYST = re.compile(r"^[ \t]*+(?:`{3,}+|:{3,}+)\{[a-z]|\{[a-z]++\}`", re.MULTILINE)
 _MDX = re.compile(rf"^(?:{SURE_MODULE_LINE.pattern}|[ \t]*+(?:</?[A-Z][a-z]\w*+[\s/>]|\{{/\*))", re.MULTILINE)
 
@@ -34,15 +44,29 @@ class Rewritten(NamedTuple):
     warnings: list[str]
 
 
-def to_commonmark(text: str, extension: str) -> Rewritten:
-    rewriter = _Rewriter(text, extension)
-    return Rewritten("\n".join(_outdent(rewriter.run())), rewriter.toctree, rewriter.warnings)
+def to_commonmark(text: str, extension: str, audience: Audience | None = None) -> Rewritten:
+    """What the audience would not see is left out."""
+    rewriter = _Rewriter(_OUR_MARKS.sub("", text), extension, audience or Audience.of("", text, notes=False))
+    text = "\n".join(rewriter.run())
+    if HIDDEN_START in text:
+        text = _without_hidden_boxes(text)
+    return Rewritten(_outdent(text) if TAG_GAP in text else text, rewriter.toctree, rewriter.warnings)
+
+
+def _without_hidden_boxes(text: str) -> str:
+    pieces, depth = [], 0
+    for piece in re.split(f"([{HIDDEN_START}{HIDDEN_END}])", text):
+        if piece in (HIDDEN_START, HIDDEN_END):
+            depth += 1 if piece == HIDDEN_START else -1
+        else:
+            pieces.append("\n" * piece.count("\n") if depth > 0 else piece)
+    return "".join(pieces)
 
 
 class _Rewriter:
     """Fenced code passes through untouched; the stretches of prose between are gathered, and cleaned as a whole."""
 
-    def __init__(self, text: str, extension: str) -> None:
+    def __init__(self, text: str, extension: str, audience: Audience) -> None:
         self.toctree: list[str] = []
         self.warnings: list[str] = []
         self._lines = text.split("\n")
@@ -54,13 +78,19 @@ class _Rewriter:
         )
         self._is_myst = "{" in text and bool(_MYST.search(text))
         self._runs_chunks = extension in ("rmd", "qmd")
+        self._is_notebook = extension == "ipynb"
+        self._embedded = Embedded(extension, self._has_jsx, audience)
+        self._hider = Hider(text, self._lines, extension, audience)
+        self._unclosed: set[str] = set()  # the tags and environments whose ends were sought in vain
         self._open_directives: list[str] = []
         self._done: list[str] = []
         self._prose: list[str] = []
 
     def run(self) -> list[str]:
-        lines = self._lines
+        lines, suspects = self._lines, self._hider.suspects
         while self._next < len(lines):
+            if self._next in suspects:
+                self._hider.hide(self._next)
             line = lines[self._next]
             self._next += 1
             content = line.strip()
@@ -71,26 +101,30 @@ class _Rewriter:
 
     def _flush(self) -> None:
         if self._prose:
-            self._done += strip_embedded("\n".join(self._prose), self._has_jsx, self._is_mdx).split("\n")
+            self._done += self._embedded.rewrite("\n".join(self._prose)).split("\n")
             self._prose = []
 
     def _rewrite(self, line: str, content: str) -> bool:
         """Deals with a line that is not plain prose, and with any lines that belong to it."""
         indent = line[: len(line) - len(line.lstrip())]
         if content[0] == "#":
-            self._prose.append(indent + self._without_anchor(content))
+            self._prose.append(indent + self._heading(content))
         elif match := _FENCE.fullmatch(content):
             self._fence(line, indent, match[2], match[3])
         elif match := _COLON_FENCE.fullmatch(content):
-            return self._colon_fence(indent, content, match[1])
+            return self._colon_fence(indent, match[1], match[2])
         elif match := _CALLOUT.match(content):
             self._open_box(match[1] or match[2])
         elif match := _ALERT.fullmatch(content):
             self._prose.append(indent + match[1] + _caption(match[2]))
         elif content in ("$$", "\\[", "\\\\["):
             return self._display_math(indent, content.replace("[", "]"))
-        elif (match := _HIGHLIGHT.fullmatch(content)) and not match[1]:
-            self._listing(indent, "", self._take_until(_HIGHLIGHT))
+        elif match := _ENVIRONMENT.match(content):
+            return self._environment(indent, content, f"\\end{{{match[1]}}}")
+        elif (match := _CODE_TAG.fullmatch(content)) and not match[1] and not content.endswith(("/>}}", "/%}}")):
+            return self._tagged_code(indent, match[2])
+        elif _GRID_RULE.fullmatch(content):
+            self._grid_row(indent)
         elif match := _SNIPPET.fullmatch(content):
             self.warnings += unread_warning("include", match[1] or match[2])
             self._prose.append("")
@@ -106,8 +140,10 @@ class _Rewriter:
             return False
         return True
 
-    def _without_anchor(self, heading: str) -> str:
-        """In a wiki the same brackets make a link, which stands apart and has the name of a page."""
+    def _heading(self, heading: str) -> str:
+        """Without its `[[anchor]]`. In a wiki those brackets make a link, which stands apart and names a page."""
+        if self._is_notebook:  # Colab needs no space
+            heading = _UNSPACED_HEADING.sub(r"\1 ", heading)
         match = heading.endswith("]]") and _ANCHORED_HEADING.fullmatch(heading)
         if match and (self._is_mdx or not match[2] or _SLUG.fullmatch(match[3]) or match[3] in match[1].lower()):
             return match[1]
@@ -125,11 +161,10 @@ class _Rewriter:
             self._take_until(_closing(fence))
             self._done += [line, *self._lines[start : self._next]]
 
-    def _colon_fence(self, indent: str, content: str, info: str) -> bool:
-        if content[0] == "/" and len(indent) >= 4:
+    def _colon_fence(self, indent: str, fence: str, info: str) -> bool:
+        if fence[0] == "/" and len(indent) >= 4:
             return False
         if match := _DIRECTIVE.fullmatch(info):
-            fence = content[: len(content) - len(content.lstrip(":/"))]
             self._directive(indent, fence, directive_kind(match[1]), match[1], match[3])
         else:
             title = _CALLOUT_TITLE.match(info)
@@ -138,6 +173,8 @@ class _Rewriter:
 
     def _directive(self, indent: str, fence: str, kind: Directive, name: str, argument: str) -> None:
         self.warnings += unread_warning(name, argument)
+        if name == "glue":  # a figure or a value that code made
+            kind = "unshown"
         if kind in ("prose", "note", "titled", "object"):
             if fence[0] in "`~":
                 self._open_directives.append(fence)
@@ -168,12 +205,44 @@ class _Rewriter:
 
     def _listing(self, indent: str, language: str, body: list[str]) -> None:
         self._flush()
-        fence = "~" * 12
+        fence = MATH_FENCE if language == "math" else _CODE_FENCE
         self._done += [indent + fence + language, *body, indent + fence]
+
+    def _tagged_code(self, indent: str, name: str) -> bool:
+        for end in range(self._next, 0 if name in self._unclosed else len(self._lines)):
+            if (tag := _CODE_TAG.fullmatch(self._lines[end].strip())) and tag[2] == name:
+                if tag[1]:
+                    self._listing(indent, "math" if name == "katex" else "", self._lines[self._next : end])
+                    self._next = end + 1
+                return bool(tag[1])
+        self._unclosed.add(name)
+        return False
+
+    def _environment(self, indent: str, first: str, closing: str) -> bool:
+        """A formula with no dollars around it gets them, and loses its line breaks, which might start a list."""
+        if any("$" in line for line in self._prose[-1:]):
+            return False
+        body = [first, *self._lines[self._next : self._next + _LONGEST_FORMULA]]
+        count = next((count for count, line in enumerate(body, 1) if closing in line), 0)
+        formula, _, rest = " ".join(body[:count]).partition(closing)
+        if not count or "$$" in formula or rest.lstrip().startswith("$"):
+            return False
+        self._prose += [f"{indent}$${formula.replace('$', '')}{closing}$${rest}", *[""] * (count - 1)]
+        self._next += count - 1
+        return True
+
+    def _grid_row(self, indent: str) -> None:
+        """The row below a rule of Pandoc's grid table, cell by cell."""
+        start = self._next
+        while self._next < len(self._lines) and self._lines[self._next].lstrip().startswith("|"):
+            self._next += 1
+        rows = [line.strip().strip("|").split("|") for line in self._lines[start : self._next]]
+        cells = (" ".join(" ".join(column).split()) for column in zip_longest(*rows, fillvalue=""))
+        self._prose += ["", indent + "<br><br>".join(cells), *[""] * len(rows)][: len(rows) + 1]
 
     def _display_math(self, indent: str, closing: str) -> bool:
         """Fenced, so that a line of it that starts with a minus is not taken for a list."""
-        for end in range(self._next, min(self._next + 60, len(self._lines))):
+        for end in range(self._next, min(self._next + _LONGEST_FORMULA, len(self._lines))):
             content = self._lines[end].strip()
             if content == closing and not (self._prose and self._prose[-1].count("$$") % 2):
                 self._listing(indent, "math", self._lines[self._next : end])
@@ -230,9 +299,9 @@ def _depth(line: str) -> int:
     return len(line) - len(line.lstrip(" \t"))
 
 
-def _outdent(lines: list[str]) -> list[str]:
+def _outdent(text: str) -> str:
     """Takes the indent off the body of each callout and component, which CommonMark would read as code."""
-    margin, opened = 0, False
+    lines, margin, opened = text.split("\n"), 0, False
     for number, line in enumerate(lines):
         if TAG_GAP in line:
             rest = line.replace(TAG_GAP, "")
@@ -243,4 +312,4 @@ def _outdent(lines: list[str]) -> list[str]:
         if (margin or opened) and line.strip():
             margin = _depth(line) if opened else min(margin, _depth(line))
             lines[number], opened = line[margin:], False
-    return lines
+    return "\n".join(lines)

@@ -24,9 +24,10 @@ _PROSE = re.compile(r"\n\n[A-Z*][^\s:=]*+(?: [^\s:=]++){3}")
 # Pelican, MultiMarkdown and MkDocs also take fields with no fences.
 _UNFENCED = re.compile(r"()(title:.*+\n(?:(?:\w++:| {4}).*+\n)++)(?=\n)", re.IGNORECASE)
 _JSON = re.compile(r'\{\s*+"\w++"\s*+:')  # as Hugo allows
-_ELIXIR = re.compile(r"\s*+%\{((?:.*+\n)*?.*)\}[ \t]*+\n---[ \t]*+(?:\n|\Z)")  # NimblePublisher's map
+_ELIXIR = re.compile(r"\s*+%\{((?:.*+\n)*?.*)\}\s*\n---[ \t]*+(?:\n|\Z)")  # NimblePublisher's map
 _ELIXIR_TITLE = re.compile(r'(?:^|,)[ \t]*+(title:[ \t]*+"(?:[^"\\\n]|\\.)*+")', re.MULTILINE)
 _TITLE = re.compile(r"^title[ \t]*+[:=](.*+(?:\n[ \t]++\S.*+)*+)", re.MULTILINE | re.IGNORECASE)
+_NAME = re.compile(r"^name:(.*+)", re.MULTILINE)  # the title, on some sites
 _TITLE_KEY = re.compile(r'^title[ \t]*+[:=]|"title"\s*+:|\btitle: "', re.MULTILINE | re.IGNORECASE)
 _NO_TITLE = re.compile(r"null$|~$|#|\{\{")  # nothing, a comment, or a template's variable
 _CODE = re.compile(r"`([^`]++)`")
@@ -110,11 +111,11 @@ def _blanked(front_matter: str) -> str:
 
 
 def _front_matter(written: str, text: str) -> FrontMatter:
-    title, fields = _TITLE.search(written), _top_fields(written)
+    title, fields = _TITLE.search(written) or _NAME.search(written), _top_fields(written)
     if number(fields, "weight") == 0:  # which to Hugo is no weight
         del fields["weight"]
     positions = (position for name in _POSITIONS if (position := number(fields, name)) is not None)
-    key = title and _TITLE_KEY.search(text)
+    key = title and (_TITLE_KEY if title.re is _TITLE else _NAME).search(text)
     return FrontMatter(
         one_line(_scalar(title[1].strip()[:400])) if title else "",
         next(positions, None),

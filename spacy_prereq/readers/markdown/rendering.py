@@ -9,7 +9,7 @@ from pyromark import Options
 
 from ..aligned import AlignedHtml
 from ..sphinx import role_html
-from .dialects import CAPTION_CLASS
+from .dialects import CAPTION_CLASS, MATH_FENCE
 
 _OPTIONS = (
     Options.ENABLE_TABLES
@@ -42,13 +42,17 @@ _SWALLOWING = re.compile(
     r"|nav|header|footer|aside|button|dialog|search|canvas|pre|listing|frameset)>",
     re.IGNORECASE,
 )
+_VERBATIM = re.compile(r"</?(?:pre|code|script|style|textarea)\b|<!--|-->", re.IGNORECASE)
+_MARKUP = re.compile(r"\]\(|\*\*|`|\$[^$]++\$")
 _BARE_TAG = re.compile(r"<(\w++)>")
 _END_TAG = re.compile(rb"</(\w++)")
 _NEVER_CLOSED = {"br", "hr", "wbr", "p", "li", "dt", "dd", "tr", "td", "th"}
 
 
 def render(text: str) -> str:
-    return _Renderer(text.encode(errors="replace")).run()
+    markup = _Renderer(text.encode(errors="replace")).run()
+    # Within raw HTML the parser sees no fence.
+    return markup.replace(f"{MATH_FENCE}math", "$$").replace(MATH_FENCE, "$$")
 
 
 def _unpacked(variant: Any) -> tuple[str, Any]:
@@ -63,6 +67,7 @@ class _Renderer:
         self._offset = 0
         self._line = 1
         self._text = ""  # held back, as its end may be the name of a role
+        self._is_verbatim = self._in_tag = False  # at the start of the next line of raw HTML
         self._closers: list[str] = []
         self._closed = _NEVER_CLOSED | {name.decode().lower() for name in _END_TAG.findall(data)}
 
@@ -89,7 +94,7 @@ class _Renderer:
             elif kind in ("SoftBreak", "HardBreak"):
                 write(" ", self._line_at(span["end"]))
             elif kind == "Html":
-                write(value, self._line_at(span["start"]))
+                write(self._raw_line(value), self._line_at(span["start"]))
             elif kind == "InlineHtml":
                 write(escape(value) if self._is_word(value) else value)
             elif kind == "InlineMath" and self._data[span["end"] : span["end"] + 1].isdigit():
@@ -99,6 +104,17 @@ class _Renderer:
             elif kind == "Rule":
                 write("<hr>")
         return str(self._html)
+
+    def _raw_line(self, line: str) -> str:
+        """CommonMark leaves the Markdown in a block of HTML as it is, while its author's tools may well render it."""
+        was_verbatim, in_tag = self._is_verbatim, self._in_tag
+        marks = _VERBATIM.findall(line)
+        self._is_verbatim = not marks[-1].startswith(("</", "--")) if marks else was_verbatim
+        self._in_tag = line.rfind("<") > line.rfind(">") or (in_tag and ">" not in line)
+        if marks or was_verbatim or in_tag or self._in_tag or not _MARKUP.search(line):
+            return line
+        paragraph = pyromark.html(f"\u200b{line.strip()}", options=_OPTIONS)  # which keeps it from being a block again
+        return paragraph.strip().removeprefix("<p>\u200b").removesuffix("</p>") + "\n"
 
     def _is_word(self, tag: str) -> bool:
         """A tag that is never closed is a placeholder, a type's parameter or a word about HTML."""
