@@ -142,7 +142,7 @@ def analyze(
             threads=threads,
         )
     course.warnings += material.warnings + unmatched(listed, records)
-    course.left_out = material.unread(each.id for each in (*records, *skipped))
+    course.left_out = material.unread([*(record.id for record in records), *(id for id, _ in skipped)])
     return replace(
         course, skipped=sorted(skipped + course.skipped), root=material.root or None, folders=material.folders
     )

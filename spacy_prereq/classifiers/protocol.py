@@ -38,10 +38,7 @@ class Corpus(Protocol):
 
 
 class Classifier(Protocol):
-    """Says which concepts a page teaches. It may inherit from this class or not: the defaults hold either way.
-
-    The constructor takes the settings as keywords, each with a default, and only stores them.
-    """
+    """Says which concepts a page teaches. It may inherit from this class or not: the defaults hold either way."""
 
     templates: tuple[str, ...]  # the features that it reads from `Page.hashes`
     threshold: float | None  # the least score of an outcome; None if the scores are calibrated, for `least_outcome`
@@ -50,6 +47,9 @@ class Classifier(Protocol):
     needs_order: bool = False  # `Refiner.refine` is given each page's place, where an order is known
     learns_unlabelled: bool = False  # it infers the labels that are missing, so none are guessed for it
     judges_terms: bool = False  # with no concept list it is shown every candidate, and tells the terms itself
+
+    def __init__(self) -> None:
+        """Takes any settings as keywords, each with a default, and only stores them."""
 
     def fit(self, corpus: Corpus) -> None:
         """Learn from the corpus's labelled pages."""

@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> int:
             raise InputError(f"{arguments.output}: scores are saved as .json")
         check_targets([arguments.output], [*arguments.sources, *filter(None, (arguments.labels, arguments.concepts))])
     nlp = load(arguments.model, classifier=arguments.classifier, matching=arguments.matching)
-    roles, scores = component(nlp, RoleClassifier), {}
+    roles, scores = component(nlp, RoleClassifier), dict[str, float | None]()
     # With no labels and no list, the concepts are discovered.
     with corpus_from(arguments, "ignored" if arguments.labels else "unlabelled") as (corpus, labelled):
         if labelled:

@@ -68,8 +68,10 @@ def put_mentions(doc: Doc, tokens: Tokens, mentions: Mentions, matching: Matchin
 
 def mentions_of(doc: Doc) -> tuple[Tokens, Mentions]:
     """The stored mentions. `follow_spans` brings them into line with the span group."""
-    size, tokens, mentions = annotations.get_built(doc, annotations.MENTIONS) or (None, None, None)
-    if size != len(doc):
+    built = annotations.get_built(doc, annotations.MENTIONS)
+    if built and built[0] == len(doc):
+        _, tokens, mentions = built
+    else:
         source_of(doc)  # which drops what belongs to another Doc
         stored = annotations.require(doc, annotations.MENTIONS)
         tokens = read_tokens(doc, stored["matching"], get_language(stored.get("language", DEFAULT_CODE)))
@@ -81,7 +83,7 @@ def mentions_of(doc: Doc) -> tuple[Tokens, Mentions]:
     return tokens, mentions
 
 
-def _migrated(doc: Doc, tokens: Tokens, mentions: Mentions, stored: dict) -> tuple[Mentions, dict]:
+def _migrated(doc: Doc, tokens: Tokens, mentions: Mentions, stored: Mapping) -> tuple[Mentions, dict]:
     """The mentions that version 0.1 stored, and what to store in their place. The prediction is kept in step."""
     predicted = annotations.get(doc, annotations.PREDICTION)
     prediction = Prediction(*predicted["prediction"]) if predicted else Prediction(np.zeros(len(mentions.keys)))

@@ -199,8 +199,9 @@ def test_weights_that_know_no_tags_ignore_a_tagger():
     scores = []
     for nlp in (tagging, spacy.blank("en")):
         nlp.add_pipe("prereq_concepts").add_terms(["speed", "acceleration"])
+        nlp.add_pipe("prereq_context")
         roles = nlp.add_pipe("prereq_roles", config={"classifier": {"@prereq_classifiers": "logistic"}})
-        scores.append(roles.predict(nlp("A change of speed is called acceleration.")).scores.tolist())
+        scores.append(roles.predict([nlp("A change of speed is called acceleration.")])[0].scores.tolist())
     assert scores[0] == scores[1]
 
 

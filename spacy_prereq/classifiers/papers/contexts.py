@@ -70,7 +70,7 @@ class Regression:
 
 @dataclass(kw_only=True)
 class ContextClassifier(Classifier):
-    templates = WORDS + GRAMMAR
+    templates = tuple(WORDS + GRAMMAR)
 
     penalty: float = 10.0
 

@@ -20,7 +20,7 @@ class Logistic(ContextClassifier):
     weak_labels: str | None = None
 
     @property
-    def learns_unlabelled(self) -> bool:
+    def learns_unlabelled(self) -> bool:  # type: ignore[override]
         return self.weak_labels is not None
 
     def fit_rows(self, rows: Contexts, labels: np.ndarray) -> None:

@@ -51,7 +51,7 @@ class RuleLearner(Classifier):
         return [*around, Condition("shape", 0), Condition("style", 0)]
 
     @property
-    def templates(self) -> tuple[str, ...]:
+    def templates(self) -> tuple[str, ...]:  # type: ignore[override]
         return tuple(f"{name}[{f'{offset:+}' if offset else 'first'}]" for name, offset in self.conditions)
 
     def fit(self, corpus: Corpus) -> None:
