@@ -27,8 +27,19 @@ COMMANDS = {
 ERROR, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
+def add_force_argument(parser: argparse.ArgumentParser) -> None:
+    """For every command that writes a file."""
+    parser.add_argument(
+        "--force", action="store_true", help="replace a file that was changed, or that spacy-prereq did not write"
+    )
+
+
+def say(message: str) -> None:
+    """One line on stderr, with nothing in it that could steer a terminal."""
+    print("".join(filter(str.isprintable, f"spacy-prereq: {message}")), file=sys.stderr)
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="spacy-prereq", description="Find what each document teaches and assumes, and the order to read in."
     )
@@ -40,18 +51,33 @@ def main(argv: Sequence[str] | None = None) -> int:
             command = import_module(f".{name}", __name__)
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run)
-    arguments = parser.parse_args(
-        argv or ["--help"], argparse.Namespace(argv=[word.partition("=")[0] for word in argv])
-    )
+    return parser.parse_args(argv or ["--help"], argparse.Namespace(argv=[word.partition("=")[0] for word in argv]))
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python flushes stdout again at exit, and would print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs a command, and gives its exit status."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed, as by `>&-`.
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     atexit.register(gc.freeze)  # Python's last searches for garbage would take a fifth of a short run.
     try:
-        status: int = arguments.run(arguments)
-        sys.stdout.flush()
+        try:
+            arguments = _parse(sys.argv[1:] if argv is None else argv)
+            status: int = arguments.run(arguments)
+        finally:
+            _flush()
     except BrokenPipeError:
-        # Python flushes stdout again at exit, and would print a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
     except (InputError, OSError) as error:
         print(f"spacy-prereq: {error}", file=sys.stderr)

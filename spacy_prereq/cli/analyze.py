@@ -8,6 +8,7 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from ..schema import Document, InputError
+from . import ERROR, add_force_argument
 from .source import add_source_arguments, course_from, files_line, is_saved
 
 if TYPE_CHECKING:
@@ -23,24 +24,24 @@ def add_arguments(parser: ArgumentParser) -> None:
         "-o", "--output", action="append", default=[], metavar="FILE", help="save, in the format of the extension"
     )
     parser.add_argument("-q", "--quiet", action="store_true", help="do not print the table")
+    add_force_argument(parser)
 
 
 def run(arguments: Namespace) -> int:
-    from ..course.saving import check_targets, save
+    from .writing import Outputs
 
     settings = [path for path in (arguments.concepts, arguments.order, arguments.corrections) if path]
     if arguments.quiet and not arguments.output and not arguments.records:
         raise InputError("--quiet with no -o would show and save nothing")
-    check_targets(arguments.output, [*arguments.sources, *settings])
-    course = course_from(arguments, tuple(arguments.output), has_summary=not arguments.quiet)
-    for path in sorted(arguments.output, key=lambda path: not path.endswith(".json")):  # The rest can be made from it.
-        save(course, path)
+    outputs = Outputs(arguments.output, [*arguments.sources, *settings], arguments.force, bool(arguments.records))
+    course = course_from(arguments, tuple(arguments.output), not arguments.quiet, outputs.expect)
+    is_whole = outputs.save(course)
     if not arguments.quiet:
         for line in table(course, PAGES_SHOWN if arguments.output else len(course.order)):
             print(line.rstrip())
         if not is_saved(arguments):
             print(files_line(course))
-    return 0
+    return 0 if is_whole else ERROR
 
 
 def table(course: "Course", most: int) -> Iterator[str]:

@@ -1,19 +1,19 @@
 """`spacy-prereq audit`: exit 0 when clean, 1 for findings and 2 for errors."""
 
 import argparse
-import sys
 from pathlib import Path
 
-from ..course import Course
-from ..course.audit.baseline import outdated, read_baseline, unaccepted, write_baseline
+from ..course.audit.baseline import Notes, outdated, read_baseline, unaccepted, updated, write_baseline
 from ..course.audit.checks import Auditor
-from ..course.audit.findings import RULES
+from ..course.audit.findings import RULES, Entry
 from ..course.audit.formats import FORMATS, Report
-from ..course.audit.ordering import declares_order, unlisted
+from ..course.audit.scope import judged
 from ..course.audit.settings import AuditSettings, find_settings, read_settings
 from ..course.lists import known_names, read_names
-from ..course.phrases import counted, listed, printable
+from ..course.phrases import counted
+from ..course.saving import check_place, check_writable
 from ..schema import InputError
+from . import add_force_argument, say
 from .source import add_source_arguments, course_from
 
 CLEAN, FINDINGS = 0, 1
@@ -39,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--settings", type=Path, metavar="FILE", help="default: the nearest spacy-prereq.toml or pyproject.toml"
     )
+    add_force_argument(parser)
     add_source_arguments(parser)
 
 
@@ -59,33 +60,44 @@ def _settings(arguments: argparse.Namespace) -> AuditSettings:
     return AuditSettings(**{name: value for name, value in chosen.items() if value is not None})
 
 
-def _undeclared(course: Course) -> list[str]:
-    if len(course.order) > 1 and not declares_order(course):
-        return ["the pages declare no order, so the one found from their content was checked; give yours with --order"]
-    pages = unlisted(course)
-    return [f"not in the declared order, so their places were not checked: {listed(pages)}"] if pages else []
+def _baseline(arguments: argparse.Namespace) -> dict[Entry, Notes]:
+    """Read before the work, so that a file that cannot be updated is refused at once."""
+    path = arguments.baseline
+    if not arguments.update_baseline:
+        return read_baseline(path) if path else {}
+    if not path:
+        raise InputError("--update-baseline needs --baseline FILE, or `baseline` in the settings")
+    check_place(path)
+    try:
+        return read_baseline(path) if path.exists() and path.stat().st_size else {}
+    except InputError as error:
+        if not arguments.force:
+            raise InputError(f"{error}; --force replaces it") from error
+    check_writable(str(path), arguments.sources, force=True)
+    return {}
 
 
 def run(arguments: argparse.Namespace) -> int:
+    # What is typed narrows this run alone, while the settings say what the project's audit is.
+    typed_rules, is_filtered = arguments.ignore or (), bool(arguments.include or arguments.exclude)
     settings = _settings(arguments)
-    if arguments.update_baseline and not arguments.baseline:
-        raise InputError("--update-baseline needs --baseline FILE, or `baseline` in the settings")
-    baseline = read_baseline(arguments.baseline) if arguments.baseline and not arguments.update_baseline else set()
+    baseline = _baseline(arguments)
     course = course_from(arguments)
     auditor = Auditor(course, settings)
     findings = auditor.findings()
     notes = [f"{place}: {reason}" for place, reason in auditor.warnings]
-    notes += _undeclared(course)
+    gone = outdated(judged(course, baseline, typed_rules, is_filtered), findings) if baseline else []
     if arguments.update_baseline:
-        write_baseline(arguments.baseline, findings)
-        baseline = read_baseline(arguments.baseline)
-        notes.append(f"{arguments.baseline} now holds {counted(len(findings), 'finding')}")
-    elif baseline and (gone := outdated(baseline, findings)):
+        write_baseline(arguments.baseline, baseline := updated(baseline, findings, gone))
+        others = len(outdated(baseline, findings))
+        kept = f", and keeps {others:,} more that this run could not check" if others else ""
+        notes.append(f"{arguments.baseline} now holds {counted(len(findings), 'finding')}{kept}")
+    elif gone:
         notes.append(
             f"{arguments.baseline}: {len(gone)} of its entries no longer apply; --update-baseline removes them"
         )
     new = unaccepted(findings, baseline)
     for note in notes:
-        print(printable(f"spacy-prereq: {note}"), file=sys.stderr)
+        say(note)
     print(FORMATS[arguments.format](Report(course, new, auditor.moves(new), len(findings) - len(new))))
     return FINDINGS if new else CLEAN

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from .. import registry
 from ..schema import InputError
-from .labelled import add_labelled_arguments, corpus_from, require_order, saved_corpus
+from .labelled import add_labelled_arguments, corpus_from, inputs_of, require_order, saved_corpus
 
 FIGURES = {
     "prereq_p": "precision",
@@ -28,8 +28,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     from ..components.concepts import ConceptRuler
     from ..components.roles import RoleClassifier
+    from ..course.ownership import write_owned
     from ..course.saving import check_targets
-    from ..files import atomic_write
     from ..pipeline import component, load
     from ..training.user import evaluate, evaluate_ordering
 
@@ -40,7 +40,7 @@ def run(arguments: Namespace) -> int:
     if arguments.output:
         if not arguments.output.endswith(".json"):
             raise InputError(f"{arguments.output}: scores are saved as .json")
-        check_targets([arguments.output], [*arguments.sources, *filter(None, (arguments.labels, arguments.concepts))])
+        check_targets([arguments.output], inputs_of(arguments), arguments.force)
     nlp = load(arguments.model, classifier=arguments.classifier, matching=arguments.matching)
     roles, scores = component(nlp, RoleClassifier), dict[str, float | None]()
     # With no labels and no list, the concepts are discovered.
@@ -57,8 +57,7 @@ def run(arguments: Namespace) -> int:
         if arguments.method:
             scores |= evaluate_ordering(nlp, corpus, arguments.method)
     if arguments.output:
-        with atomic_write(arguments.output) as file:
-            file.write(json.dumps(scores, indent=2).encode() + b"\n")
+        write_owned(arguments.output, [json.dumps(scores, indent=2).encode() + b"\n"], arguments.force)
     for key, name in FIGURES.items():
         if scores.get(key) is not None:
             print(f"{name:<26}{scores[key]:.3f}")

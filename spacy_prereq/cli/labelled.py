@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..schema import InputError
+from . import add_force_argument
 from .source import _level, _report
 
 if TYPE_CHECKING:
@@ -25,6 +26,12 @@ def add_labelled_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--split", type=_level, metavar="LEVEL", help="cut files at headings of level 1 to 6, or 'off'")
     parser.add_argument("--matching", choices=("lemma", "stem"), help="how the forms of a term are matched")
     parser.add_argument("--save-corpus", metavar="FILE.spacy", help="keep the labelled pages, for spaCy's own commands")
+    add_force_argument(parser)
+
+
+def inputs_of(arguments: Namespace) -> list[str]:
+    """The files and folders that the command reads."""
+    return [*arguments.sources, *filter(None, (arguments.labels, arguments.concepts, arguments.order))]
 
 
 def saved_corpus(arguments: Namespace) -> Path | None:
@@ -42,7 +49,8 @@ def corpus_from(arguments: Namespace, rest: "Rest") -> Iterator[tuple[Path, "Lab
     """A .spacy file and, unless it is the one that was given, what went into it."""
     from spacy.tokens import DocBin
 
-    from ..files import atomic_write
+    from ..course.ownership import write_owned
+    from ..course.saving import check_writable
     from ..pipeline import load
     from ..training.corpus import write_corpus
     from ..training.user import label_material
@@ -63,6 +71,8 @@ def corpus_from(arguments: Namespace, rest: "Rest") -> Iterator[tuple[Path, "Lab
         raise InputError("--complete says that the labels are complete, and no --labels are given")
     if arguments.save_corpus and not arguments.save_corpus.endswith(".spacy"):
         raise InputError(f"{arguments.save_corpus}: spaCy reads a corpus only if its name ends in .spacy")
+    if arguments.save_corpus:
+        check_writable(arguments.save_corpus, inputs_of(arguments), arguments.force)
     labelled = label_material(
         arguments.sources,
         arguments.labels,
@@ -74,6 +84,5 @@ def corpus_from(arguments: Namespace, rest: "Rest") -> Iterator[tuple[Path, "Lab
     with tempfile.TemporaryDirectory() as scratch:
         write_corpus(load(), labelled.units, path := Path(scratch, "material.spacy"))
         if arguments.save_corpus:
-            with atomic_write(arguments.save_corpus) as file:
-                file.write(path.read_bytes())
+            write_owned(arguments.save_corpus, [path.read_bytes()], arguments.force)
         yield path, labelled

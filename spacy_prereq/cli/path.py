@@ -4,7 +4,6 @@ import argparse
 import gc
 import json
 import shutil
-import sys
 import textwrap
 from collections.abc import Iterator, Sequence
 
@@ -14,6 +13,7 @@ from ..course.names import Pages
 from ..course.naming import position
 from ..course.paths.guide import Guide, LearningPath, Step, Usage
 from ..course.phrases import counted, listed, printable
+from . import say
 from .source import add_source_arguments, course_from
 
 WIDEST = 110
@@ -67,7 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
         usage = guide.where(arguments.where)
         data, lines = usage.to_dict(), _usage(usage, course, arguments.limit)
     for remark in remarks:
-        print(printable(f"spacy-prereq: {remark}"), file=sys.stderr)
+        say(remark)
     print(json.dumps(data, indent=1) if arguments.format == "json" else "\n".join(map(printable, lines)))
     return 0
 

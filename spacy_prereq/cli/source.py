@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..schema import InputError, Notice
+from . import say
 from .cache import add_running_arguments, running_options
 
 if TYPE_CHECKING:
@@ -73,8 +74,13 @@ def is_saved(arguments: Namespace) -> bool:
     return len(arguments.sources) == 1 and arguments.sources[0].lower().endswith(".json")
 
 
-def course_from(arguments: Namespace, outputs: tuple[str, ...] = (), has_summary: bool = False) -> "Course":
-    """With `has_summary`, the command prints `files_line` itself."""
+def course_from(
+    arguments: Namespace,
+    outputs: tuple[str, ...] = (),
+    has_summary: bool = False,
+    on_count: Callable[[int], None] = lambda files: None,
+) -> "Course":
+    """With `has_summary`, the command prints `files_line` itself. `on_count` hears how many files there are to read."""
     options = {name: value for name in ANALYSIS_OPTIONS if (value := getattr(arguments, name)) is not None}
     if is_saved(arguments):
         given = [*options, "records", "scheduler"]
@@ -82,7 +88,7 @@ def course_from(arguments: Namespace, outputs: tuple[str, ...] = (), has_summary
     else:
         from ..api import analyze
 
-        with _progress() as progress:
+        with _progress(on_count) as progress:
             course = analyze(
                 arguments.sources,
                 order=arguments.order,
@@ -96,9 +102,9 @@ def course_from(arguments: Namespace, outputs: tuple[str, ...] = (), has_summary
     _report("skipped", course.skipped)
     _report("warning", course.warnings)
     for id, reason in course.left_out if arguments.list_left_out else ():
-        _say(f"left out: {id}: {reason}")
+        say(f"left out: {id}: {reason}")
     if course.left_out and not has_summary:
-        _say(files_line(course))
+        say(files_line(course))
     return course
 
 
@@ -141,17 +147,13 @@ def _saved(arguments: Namespace, needless: list[str]) -> "Course":
 
 def _report(kind: str, notices: list[Notice]) -> None:
     for id, reason in notices[:NOTICES_SHOWN]:
-        _say(f"{kind}: {id}: {reason}")
+        say(f"{kind}: {id}: {reason}")
     if len(notices) > NOTICES_SHOWN:
-        _say(f"{kind}: {len(notices) - NOTICES_SHOWN} more, which a course.json lists")
-
-
-def _say(message: str) -> None:
-    print("".join(filter(str.isprintable, f"spacy-prereq: {message}")), file=sys.stderr)
+        say(f"{kind}: {len(notices) - NOTICES_SHOWN} more, which a course.json lists")
 
 
 @contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
+def _progress(on_count: Callable[[int], None]) -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal, and a line every ten seconds in a log. Short runs show neither."""
     from tqdm import tqdm
 
@@ -161,6 +163,7 @@ def _progress() -> Iterator[Callable[[int, int], None]]:
     ) as bar:
 
         def advance(done: int, total: int) -> None:
+            on_count(total)
             bar.total = total
             if done == total:
                 bar.set_description("ordering", refresh=False)

@@ -39,7 +39,7 @@ def run(arguments: Namespace) -> int:
     from ..training import user
 
     name, settings, folder = arguments.classifier or "default", dict(arguments.set), Path(arguments.output)
-    user.check_folder(folder)
+    user.check_folder(folder, arguments.force)
     # With only an order to learn from, the roles stay the shipped model's.
     fits_roles = not arguments.method or bool(arguments.labels or arguments.classifier or settings or arguments.tagger)
     config = user.build_config(name, settings, arguments.matching, arguments.tagger, arguments.method, fits_roles)
@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> int:
             require_order(labelled, "fitting an ordering")
         if labelled and fits_roles:
             print(_summary(labelled, arguments.complete, latent), flush=True)
-        user.save_pipeline(user.train(config, corpus, labelled.terms if labelled else ()), folder)
+        user.save_pipeline(user.train(config, corpus, labelled.terms if labelled else ()), folder, arguments.force)
     fitted = [repr(name)] * fits_roles + [f"the ordering {arguments.method!r}"] * bool(arguments.method)
     print(f"Saved {' and '.join(fitted)} to {folder}. Use it with: spacy-prereq analyze SOURCE --model {folder}")
     return 0

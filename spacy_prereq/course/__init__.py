@@ -122,11 +122,14 @@ class Course:
             "aliases": {name: list(self.aliases[name]) for name in sorted(self.aliases)},
         } | ({"concept_ids": dict(sorted(self.concept_ids.items()))} if self.concept_ids else {})
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the course in the format that the extension names."""
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write the course in the format that the extension names.
+
+        A file that spacy-prereq did not write, or that was changed since, raises InputError unless `force` is true.
+        """
         from .saving import save
 
-        save(self, path)
+        save(self, path, force)
 
     def _repr_html_(self) -> str:
         from .notebook import summary

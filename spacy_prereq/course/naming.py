@@ -70,12 +70,31 @@ def relative_root(root: str, target: Path) -> str:
         return Path(root).as_posix()
 
 
-def page_links(course: Course, target: Path) -> dict[str, str]:
-    """A link from `target` to each page whose file lies on this disk, and not in an archive."""
+def is_distant(course: Course, target: Path) -> bool:
+    """Whether a link from `target` to material on this disk would spell out the user's folders.
+
+    It may name the material's folder, one more where both lie below `target`, and any within their repository.
+    """
     if course.root is None or is_address(course.root) or is_remote(target):
+        return False
+    way = PurePath(relative_root(course.root, target))
+    names = [part for part in way.parts if part != ".."]
+    root, home = Path(course.root).resolve(), Path(os.path.expanduser("~")).resolve()  # noqa: PTH111 - never raises
+    if way.is_absolute():
+        return True
+    shared = root.parents[len(names) - 1] if names else root
+    if root.is_relative_to(home) and not shared.is_relative_to(home):
+        return True
+    in_repository = any((each / ".git").exists() for each in (shared, *shared.parents) if not home.is_relative_to(each))
+    return len(names) > (1 if ".." in way.parts else 2) and not in_repository
+
+
+def page_links(course: Course, target: Path) -> dict[str, str]:
+    """A link from `target` to each page whose file lies near it on this disk, and not in an archive."""
+    if course.root is None or is_address(course.root) or is_remote(target) or is_distant(course, target):
         return {}
     root = relative_root(course.root, target)
-    base = "" if root == "." else (Path(root).as_uri() if Path(root).is_absolute() else quote(os.fsencode(root))) + "/"
+    base = "" if root == "." else quote(os.fsencode(root)) + "/"
     files = {id: file_of(id) for id in course.order if not id.startswith("/")}
     exists = os.path.isfile  # Unlike Path's, it is false for a name that no file can have.
     return {id: base + quote(os.fsencode(file)) for id, file in files.items() if exists(f"{course.root}/{file}")}

@@ -30,6 +30,18 @@ def check_address(address: str) -> bytes | None:
     return None
 
 
+def download(address: str, size: int) -> Iterator[bytes]:
+    """The file in pieces of `size` bytes; none if there is no such file."""
+    files, path = file_system(address)
+    try:
+        if files.isfile(path):
+            with files.open(path, "rb") as file:
+                while piece := file.read(size):
+                    yield piece
+    except Exception as error:
+        raise input_error(address, error, "it could not be read") from error
+
+
 def lies_in(address: str, other: str) -> bool:
     (files, path), (other_files, folder) = file_system(address), file_system(other)
     return files.protocol == other_files.protocol and f"{path}/".startswith(posixpath.join(folder, ""))

@@ -9,11 +9,11 @@ import msgspec
 
 from ..course import Course, is_address
 from ..course.naming import relative_root
-from ..course.saving import GENERATED
+from ..course.ownership import SIGNATURE
 
 
 def render(course: Course, target: Path) -> Iterator[str]:
-    members = {"$comment": GENERATED} | course.parts()
+    members = {"$comment": SIGNATURE} | course.parts()
     if course.root is not None:
         members["root"] = course.root if is_address(course.root) else relative_root(course.root, target)
     if course.folders:

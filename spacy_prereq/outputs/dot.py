@@ -6,12 +6,12 @@ from textwrap import wrap
 
 from ..course import Course
 from ..course.naming import printable, sections, shorten
+from ..course.ownership import SIGNATURE
 from ..course.phrases import listed
-from ..course.saving import GENERATED
 
 
 def render(course: Course, target: Path) -> Iterator[str]:
-    yield f"// {GENERATED}\ndigraph course {{\n"
+    yield f"// {SIGNATURE}\ndigraph course {{\n"
     yield '  graph [fontname="Helvetica", color="gray70", style="rounded", newrank=true];\n'
     yield '  node [fontname="Helvetica", shape=box, style="rounded"];\n  edge [color="gray40"];\n'
     pages = enumerate(course.in_order(), 1)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..course import Course
 from ..course.naming import printable, sections, shorten
-from ..course.saving import GENERATED
+from ..course.ownership import SIGNATURE
 
 _KEYS = {
     "node": {
@@ -22,7 +22,7 @@ _KEYS = {
 
 
 def render(course: Course, target: Path) -> Iterator[str]:
-    yield f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {GENERATED} -->\n'
+    yield f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {SIGNATURE} -->\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">\n'
     for owner, keys in _KEYS.items():
         for name, kind in keys.items():

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ..course import Course
 from ..course.naming import course_title, page_links, printable, sections, shorten
+from ..course.ownership import SIGNATURE
 from ..course.paths.guide import Guide
 from ..course.phrases import counted, listed
-from ..course.saving import GENERATED
 from .overview import main_links, outline
 
 MOST_NAMES = 12
@@ -24,7 +24,7 @@ def render(course: Course, target: Path) -> Iterator[str]:
         title = _text(pages[id].title or id)
         return f"[{title}]({links[id]})" if id in links else title
 
-    yield f"<!-- {GENERATED} -->\n\n# {_text(course_title(course))}\n\n"
+    yield f"<!-- {SIGNATURE} -->\n\n# {_text(course_title(course))}\n\n"
     yield f"{counted(len(pages), 'page')}, about {counted(sum(map(guide.minutes, pages)), 'minute')} of reading.\n"
     yield from _graph(course)
 

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 from course.courses import course, page, physics, taught, used
 
 from spacy_prereq.cli import main
+from spacy_prereq.schema import Notice
 
 
 @pytest.fixture(autouse=True)
@@ -68,6 +70,7 @@ def test_a_saved_course_needs_no_spacy():
     script = """if True:
         import sys
         from spacy_prereq.cli import main
+from spacy_prereq.schema import Notice
         statuses = main(["path", "physics.json", "--goal", "Velocities"]), main(["audit", "faulty.json"])
         assert statuses == (0, 1) and not {"spacy", "sklearn", "networkx"} & set(sys.modules)
     """
@@ -83,11 +86,60 @@ def test_the_audit_exits_0_1_or_2(run):
     assert run("audit", "lost.json")[0] == 2
 
 
-def test_the_audit_says_when_no_order_was_declared(run):
-    course(page("a", placed_by="content"), page("b", placed_by="content")).save("loose.json")
-    assert "declare no order" in run("audit", "loose.json")[2]
-    course(page("a"), page("b", placed_by="content")).save("loose.json")
-    assert "were not checked: b.md" in run("audit", "loose.json")[2]
+@pytest.mark.parametrize("format", ["text", "json", "sarif", "github"])
+@pytest.mark.parametrize(
+    ("placed_by", "details", "rule", "words"),
+    [
+        (["content"] * 2, {}, "unchecked-order", "declare no order"),
+        (["next links", "content"], {}, "unchecked-order", "could not be checked: b.md"),
+        (["next links"] * 2, {"skipped": [Notice("c.pdf", "it is damaged")]}, "unchecked-page", "it is damaged"),
+        (
+            ["next links"] * 2,
+            {"warnings": [Notice("a.md", "the file 'x.md' that it includes was not read: it is missing")]},
+            "unchecked-page",
+            "x.md",
+        ),
+    ],
+)
+def test_a_check_that_could_not_be_made_is_a_finding(run, format, placed_by, details, rule, words):
+    pages = [page(name, placed_by=how) for name, how in zip("ab", placed_by, strict=True)]
+    replace(course(*pages), **details).save("loose.json")
+    status, out, _ = run("audit", "loose.json", "--format", format)
+    assert (status, words in out, rule in out) == (1, True, True)
+    if format == "sarif":
+        assert [result["ruleId"] for result in json.loads(out)["runs"][0]["results"]] == [rule]
+    assert run("audit", "loose.json", "--ignore", rule)[0] == 0
+    assert run("audit", "loose.json", "--baseline", "b.json", "--update-baseline")[0] == 0
+    assert run("audit", "loose.json", "--baseline", "b.json")[0] == 0
+
+
+def test_a_copy_of_a_checked_page_is_no_finding(run):
+    replace(physics(), skipped=[Notice("place (1).md", "it is a copy of place.md")]).save("physics.json")
+    assert run("audit", "physics.json")[0] == 0
+
+
+def test_a_partial_update_keeps_the_rest_of_the_baseline(run, lessons):
+    def accepted():
+        return json.loads(Path("b.json").read_text())["accepted"]
+
+    mended = {"rule": "used-before-explained", "page": "motion/acceleration.md", "concept": "enthalpy"}
+    others = [
+        {"rule": "never-explained", "page": "", "concept": "joule"},
+        {"rule": "used-before-explained", "page": "energy/work-and-power.html", "concept": "x", "why": "a preview"},
+    ]
+    Path("b.json").write_text(json.dumps({"baseline": 1, "accepted": [mended, *others]}))
+    update = ("--baseline", "b.json", "--update-baseline")
+    assert run("audit", "lessons", "--include", "motion/*", *update)[0] == 0
+    assert mended not in accepted() and all(entry in accepted() for entry in others)
+    for part in ("lessons/motion", "lessons/motion/acceleration.md"):
+        assert run("audit", part, *update)[0] == 0
+        assert all(entry in accepted() for entry in others)
+    (lessons / "energy/work-and-power.html").write_bytes(bytes(100))
+    assert run("audit", "lessons", *update)[0] == 0
+    assert others[1] in accepted()
+    (lessons / "energy/work-and-power.html").unlink()
+    assert run("audit", "lessons", *update)[0] == 0
+    assert not any(entry in accepted() for entry in others)
 
 
 def test_an_order_file_is_checked_in_place_of_the_saved_order(run):
@@ -132,6 +184,8 @@ def test_a_baseline_never_replaces_another_file(run):
     before = Path("physics.json").read_bytes()
     assert run("audit", "faulty.json", "--baseline", "physics.json", "--update-baseline")[0] == 2
     assert Path("physics.json").read_bytes() == before
+    assert run("audit", "faulty.json", "--baseline", "physics.json", "--update-baseline", "--force")[0] == 0
+    assert run("audit", "faulty.json", "--baseline", "faulty.json", "--update-baseline", "--force")[0] == 2
 
 
 @pytest.mark.parametrize(

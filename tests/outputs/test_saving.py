@@ -88,7 +88,7 @@ def test_a_full_disk_keeps_the_earlier_file_and_names_it(tmp_path):
     resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
     try:
         with pytest.raises(OSError) as raised:
-            mechanics().save(target)
+            mechanics().save(target, force=True)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert (raised.value.errno, raised.value.filename) == (errno.EFBIG, str(target))

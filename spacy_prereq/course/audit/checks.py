@@ -15,6 +15,7 @@ from .ignores import Ignores
 from .ordering import OrderCheck
 from .reliance import SURE_RELIANCE
 from .settings import AuditSettings
+from .unchecked import unchecked
 
 POSSIBLE_DEFINITION, SURE_DEFINITION = 0.15, 0.6
 WORDS_PER_USE = 1000  # A definition of a term that its page uses more rarely than this is a passing gloss.
@@ -23,7 +24,7 @@ NEW_TERMS_FLOOR, NEW_TERMS_RATIO = 25, 4
 
 
 def audit(course: Course, settings: AuditSettings | None = None) -> list[Finding]:
-    """The faults of `course.order`, in reading order.
+    """The faults of `course.order`, in reading order, and the checks that could not be made.
 
     Each finding names its rule, page and line. `settings` says what the audience knows, which rules to leave out, and
     how sure a finding must be.
@@ -51,7 +52,10 @@ class Auditor:
 
     def findings(self) -> list[Finding]:
         found = [*self._too_soon(), *self._never_explained(), *self._defined_twice(), *self._too_many()]
-        return sorted(found, key=lambda each: (self._index.rank[each.page], each.line, each.rule, each.concepts))
+        found += unchecked(self._index, self._ignores)
+        return sorted(
+            found, key=lambda each: (self._index.rank.get(each.page, -1), each.line, each.rule, each.concepts)
+        )
 
     def moves(self, findings: Iterable[Finding]) -> list[Move]:
         early = (finding for finding in findings if finding.rule == "used-before-explained")

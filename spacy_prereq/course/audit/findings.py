@@ -11,6 +11,8 @@ RULES = {
     "defined-twice": "Two pages each define the same term.",
     "circular-pages": "Two pages each rely on a term that the other explains.",
     "too-many-new-terms": "A page brings in too many new terms at once.",
+    "unchecked-page": "A page, or a file that it includes, could not be read.",
+    "unchecked-order": "The declared order leaves pages out, so their places could not be checked.",
 }
 
 
@@ -33,13 +35,22 @@ class Finding:
     message: str
     concepts: tuple[str, ...]
     definition: Place | None = None
+    unchecked: tuple[str, ...] = ()  # the pages that a check could not be made of
 
     def to_dict(self) -> dict[str, Any]:
         definition = self.definition._asdict() if self.definition else None
-        return vars(self) | {"concepts": list(self.concepts), "definition": definition}
+        return vars(self) | {
+            "concepts": list(self.concepts),
+            "definition": definition,
+            "unchecked": list(self.unchecked),
+        }
 
     @property
     def entries(self) -> list[Entry]:
+        if self.unchecked:
+            return [Entry(self.rule, page, "") for page in self.unchecked]
+        if self.rule == "unchecked-order":  # No order is declared at all, whatever pages are added.
+            return [Entry(self.rule, "", "")]
         if self.rule == "too-many-new-terms":
             return [Entry(self.rule, self.page, "")]
         # A missing or repeated definition is the same fault whichever page now comes first.

@@ -41,11 +41,13 @@ class Report:
         return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()
 
     def line(self, place: Place | Finding) -> int | None:
-        """None where a file has pages or slides instead."""
-        return max(place.line, 1) if self._units[place.page] == "line" else None
+        """None where a file has pages or slides instead, or was not read."""
+        return max(place.line, 1) if self._units.get(place.page) == "line" else None
 
     def where(self, place: Place | Finding) -> str:
         file, line = self.file(place.page), self.line(place)
+        if place.page not in self._units:
+            return file
         return f"{file}:{line}" if line else f"{file} ({position(self._units[place.page], place.line)})"
 
     def details(self, finding: Finding) -> Iterator[str]:
@@ -144,5 +146,7 @@ FIXES = {
     "defined-twice": "Keep one definition, and link to it from the other page.",
     "circular-pages": "Move one of the definitions, link to it, or join the pages.",
     "too-many-new-terms": "Split the page, or put some of the terms off until they are needed.",
+    "unchecked-page": "Mend the file, or exclude it if it is no lesson.",
+    "unchecked-order": "Add the pages to the table of contents or the order file, or exclude them.",
 }
 FORMATS: dict[str, Callable[[Report], str]] = {"text": _text, "json": _json, "sarif": _sarif, "github": _github}

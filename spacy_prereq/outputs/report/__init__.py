@@ -11,25 +11,20 @@ from string import Template
 
 from ...course import Course
 from ...course.naming import course_title, printable
-from ...course.saving import GENERATED
-from ...schema import InputError
+from ...course.ownership import SIGNATURE
+from ..limits import check_size
 from .contents import contents
 
-MOST_PAGES = 20_000  # A browser cannot hold the evidence for many more.
 _SCRIPTS = ("dom", "course", "details", "order", "graph", "search", "path", "glossary", "audit", "main")
 _STYLES = ("frame", "views")
 
 
 def render(course: Course, target: Path) -> Iterator[str]:
-    if len(course.order) > MOST_PAGES:
-        raise InputError(
-            f"{target}: a report holds up to {MOST_PAGES:,} pages, and the course has {len(course.order):,}; "
-            "save it as .json, .csv or .graphml"
-        )
+    check_size(target, len(course.order))
     script = '"use strict";\n' + "".join(_asset(f"{name}.js") for name in _SCRIPTS)
     data = json.dumps(contents(course, target), ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     yield Template(_asset("page.html")).substitute(
-        generated=GENERATED,
+        generated=SIGNATURE,
         title=escape(printable(course_title(course))),
         style="".join(_asset(f"{name}.css") for name in _STYLES),
         titles="".join(f"<li>{escape(printable(page.title or page.id))}</li>" for page in course.in_order()),

@@ -6,6 +6,8 @@ from typing import Any
 from ...course import Course
 from ...course.audit.checks import audit, suggest_moves
 from ...course.audit.findings import RULES
+from ...course.audit.ordering import declares_order
+from ...course.audit.settings import AuditSettings
 from ...course.naming import course_title, page_links, sections
 from ...course.paths.guide import Guide
 from ...schema import Document
@@ -15,7 +17,10 @@ from .layout import drawing
 
 def contents(course: Course, target: Path) -> dict[str, Any]:
     place = {id: number for number, id in enumerate(course.order)}
-    guide, links, findings = Guide(course).to_dict(), page_links(course, target), audit(course)
+    # The report lists unread files apart, and an order found from content is what its reader asked for.
+    unshown = ["unchecked-page", *([] if declares_order(course) else ["unchecked-order"])]
+    guide, links = Guide(course).to_dict(), page_links(course, target)
+    findings = audit(course, AuditSettings(ignore=unshown))
     topics = sections(course)
     topic_of = {id: number for number, topic in enumerate(topics) for id in topic.documents}
     return {
@@ -29,7 +34,7 @@ def contents(course: Course, target: Path) -> dict[str, Any]:
         "groups": _groups(course),
         "teachers": [[name, [place[id] for id in ids]] for name, ids in sorted(guide["teachers"].items())],
         "aliases": sorted(course.aliases.items()),
-        "rules": RULES,
+        "rules": {rule: text for rule, text in RULES.items() if rule not in unshown},
         "findings": [finding.to_dict() for finding in findings],
         "moves": [move.message for move in suggest_moves(course, findings)],
         "skipped": course.skipped,

@@ -18,11 +18,12 @@ from ...components.concepts import ConceptRuler, finder_of
 from ...components.examples import LabelledPages
 from ...components.roles import RoleClassifier
 from ...components.scoring import ordered_books, score_ordering
+from ...course.ownership import FOLDER_CHECKSUM, check_folder_replaceable, sign_folder
 from ...pipeline import COMPONENTS, Recipe, component
 from ...schema import InputError, Term
 
 TAGGING = ("tok2vec", "transformer", "tagger", "parser")
-SAVED = {"config.cfg", "meta.json", "tokenizer", "vocab", *COMPONENTS, *TAGGING}
+SAVED = {"config.cfg", "meta.json", "tokenizer", "vocab", FOLDER_CHECKSUM, *COMPONENTS, *TAGGING}
 
 
 def build_config(
@@ -102,8 +103,8 @@ def evaluate_ordering(nlp: Language, corpus: Path, method: str) -> dict[str, Any
     return {"prereq_order_distance": score_ordering(books, roles.classifier, sequencer)}
 
 
-def check_folder(folder: Path) -> None:
-    """A saved pipeline may be replaced, but not a folder that holds anything else."""
+def check_folder(folder: Path, force: bool = False) -> None:
+    """A saved pipeline may be replaced, a changed one only with `force`, and never a folder that holds other files."""
     if not folder.resolve().parent.is_dir():
         raise InputError(f"{folder}: the folder that should hold it does not exist")
     if folder.exists() and not folder.is_dir():
@@ -111,14 +112,17 @@ def check_folder(folder: Path) -> None:
     names = {path.name for path in folder.iterdir()} if folder.exists() else set()
     if names and ("prereq_roles" not in names or names - SAVED):
         raise InputError(f"{folder}: it holds other files than a saved model's; choose a new folder")
+    if not force:
+        check_folder_replaceable(folder)
 
 
-def save_pipeline(nlp: Language, folder: Path) -> None:
+def save_pipeline(nlp: Language, folder: Path, force: bool = False) -> None:
     """An earlier model stays until the new one is whole."""
-    check_folder(folder)
+    check_folder(folder, force)
     target = folder.resolve()
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
         nlp.to_disk(Path(scratch, "new"))
+        sign_folder(Path(scratch, "new"))
         if target.exists():
             target.rename(Path(scratch, "old"))
         Path(scratch, "new").rename(target)

@@ -1,0 +1,42 @@
+"""The checks that could not be made. Each is a finding, or breaking a page would be a way to pass."""
+
+import re
+from collections.abc import Iterator
+
+from ..index import Index
+from ..phrases import counted, listed
+from .findings import Finding
+from .ignores import Ignores
+from .ordering import declares_order, unlisted
+
+# A file that is skipped for one of these reasons has no text but what was read elsewhere.
+_NOTHING_LOST = re.compile(r"it is a copy of |the page only redirects to another")
+_PART_LOST = re.compile(r"the file .* that it includes was not read")
+
+
+def unchecked(index: Index, ignores: Ignores) -> Iterator[Finding]:
+    """The files that were not read, and the pages whose places are not declared."""
+    course = index.course
+    unread = [
+        (id, f"This file could not be checked: {why}.") for id, why in course.skipped if not _NOTHING_LOST.match(why)
+    ]
+    unread += [
+        (id, f"Part of this page could not be checked: {why}.") for id, why in course.warnings if _PART_LOST.match(why)
+    ]
+    for id, message in unread:
+        if not ignores.cover("unchecked-page", id, 1, ""):
+            yield Finding("unchecked-page", id, 1, "", message, (), unchecked=(id,))
+
+    def reportable(ids: list[str]) -> list[str]:
+        return [id for id in sorted(ids, key=index.rank.__getitem__) if not ignores.cover("unchecked-order", id, 1, "")]
+
+    if declares_order(course):
+        if pages := reportable(unlisted(course)):
+            share = f"{len(pages):,} of {counted(len(course.order), 'page')}"
+            message = f"The declared order leaves out {share}, whose places could not be checked: {listed(pages)}."
+            yield Finding("unchecked-order", pages[0], 1, "", message, (), unchecked=tuple(pages))
+    elif len(pages := reportable(course.order)) > 1:
+        message = (
+            "The pages declare no order, so only one found from their content was checked; give yours with --order."
+        )
+        yield Finding("unchecked-order", pages[0], 1, "", message, ())
