@@ -46,7 +46,7 @@ def test_a_link_to_some_other_page_is_no_excuse():
 )
 def test_a_page_that_the_declared_order_leaves_out_is_not_blamed(first, second, count):
     pages = page("a", used("enthalpy"), placed_by=first), page("b", taught("enthalpy"), placed_by=second)
-    assert len(audit(course(*pages))) == count
+    assert len(audit(course(*pages), AuditSettings(ignore=["unchecked-order"]))) == count
 
 
 @pytest.mark.parametrize("earlier", [used("enthalpy", count=1, signposted=True), used("enthalpy", 50, role="mention")])

@@ -70,7 +70,6 @@ def test_a_saved_course_needs_no_spacy():
     script = """if True:
         import sys
         from spacy_prereq.cli import main
-from spacy_prereq.schema import Notice
         statuses = main(["path", "physics.json", "--goal", "Velocities"]), main(["audit", "faulty.json"])
         assert statuses == (0, 1) and not {"spacy", "sklearn", "networkx"} & set(sys.modules)
     """

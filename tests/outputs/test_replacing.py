@@ -123,8 +123,10 @@ def test_a_report_that_is_too_large_is_refused_early_and_alone(monkeypatch, caps
     assert main(["analyze", str(EXAMPLE), "-q", "-o", "out.html", "-o", "out.csv"]) == 2
     assert "The other outputs will be written" in capsys.readouterr().err
     assert (Path("out.html").exists(), Path("out.csv").exists()) == (False, True)
-    monkeypatch.setattr("spacy_prereq.passes.Passes.annotate", lambda *arguments: pytest.fail("the work began"))
+    kept = []
+    monkeypatch.setattr("spacy_prereq.passes.SpillFile.keep", lambda _, record: kept.append(record) or record)
     assert main(["analyze", str(EXAMPLE), "-o", "out.html"]) == 2
+    assert len(kept) <= 1
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 from outputs.courses import AWKWARD, awkward, course_of, generated, mechanics
 from playwright.sync_api import expect, sync_playwright
 
-from spacy_prereq import InputError
+from spacy_prereq import AuditSettings, InputError
 from spacy_prereq.course.audit.checks import audit
 from spacy_prereq.course.corrections import Corrections
 from spacy_prereq.course.paths.guide import Guide
@@ -114,7 +114,7 @@ def test_the_glossary_filters_and_the_audit_lists_findings_and_unread_files(repo
     page.fill("#glossary input", "direction")
     assert texts(page, ".term h3") == ["velocity"]
     page.click("text=1 file not read")
-    assert audit(course)
+    assert audit(course, AuditSettings(ignore=["unchecked-page"]))
     for text in [*(finding.message for finding in audit(course)), "week3.html: the page has no text"]:
         expect(page.locator("#audit")).to_contain_text(text)
 

@@ -36,7 +36,5 @@ def unchecked(index: Index, ignores: Ignores) -> Iterator[Finding]:
             message = f"The declared order leaves out {share}, whose places could not be checked: {listed(pages)}."
             yield Finding("unchecked-order", pages[0], 1, "", message, (), unchecked=tuple(pages))
     elif len(pages := reportable(course.order)) > 1:
-        message = (
-            "The pages declare no order, so only one found from their content was checked; give yours with --order."
-        )
+        message = "The pages declare no order, so only one found from content was checked; give yours with --order."
         yield Finding("unchecked-order", pages[0], 1, "", message, ())
