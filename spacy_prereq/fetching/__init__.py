@@ -1,6 +1,5 @@
 """Saves web pages to a folder. Nothing in the analysis imports this package."""
 
-import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
@@ -9,13 +8,14 @@ from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from ..files import atomic_write
+from ..readers.credentials import without_secrets
 from ..schema import InputError
 from .client import Client, Settings, normal_url
-from .pages import STYLES, Page, digest, file_path, file_type, local_page, local_stylesheet, stylesheet_name
+from .ledger import Ledger, Saved
+from .pages import STYLES, digest, file_path, file_type, local_file, local_page, local_stylesheet, stylesheet_name
 
 __all__ = ["Result", "Settings", "fetch"]
 
-LEDGER = ".fetched.jsonl"
 MOST_PAGES = 1000
 MOST_STYLESHEETS = 50  # of one page
 
@@ -24,17 +24,6 @@ class Result(NamedTuple):
     url: str
     status: Literal["saved", "kept", "failed", "warning"]  # kept: saved before
     detail: str  # the path below the folder, or the cause
-
-
-class _Saved(NamedTuple):
-    """A line of the ledger, which lets a later run carry on without asking for anything again."""
-
-    url: str
-    final_url: str
-    path: str
-    stylesheets: list[str]
-    next: str | None
-    public: bool
 
 
 def fetch(
@@ -49,42 +38,34 @@ def fetch(
     with closing(Client(settings or Settings())) as client:
         saver = _Saver(Path(folder), client)
         for url in urls:
-            yield from saver.chain(url, max_pages if follow else None)
+            for result in saver.chain(url, max_pages if follow else None):
+                yield result._replace(url=without_secrets(result.url), detail=without_secrets(result.detail))
 
 
 class _Saver:
     def __init__(self, folder: Path, client: Client) -> None:
         self._folder, self._client = folder, client
-        self._saved: dict[str, _Saved] = {}
-        self._names: set[str] = set()
-        self._visited: set[str] = set()
+        self._visited: dict[str, str] = {}  # the address that first led to each path
         self._tried_styles: set[Path] = set()
         folder.mkdir(parents=True, exist_ok=True)
-        with suppress(FileNotFoundError):
-            for line in (folder / LEDGER).read_bytes().splitlines():
-                with suppress(ValueError, TypeError):  # a line that a kill cut short
-                    saved = _Saved(**json.loads(line))
-                    if (folder / saved.path).resolve().is_relative_to(folder.resolve()) and (
-                        folder / saved.path
-                    ).is_file():
-                        self._remember(saved)
-
-    def _remember(self, saved: _Saved) -> None:
-        self._saved[saved.url] = self._saved[saved.final_url] = saved
-        self._names.add(saved.path.casefold())
+        self._ledger = Ledger(folder)
 
     def chain(self, url: str, max_pages: int | None) -> Iterator[Result]:
         public = False
-        for _ in range(max_pages or 1):
+        for step in range(max_pages or 1):
             try:
                 url = normal_url(url)
-                saved, is_new = (self._saved[url], False) if url in self._saved else self._save(url, public)
+                saved, is_new = self._ledger.get(url), False
+                if saved is None or (max_pages and saved.is_redacted):
+                    saved, is_new = self._save(url, public)
             except InputError as error:
                 yield Result(url, "failed", str(error).removeprefix(f"{url}: "))
                 return
             if saved.path in self._visited:
+                if not step and self._visited[saved.path] != url:
+                    yield Result(url, "warning", f"it leads to the same page as another address: {saved.path}")
                 return
-            self._visited.add(saved.path)
+            self._visited[saved.path] = url
             yield Result(url, "saved" if is_new else "kept", saved.path)
             yield from self._save_styles(saved)
             if not max_pages or not saved.next:
@@ -95,31 +76,33 @@ class _Saver:
                 return
         yield Result(url, "warning", f"stopped before this page, at the limit of {max_pages} pages")
 
-    def _save(self, url: str, from_public: bool) -> tuple[_Saved, bool]:
+    def _save(self, url: str, from_public: bool) -> tuple[Saved, bool]:
         download = self._client.get(url, from_public)
-        if download.url in self._saved:
-            return self._saved[download.url], False
         extension = file_type(download)
-        path = file_path(download.url, extension)
-        page = local_page(download, path) if extension == "html" else Page(download.data, [], None)
-        if path.casefold() in self._names or (self._folder / path).exists():
-            with suppress(OSError):
-                if (self._folder / path).read_bytes() == page.data:
-                    return self._record(_Saved(url, download.url, path, *page[1:], download.public)), False
-            path = f"{path.removesuffix(f'.{extension}')}-{digest(download.url)}.{extension}"
+        path = file_path(download, extension)
+        page = local_page(download, url, path) if extension == "html" else local_file(download, extension)
+        if earlier := self._ledger.get(download.url) or self._ledger.get(url):
+            path, is_new = earlier.path, False
+        else:
+            path, is_new = self._free_path(path, download.url, page.data)
         try:
-            self._write(self._folder / path, page.data)
+            if is_new:
+                self._write(self._folder / path, page.data)
         except (FileExistsError, NotADirectoryError) as error:
             raise InputError(f"a file stands where the folder for {path} should be") from error
-        return self._record(_Saved(url, download.url, path, *page[1:], download.public)), True
+        return self._ledger.add(Saved(url, download.url, path, page.stylesheets, page.next, download.public)), is_new
 
-    def _record(self, saved: _Saved) -> _Saved:
-        with (self._folder / LEDGER).open("a", encoding="utf-8") as ledger:
-            ledger.write("\n" + json.dumps(saved._asdict()))
-        self._remember(saved)
-        return saved
+    def _free_path(self, path: str, url: str, data: bytes) -> tuple[str, bool]:
+        """A path that holds nothing, and True; or one that holds this very data, and False."""
+        stem, _, extension = path.rpartition(".")
+        while self._ledger.holds(path) or (self._folder / path).exists():
+            with suppress(OSError):
+                if (self._folder / path).read_bytes() == data:
+                    return path, False
+            path = f"{stem}-{digest(path + url)}.{extension}"
+        return path, True
 
-    def _save_styles(self, saved: _Saved) -> Iterator[Result]:
+    def _save_styles(self, saved: Saved) -> Iterator[Result]:
         """A sheet is written after those that it imports, so one that exists is complete."""
         folder = self._folder / saved.path.partition("/")[0] / STYLES
         budget = iter(range(MOST_STYLESHEETS))

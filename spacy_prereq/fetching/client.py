@@ -1,7 +1,11 @@
 """Downloads politely: robots.txt, a pause between requests, and limits on time and size."""
 
+import math
 import time
+from contextlib import suppress
 from dataclasses import dataclass
+from email.message import Message
+from email.utils import mktime_tz, parsedate_tz
 from importlib.metadata import version
 from typing import NamedTuple
 from urllib.parse import urldefrag, urljoin, urlsplit
@@ -13,8 +17,8 @@ from protego import Protego
 from ..readers import limits
 from ..schema import InputError
 from . import guard
+from .robots import AGENT, parse_robots
 
-AGENT = "spacy-prereq"
 MOST_REDIRECTS = 10
 ATTEMPTS = 3
 LONGEST_WAIT = 120  # seconds that a site may ask us to wait
@@ -36,6 +40,7 @@ class Download(NamedTuple):
     content_type: str
     data: bytes
     public: bool  # whether it, or anything that led to it, came from a public address
+    file_name: str = ""  # as Content-Disposition gives it
 
 
 class _Session(requests.Session):
@@ -65,8 +70,9 @@ class Client:
             self._sessions[True].mount(scheme, guard.PublicAdapter())
         for session in self._sessions.values():
             session.headers["User-Agent"] = f"{AGENT}/{version(AGENT)}"
-        self._robots: dict[str, Protego] = {}
+        self._robots: dict[str, Protego | str] = {}  # the rules, or why they could not be had
         self._last_request: dict[str, float] = {}
+        self._not_before: dict[str, float] = {}  # by host, when its Retry-After runs out
 
     def close(self) -> None:
         for session in self._sessions.values():
@@ -92,9 +98,8 @@ class Client:
                 with self._request(url, public, delay) as response:
                     if not response.is_redirect:
                         data = self._body(response, is_robots) if response.ok else b""
-                        return Download(
-                            url, response.status_code, response.headers.get("Content-Type", ""), data, public
-                        )
+                        content_type = response.headers.get("Content-Type", "")
+                        return Download(url, response.status_code, content_type, data, public, _file_name(response))
                     url = urljoin(url, response.headers["Location"].encode("latin-1").decode(errors="replace"))
             except InputError:
                 raise
@@ -106,11 +111,16 @@ class Client:
         """As RFC 9309 has it, a missing robots.txt permits everything, and a failing one nothing."""
         address = urljoin(url, "/robots.txt")
         if address not in self._robots:
-            download = self._follow(address, public, is_robots=True)
-            if download.status >= 500 or download.status == 429:
-                raise InputError(f"the server answered {download.status} for its robots.txt")
-            self._robots[address] = Protego.parse(download.data.decode("utf-8-sig", "replace"))
-        rules = self._robots[address]
+            try:
+                download = self._follow(address, public, is_robots=True)
+            except InputError as error:
+                self._robots[address] = str(error)
+            else:
+                failed = download.status >= 500 or download.status == 429
+                cause = f"the server answered {download.status} for its robots.txt"
+                self._robots[address] = cause if failed else parse_robots(download.data)
+        if isinstance(rules := self._robots[address], str):
+            raise InputError(rules)
         if not rules.can_fetch(url, AGENT):
             raise InputError("the site's robots.txt does not allow it")
         asked = rules.crawl_delay(AGENT) or 0
@@ -123,18 +133,21 @@ class Client:
         session = self._sessions[public and not self._settings.allow_private]
         attempt = 1
         while True:
+            if (wait := self._not_before.get(host, -math.inf) - time.monotonic()) > LONGEST_WAIT:
+                raise InputError(f"the site asks for a pause of {wait:.0f} seconds; run the command again after that")
             if host in self._last_request:
-                time.sleep(max(self._last_request[host] + delay - time.monotonic(), 0))
+                time.sleep(max(self._last_request[host] + delay - time.monotonic(), wait, 0))
             try:
                 response = session.get(url, timeout=self._settings.timeout, stream=True, allow_redirects=False)
             finally:
                 self._last_request[host] = time.monotonic()
-            asked = response.headers.get("Retry-After", "")
-            delay = max(2 * delay, int(asked[:9]) if asked.isdecimal() else 0)
-            if response.status_code not in _BUSY or attempt == ATTEMPTS or delay > LONGEST_WAIT:
+            if response.status_code not in _BUSY:
+                return response
+            self._not_before[host] = time.monotonic() + _retry_after(response)
+            if attempt == ATTEMPTS or 2 * delay > LONGEST_WAIT:
                 return response
             response.close()
-            attempt += 1
+            attempt, delay = attempt + 1, 2 * delay
 
     def _body(self, response: requests.Response, is_robots: bool) -> bytes:
         """Counts the bytes after they are unpacked, and reads them as they come, so that a trickle is noticed."""
@@ -149,6 +162,24 @@ class Client:
             if time.monotonic() > deadline:
                 raise InputError("the server is too slow")
         return bytes(data)
+
+
+def _file_name(response: requests.Response) -> str:
+    header = Message()
+    header["Content-Disposition"] = response.headers.get("Content-Disposition", "")
+    name = header.get_filename("")
+    with suppress(UnicodeError):  # Many servers send UTF-8 without saying so.
+        name = name.encode("latin-1").decode()
+    return name.replace("\\", "/").rpartition("/")[2]
+
+
+def _retry_after(response: requests.Response) -> float:
+    """In seconds. A date is measured against the server's own clock, where it gives that."""
+    asked = response.headers.get("Retry-After", "").strip()
+    if asked.isdecimal():
+        return int(asked[:9])
+    until, now = parsedate_tz(asked), parsedate_tz(response.headers.get("Date", ""))
+    return mktime_tz(until) - (mktime_tz(now) if now else time.time()) if until else 0
 
 
 def _cause(error: BaseException) -> str:

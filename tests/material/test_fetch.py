@@ -4,15 +4,17 @@ import gzip
 import threading
 import time
 from contextlib import contextmanager, suppress
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from material.folders import TEXT, sources, write
-from readers.formats import PARAGRAPHS, TITLE, pdf, styled
+from readers.formats import PARAGRAPHS, TITLE, docx, pdf, styled
 
 from spacy_prereq.cli import main
 from spacy_prereq.fetching import Settings, client, fetch, guard
 from spacy_prereq.material import declared_chains
+from spacy_prereq.readers.credentials import without_secrets
 from spacy_prereq.schema import Style
 
 
@@ -140,6 +142,114 @@ def test_names_stay_in_the_folder_and_overwrite_nothing(site, tmp_path):
     write(tmp_path, {f"out/127.0.0.1_{site.server_port}/a.html": "My own page."})
     get(site, tmp_path / "out", *paths)
     assert {source.text for source in sources(tmp_path / "out")} == {"My own page.", *site.pages.values()}
+
+
+def test_no_token_is_saved_or_printed_and_following_still_resumes(site, tmp_path, capsys):
+    token = "access_token=SECRET123456"
+    page = f'<a rel=next href="two?n=2&{token}">Next</a><img src="a.png?X-Amz-Signature=SECRET9">'
+    site.pages = {
+        f"/one?{token}": f"{TEXT}{page}<script>start('SECRET123456')</script><p>Add ?token=abc to it.",
+        f"/two?n=2&{token}": [(500, {}, ""), TEXT],
+    }
+    command = ["fetch", f"{site.url}/one?{token}", "--follow", "-o", str(tmp_path), "--delay", "0"]
+    assert (main(command), main(command), main(command)) == (1, 0, 0)
+    files = [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert len(files) == 3 and "SECRET" not in "".join([*capsys.readouterr(), *(path.read_text() for path in files)])
+    one, two = sources(tmp_path)
+    assert "?token=abc" in one.text
+    assert [chain.ids for chain in declared_chains(None, [one, two])] == [(one.id, two.id)]
+
+
+@pytest.mark.parametrize(
+    ("address", "cleaned"),
+    [
+        ("/a?id=7&wstoken=x#top", "/a?id=7#top"),
+        ("/a;jsessionid=1F2E?sig=a%3D&v=2", "/a;?v=2"),
+        ("https://me:pw@host/a#id_token=x", "https://host/a"),
+        ("/a?key=9f8e7d6c5b4a39281706", "/a"),
+        ("/a?code=CS101&pageToken=3&author=b", "/a?code=CS101&pageToken=3&author=b"),
+    ],
+)
+def test_which_parts_of_an_address_are_secret(address, cleaned):
+    assert without_secrets(address) == cleaned
+
+
+@pytest.mark.parametrize(
+    ("address", "body"),
+    [
+        ("/login?next=1", "<h1>Welcome</h1><p>Please identify yourself."),
+        ("/portal", "<form><input type=password></form>"),
+        ("/account", "<title>Sign in</title><p>Enter your email."),
+    ],
+)
+def test_a_login_page_is_no_lesson(site, tmp_path, address, body):
+    site.pages = {path: (302, {"Location": address}, "") for path in ("/one", "/two")} | {address: body}
+    assert [(status, "login page" in cause) for status, cause in get(site, tmp_path, "/one", "/two")] == [
+        ("failed", True)
+    ] * 2
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_lesson_that_moved_or_is_about_logging_in_is_saved(site, tmp_path):
+    site.pages = {
+        "/auth/login": (301, {"Location": "/auth/login/"}, ""),
+        "/auth/login/": f"<h1>How to log in</h1>{TEXT}",
+        "/old": (301, {"Location": "/new"}, ""),
+        "/new": f"<input type=password><p>{'A wheel turns. ' * 150}",
+    }
+    assert [status for status, _ in get(site, tmp_path, "/auth/login", "/old", "/new")] == ["saved", "saved", "warning"]
+
+
+def test_the_headers_give_a_files_type_name_and_charset(site, tmp_path):
+    word = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+    named = {
+        "Content-Type": "application/octet-stream",
+        "Content-Disposition": "attachment; filename*=UTF-8''..%2F%C3%A9.PDF",
+    }
+    site.pages = {
+        "/download?id=7": (200, {"Content-Type": word}, docx(TITLE, PARAGRAPHS)),
+        "/get": (200, named, pdf(TITLE, PARAGRAPHS)),
+        "/notes": (200, {"Content-Type": "text/plain; charset=koi8-r"}, f"{TEXT} It is the ось.".encode("koi8-r")),
+    }
+    assert [status for status, _ in get(site, tmp_path, *site.pages)] == ["saved"] * 3
+    document, notes, paper = sources(tmp_path)
+    assert (document.title, paper.title, paper.id.rpartition("/")[2]) == (TITLE, TITLE, "é.pdf")
+    assert "ось" in notes.text
+
+
+def test_a_wait_may_be_a_date_and_holds_for_the_whole_host(site, tmp_path, monkeypatch):
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    monkeypatch.setattr(time, "time", lambda: 1_000_000_000)
+    monkeypatch.setattr(client.time, "monotonic", lambda: 0)
+    site.pages = {
+        "/a": [(503, {"Retry-After": formatdate(1_000_000_030, usegmt=True)}, ""), TEXT],
+        "/b": (429, {"Retry-After": "3600"}, ""),
+        "/c": TEXT,
+    }
+    a, b, c = get(site, tmp_path, "/a", "/b", "/c")
+    assert (a[0], waits[1], b, "3600 seconds" in c[1], "/c" in site.asked) == ("saved", 30, c, True, False)
+
+
+@pytest.mark.parametrize(("group", "status"), [("spacy", "saved"), ("Spacy-Prereq/0.2", "failed")])
+def test_only_a_group_with_our_whole_name_is_ours(site, tmp_path, group, status):
+    site.pages = {"/robots.txt": f"User-agent: {group}\nDisallow: /\n\nUser-agent: *\nAllow: /", "/a": TEXT}
+    assert get(site, tmp_path, "/a")[0][0] == status
+
+
+def test_a_failing_robots_txt_is_asked_for_once(site, tmp_path):
+    site.pages = {"/robots.txt": (500, {}, "")}
+    assert [status for status, _ in get(site, tmp_path, "/a", "/b", "/c")] == ["failed"] * 3
+    assert site.asked == ["/robots.txt"]
+
+
+def test_an_edited_page_is_kept_when_the_ledger_is_lost(site, tmp_path):
+    site.pages = {"/a": TEXT}
+    for number in range(3):
+        [(_, path)] = get(site, tmp_path, "/a")
+        write(tmp_path, {path: f"My edit {number}."})
+        (tmp_path / ".fetched.jsonl").unlink()
+    assert sorted(source.text for source in sources(tmp_path)) == [f"My edit {number}." for number in range(3)]
 
 
 def test_following_stops_at_the_limit(site, tmp_path):

@@ -114,8 +114,11 @@ def test_the_glossary_filters_and_the_audit_lists_findings_and_unread_files(repo
     page.fill("#glossary input", "direction")
     assert texts(page, ".term h3") == ["velocity"]
     page.click("text=1 file not read")
-    assert audit(course, AuditSettings(ignore=["unchecked-page"]))
-    for text in [*(finding.message for finding in audit(course)), "week3.html: the page has no text"]:
+    assert audit(course)
+    for text in [
+        *(finding.message for finding in audit(course, AuditSettings(ignore=["unchecked-page"]))),
+        "week3.html: the page has no text",
+    ]:
         expect(page.locator("#audit")).to_contain_text(text)
 
 
