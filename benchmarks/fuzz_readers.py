@@ -65,6 +65,7 @@ ODD = [
     "1e999",
 ]
 SLOW_SECONDS = 2
+INCLUDED_BYTES = 2000
 
 
 def samples(tests: list[str]) -> list[str]:
@@ -126,7 +127,11 @@ def pdf_file(pool: list[str], chance: random.Random) -> bytes:
 
 def included_file(data: bytes, extension: str, path: str) -> bytes | None:
     """Whatever a document includes in its own markup is a stretch of itself, and so may include more."""
-    return data[len(path) * 7 % (len(data) + 1) :] if path.endswith((f".{extension}", ".txt", ".py")) else None
+    return (
+        data[len(path) * 7 % (len(data) + 1) :][:INCLUDED_BYTES]
+        if path.endswith((f".{extension}", ".txt", ".py"))
+        else None
+    )
 
 
 def check(target: str, data: bytes) -> None:

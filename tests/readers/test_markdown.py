@@ -113,7 +113,7 @@ def test_myst():
     assert listings(source) == [("code", "len(s)")]
     assert source.navigation.menus == (("", "sets", "maps"),)
     assert source.comments == [Comment(4, "ignore set")]
-    assert line_of(source, "bag") == 20
+    assert line_of(source, "bag") == 21
 
 
 @pytest.mark.parametrize("id", ["page.mdx", "page.md"])

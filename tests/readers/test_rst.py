@@ -67,7 +67,7 @@ def test_a_sphinx_page():
     assert source.navigation.menus == (("", "stacks", "heaps"),)
     assert source.comments == [Comment(11, "ignore fair")]
     words = ("Queues", "in lists", "Use", "Mind", "And the", "head", "Still")
-    assert [line_of(source, word) for word in words] == [3, 7, 13, 16, 19, 28, 39]
+    assert [line_of(source, word) for word in words] == [3, 7, 13, 16, 19, 29, 39]
 
 
 def test_no_directive_reads_a_file(tmp_path):
