@@ -23,6 +23,7 @@ _MISNAMED = {
     "it is a web archive; rename it to end in .mhtml": re.compile(
         rb"(?:(?:From|Snapshot-Content-Location|Subject|Date|MIME-Version):.*\n)*Content-Type: multipart/related"
     ),
+    "it is a PGP key or signature, or a grid of numbers": re.compile(rb"-----BEGIN PGP |(?i:ncols) ++\d"),  # as .asc
     "it only points to a file in Git LFS; run `git lfs pull`": re.compile(rb"version https://git-lfs\."),
 }
 _SENTENCE = re.compile(r" [a-z]++ [a-z]++[ .,:]")

@@ -100,7 +100,7 @@ def test_a_guide_is_read_with_its_includes_and_attributes():
         (',===\na,"b, c"\n,===', "a\n\nb, c"),
     ],
 )
-def test_text_is_what_asciidoctor_shows(written, shown):
+def test_what_shows(written, shown):
     assert read(written).text == shown
 
 

@@ -81,7 +81,8 @@ class Parser:
             self._delimited(text)
         elif heading := _HEADING.fullmatch(text):
             self._heading(Line(line.number, heading[2].removesuffix(f" {heading[1]}")), len(heading[1]))
-        elif text == "+" and self._in_list:
+        elif text == "+":  # It attaches the next block to a list's item.
+            self._in_list = True
             self._add(self._paragraph([]), "item")
         elif _BLOCK_MACRO.fullmatch(text):
             pass

@@ -8,7 +8,7 @@ from .tokens import CLOSE, OPEN, Kind, Token
 # Macros can grow or loop without end, so the work is held in proportion to the files. A book needs about 3 a token.
 WORK_PER_TOKEN, FREE_WORK = 40, 200_000
 CHARACTERS_PER_WORK = 40
-LONGEST_OPTION = 400  # tokens
+LONGEST_OPTION = 200  # tokens
 SAMPLED_TOKENS = 200  # of an environment, to tell prose from a diagram
 
 _PHRASE = re.compile(r"[a-zA-Z][a-z]{2} |[a-z] [a-z]{3}")
