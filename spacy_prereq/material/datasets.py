@@ -36,6 +36,8 @@ def dataset_rows(store: Store, starts: list[Item]) -> Iterator[Any]:
 
 def _jsonl(file: IO[bytes], name: str) -> Iterator[Any]:
     encoding = read_bom(file.read(4))[0] or "utf-8"
+    if not file.tell():
+        yield Notice(name, "the file is empty")
     file.seek(0)
     lines = io.TextIOWrapper(file, encoding, errors="surrogateescape")
     for number, line in enumerate(iter(lambda: lines.readline(limits.FILE_BYTES + 1), ""), 1):

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 from ..addresses import parse_address
 from ..schema import InputError
@@ -64,7 +65,7 @@ def _remote(given: list[str]) -> tuple[Store, list[Item]]:
     for name in given:
         files, path = file_system(name)
         try:  # The top of an archive has no entry of its own.
-            found = files.info(path) if path.strip("/") else {"type": "directory", "size": 0}
+            found: Any = files.info(path) if path.strip("/") else {"type": "directory", "size": 0}
         except FileNotFoundError as error:
             raise InputError(f"{name}: no such file or folder") from error
         except Exception as error:

@@ -26,7 +26,7 @@ _MISNAMED = {
     "it is a PGP key or signature, or a grid of numbers": re.compile(rb"-----BEGIN PGP |(?i:ncols) ++\d"),  # as .asc
     "it only points to a file in Git LFS; run `git lfs pull`": re.compile(rb"version https://git-lfs\."),
 }
-_SENTENCE = re.compile(r" [a-z]++ [a-z]++[ .,:]")
+_SENTENCE = re.compile(r"(?: [a-z]{1,30}+){2} \S{1,40}[.!?:](?:\s|$)")
 _WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:!doctype )?html[^<>]*+>\s*+<", re.IGNORECASE)
 
 

@@ -88,7 +88,13 @@ def from_rows(
         if isinstance(row, Notice):
             material.skipped.append(row)
             continue
-        id, fields = _identified(row, number)
+        if not isinstance(row, Mapping):
+            raise InputError(f"item {number} is of type {type(row).__name__}; {FORMS}")
+        try:
+            id, fields = _identified(row)
+        except InputError as error:
+            material.skipped.append(Notice(f"row {number}", str(error)))
+            continue
         if id in ids:
             raise InputError(f"{id}: two texts have this id")
         ids.add(id)
@@ -109,17 +115,15 @@ def from_rows(
     return material
 
 
-def _identified(row: Any, number: int) -> tuple[str, dict[str, Any]]:
-    if not isinstance(row, Mapping):
-        raise InputError(f"item {number} is of type {type(row).__name__}; {FORMS}")
+def _identified(row: Row) -> tuple[str, dict[str, Any]]:
     fields = {str(name).strip().lower(): value for name, value in row.items()}
     if missing := [name for name in ("id", "text") if name not in fields]:
-        raise InputError(f"row {number} has no `{missing[0]}`; its fields are {list(row)[:10]}")
+        raise InputError(f"it has no `{missing[0]}`; its fields are {list(row)[:10]}")
     id = fields["id"]
     if isinstance(id, float) and id.is_integer():  # as a spreadsheet or pandas makes of a whole number
         id = int(id)
     if not isinstance(id, str | Integral) or not str(id).strip():
-        raise InputError(f"row {number} has the id {id!r:.60}, which is not a name or a whole number")
+        raise InputError(f"its id, {id!r:.60}, is not a name or a whole number")
     return str(id).encode(errors="backslashreplace").decode(), fields
 
 

@@ -93,6 +93,12 @@ def test_a_books_chapters_keep_their_files_and_follow_the_main_file(tmp_path, ex
     assert list(read(tmp_path / f"book.{extension}", split=0)) == [f"book.{extension}"]
 
 
+def test_a_page_that_shows_all_the_lessons_does_not_swallow_them(tmp_path):
+    lessons = {f"{name}.md": f"# {name}\n\n{body}" for name, body in BODIES.items()}
+    includes = "".join(f"```{{include}} {name}\n:heading-offset: 1\n```\n" for name in lessons)
+    assert list(read(write(tmp_path, lessons | {"all.md": f"# All\n\n{includes}"}))) == sorted(lessons)
+
+
 def test_a_latex_file_that_nothing_includes_takes_the_nearest_preamble(tmp_path):
     main = r"\documentclass{book}\def\air{wet air}\begin{document}Cover.\end{document}"
     write(tmp_path, {"main.tex": main, "old/a.tex": "\\chapter{A}\nOn \\air.\n\\chapter{B}\nMore."})

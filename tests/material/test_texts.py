@@ -116,8 +116,8 @@ def test_a_bad_row_is_skipped_and_the_rest_are_read(tmp_path):
     [
         (["Long text. " * 900], "looks like text; give texts as a mapping"),
         (["A lever turns."], "looks like text"),
-        ([{"id": "a", "body": "Text."}], r"row 1 has no `text`; its fields are \['id', 'body'\]"),
-        ([{"id": None, "text": "Text."}], "row 1 has the id None"),
+        ([{"id": "a", "body": "Text."}], r"row 1: it has no `text`; its fields are \['id', 'body'\]"),
+        ([{"id": None, "text": "Text."}], "row 1: its id, None, is not"),
         (ROWS + ROWS, "heat.md: two texts have this id"),
         (["a.md", ROWS[0]], "either paths or texts"),
         ([("a", "Text.")], "item 1 is of type tuple"),

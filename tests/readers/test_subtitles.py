@@ -1,6 +1,7 @@
 import pytest
 from markup_checks import blocks, line_of, resource, styled
 
+from spacy_prereq.cli import main
 from spacy_prereq.readers.subtitles import read
 from spacy_prereq.schema import InputError, Style
 
@@ -86,3 +87,10 @@ def test_speech_without_punctuation_is_cut_between_terms():
 def test_a_file_with_no_cues_says_so():
     with pytest.raises(InputError, match=r"a\.srt: it has no cues"):
         read(resource("a.srt", "Only some prose."))
+
+
+def test_evidence_gives_the_time(tmp_path, capsys):
+    (tmp_path / "talk.srt").write_text(LECTURE.replace("00:00:01,000", "00:12:01,000"))
+    (tmp_path / "terms.txt").write_text("latent heat")
+    assert main(["path", str(tmp_path), "--where", "latent heat", "--concepts", str(tmp_path / "terms.txt")]) == 0
+    assert "(talk.srt, at 12:01)" in capsys.readouterr().out

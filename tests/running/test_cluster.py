@@ -69,3 +69,8 @@ def test_an_address_with_no_scheduler_is_named(lessons):
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(InputError, match=f"{address}: no Dask scheduler answers"):
             analyze(lessons, client=address)
+
+
+def test_texts_in_memory_are_sent_to_the_workers(client, lessons):
+    texts = {path.name: path.read_bytes() for path in lessons.iterdir() if path.is_file()}
+    assert text(analyze(texts, client=client)) == text(analyze(texts))

@@ -56,7 +56,7 @@ class Lines:
             directive = _DIRECTIVE.fullmatch(text) if text.endswith("]") and not self.in_comment else None
             is_shown = not self._conditions or self._conditions[-1]
             if directive and not directive[1] and directive[2] != "include":
-                if not self._condition(*directive.groups()[1:], is_shown):
+                if not self._condition(directive[2], directive[3], directive[4], is_shown):
                     continue
                 text = directive[4]
                 directive = _DIRECTIVE.fullmatch(text)

@@ -17,7 +17,7 @@ class Inclusion(NamedTuple):
     path: str
     size: int  # characters, in all of it
     used: int  # those that were asked for
-    headings: int = 0  # in a markup whose books keep a chapter to a file
+    headings: int = 0  # of the rank that may open a chapter
 
 
 class File(NamedTuple):

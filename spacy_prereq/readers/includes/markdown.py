@@ -66,6 +66,7 @@ _COMPONENT = re.compile(r"<([A-Z]\w*+)\b[^<>]*+(?<=/)>")
 _PARAMETER = re.compile(r"""(?<!\w)(\w++)=(?:"([^"]*+)"|'([^']*+)')""")
 _HIDING = re.compile(r"<!--(?!\s*+@include)|-->|\{%-?\s*+(?:end)?(?:raw|comment)\s*+-?%\}")
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*+\n(?:[\w#\[].*+\n(?:.*+\n)*?)?\1[ \t]*+(?:\n|\Z)")
+_TITLE = re.compile(r"(?:.*+\n){0,10}?(?:# |title:)")
 _PROSE_ENDINGS = ("", "md", "markdown", "mdx", "qmd", "rmd", "txt", "html", "htm", "inc", "part", "snippet", "rst")
 
 
@@ -164,5 +165,9 @@ def _tagged(path: str, content: str, number: int, in_fence: bool) -> list[Direct
 
 
 _MARKDOWN = Markup(
-    _directives, lambda lines: ["", "~~~", *lines, "~~~", ""], lambda text: _FRONT_MATTER.sub("", text), (".rst",)
+    _directives,
+    lambda lines: ["", "~~~", *lines, "~~~", ""],
+    lambda text: _FRONT_MATTER.sub("", text),
+    _TITLE,
+    (".rst",),
 )

@@ -12,6 +12,7 @@ from .splicing import Directive, Markup, Spliced, splice
 SIGNS = r"include ?::"  # in every file that includes another
 
 _SIGN = re.compile(SIGNS)
+_TITLE = re.compile(r"(?:.*+\n){1,10}?[=*#]{3,}+\n")
 _EXPLICIT = re.compile(r"\.\.(?:\s++(?:(\w[\w:.+-]*?) ?::(?:\s++|$))?(.*))?")
 
 
@@ -55,4 +56,4 @@ def _listing(lines: list[str]) -> list[str]:
     return [".. code::", "", *(f"   {line}" for line in lines), ""]
 
 
-_RST = Markup(_directives, _listing, lambda text: text, (".md", ".markdown"))
+_RST = Markup(_directives, _listing, lambda text: text, _TITLE, (".md", ".markdown"))

@@ -17,6 +17,7 @@ ShownAs = Literal["prose", "code", "fenced"]  # the last is code whose fence is 
 _MARKER = r"(?:ANCHOR(?P<end>_END)?:\s*+|-8<-++\s*+\[\s*+(?:start|(?P<stop>end))\s*+:\s*+|#(?P<close>end)?region\s++)"
 _SECTION = re.compile(rf"{_MARKER}(?P<name>[\w-]++)")  # mdBook, MkDocs and VitePress
 _RANGE = re.compile(r"(\d{0,9})(?:([-:])(\d{0,9}))?")
+_CHANGE_THE_TEXT = ("start-", "end-", "lines", "section", "include.")  # how those options start
 _TEMPLATE = re.compile(r"\{\{\s*+include\.(\w++)\s*+\}\}")
 
 
@@ -39,6 +40,7 @@ class Markup(NamedTuple):
     directives: Callable[[str, list[str]], Iterator[Directive]]  # of a file's path and lines
     listing: Callable[[list[str]], list[str]]  # lines as a block of code
     body: Callable[[str], str]  # a file's text without its metadata
+    title: re.Pattern[str]  # how a file starts that is a page in its own right
     foreign: tuple[str, ...]  # the endings of the files that are in another markup
 
 
@@ -86,7 +88,8 @@ def _included(includer: Includer, markup: Markup, parent: str, directive: Direct
     if is_prose and directive.written.lower().endswith(markup.foreign):
         includer.warn(directive.written, "it is in another markup")
         return []
-    part = repr(options) if options else "" if is_prose else "code"
+    asked = {name: value for name, value in options.items() if name.startswith(_CHANGE_THE_TEXT)}
+    part = repr(asked) if asked else "" if is_prose else "code"
     if directive.before or directive.after:  # a phrase, which each of its sentences needs
         part = f"{parent}:{directive.line}"
     file = includer.open(directive.written, directive.paths, part, quietly=directive.quietly or not is_prose)
@@ -101,7 +104,8 @@ def _included(includer: Includer, markup: Markup, parent: str, directive: Direct
         return []  # a template of the site's theme
     if is_prose or file.path.endswith(".txt"):  # A lesson that is shown as code is a lesson still.
         is_whole = len(lines) >= len(_chosen(body, {}) or ())
-        includer.note(parent, file, None if is_whole else sum(map(len, lines)) + len(lines))
+        used = None if is_whole else sum(map(len, lines)) + len(lines)
+        includer.note(parent, file, used, headings=bool(is_prose and not part and markup.title.match(file.text)))
     if not is_prose:
         lines = [line for line in lines if not line.lstrip().startswith(("```", "~~~"))]
         return markup.listing(lines) if directive.shown_as == "code" else lines

@@ -12,7 +12,8 @@ _CLOSINGS = {"\\(": "\\)", "\\[": "\\]"}
 def take_formula(expander: Expander, opening: str) -> str:
     """Reads to the formula's end. No formula holds a paragraph's end, so one that is left open stops there."""
     closing = "}" + opening[1:] if opening[0] == "{" else _CLOSINGS.get(opening, opening)
-    pieces, depth, expander.in_math = [], 0, True
+    pieces: list[str] = []
+    depth, expander.in_math = 0, True
     while token := expander.next():
         if token.kind is Kind.MATH and token.text == "$$" and closing == "$" and not depth:  # as in $a$$b$
             expander.stream.push([token._replace(text="$")])
