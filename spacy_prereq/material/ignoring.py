@@ -1,8 +1,12 @@
 """Git's rules for ignoring files, as gitignore(5) gives them."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from fnmatch import translate
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,12 +26,18 @@ class Rule(NamedTuple):
     only_folders: bool
 
 
-class Rules(NamedTuple):
+@dataclass(frozen=True)
+class Rules:
     """Those of one file."""
 
     rules: tuple[Rule, ...]
     folder: str = ""  # the file's, with a final slash, if it lies in the material
     lead: str = ""  # or else the way from there to the material's root, with a final slash
+
+    @cached_property
+    def last_names(self) -> re.Pattern[str]:
+        """Matches the name of whatever a rule may match. Most files fail it, and are spared the rules one by one."""
+        return re.compile("|".join(translate(rule.pattern.rpartition("/")[2]) for rule in self.rules))
 
 
 def parse_rules(text: str) -> tuple[Rule, ...]:
@@ -44,9 +54,9 @@ def parse_rules(text: str) -> tuple[Rule, ...]:
 
 def is_ignored(files: Sequence[Rules], path: str, is_folder: bool) -> bool:
     """The last rule that matches decides, and `files` go from the highest folder down. Folders above are not asked."""
-    for rules, folder, lead in reversed(files):
-        name = lead + path.removeprefix(folder)
-        for rule in reversed(rules):
+    for file in reversed(files):
+        name = file.lead + path.removeprefix(file.folder)
+        for rule in reversed(file.rules) if file.last_names.match(path.rpartition("/")[2]) else ():
             if (is_folder or not rule.only_folders) and matches(rule.pattern, name):
                 return rule.ignores
     return False
@@ -70,12 +80,18 @@ def without_blankets(file: Rules, start: str) -> Rules:
             return file
         if not matches(rule.pattern, inside + _ANY_NAME):
             kept.append(rule)
-    return file._replace(rules=tuple(kept))
+    return replace(file, rules=tuple(kept))
+
+
+def is_repository(folder: Path) -> bool:
+    return os.path.lexists(folder / ".git")
 
 
 def outer_rules(root: Path, folders: Sequence[Path]) -> Iterator[Rules]:
     """Those of the `folders` above something that was given. `root` is what the material's paths are below."""
     for folder in folders:
+        if str(folder) == os.path.expanduser("~") and not is_repository(folder):  # noqa: PTH111
+            continue  # Rules kept there are one person's, for all their repositories.
         if root.is_relative_to(folder):
             place = ("", "".join(f"{step}/" for step in root.relative_to(folder).parts))
         else:

@@ -8,6 +8,8 @@ from glob import escape
 from pathlib import Path
 from unicodedata import normalize
 
+from ..schema import Notice
+
 
 class Patterns:
     """Shell patterns. One matches a path, any tail of it, or a folder above it; `*` also matches slashes.
@@ -16,7 +18,7 @@ class Patterns:
     """
 
     def __init__(self, patterns: str | os.PathLike[str] | Iterable[str | os.PathLike[str]], root: str) -> None:
-        typed = map(os.fspath, [patterns] if isinstance(patterns, str | os.PathLike) else patterns)
+        typed = [os.fspath(each) for each in ([patterns] if isinstance(patterns, str | os.PathLike) else patterns)]
         self._unused = {pattern: re.compile("|".join(map(translate, _globs(pattern, root)))) for pattern in typed}
         self.names = {name for pattern in self._unused for name in _plain(pattern).split("/")}
         self._any = re.compile("|".join(each.pattern for each in self._unused.values())) if self._unused else None
@@ -33,6 +35,15 @@ class Patterns:
     def unused(self) -> list[str]:
         """Those that have matched nothing so far."""
         return list(self._unused)
+
+
+def unmatched(include: Patterns, exclude: Patterns) -> list[Notice]:
+    """A warning for each pattern that has matched nothing. Reports show them, so none spells out the user's folders."""
+    return [
+        Notice(Path(pattern).name if Path(pattern).is_absolute() else pattern, f"this {option} pattern matches nothing")
+        for option, patterns in (("--include", include), ("--exclude", exclude))
+        for pattern in patterns.unused()
+    ]
 
 
 def _plain(pattern: str) -> str:

@@ -31,6 +31,7 @@ _CODE_AND_DATA = frozenset(
 )
 _MEDIA = ("image/", "audio/", "video/", "font/")
 _SENTENCE = re.compile(rb"(?:(?<![^ \n])[A-Za-z][a-z]*+[,.;]?\s){8}")
+_COMMENT = re.compile(rb"^[ \t]*+(?:[#;%!]|//|/?\*|--).*", re.MULTILINE)
 PROSE_SHARE = 0.3  # of a file's start that lies in runs of eight plain words; code and data have next to none
 
 _TOOL_FOLDERS = frozenset(
@@ -43,10 +44,10 @@ _GENERATED_BESIDE = {
     **dict.fromkeys(("_layouts", "_includes"), ("_config.yml", ".eleventy.js", "eleventy.config.js")),
     **dict.fromkeys(("_book", "_freeze", "_extensions"), ("_quarto.yml", "_bookdown.yml")),
 }
-_LICENCE = r"(?i:MIT|APACHE|[AL]?GPL|BSD|MPL|CC0?|BY|SA|NC|ND|CODE|DOCS?|CONTENT|TEXT|DATA|LOGO|LESSER|v?[\d.]+?)"
+_LICENCE = r"(?i:MIT|APACHE|[AL]?GPL|BSD|MPL|CC0?|BY|SA|NC|ND|CODE|DOCS?|CONTENT|TEXT|DATA|LOGO|LESSER|v?\d++)"
 _PROJECT_FILES = re.compile(
-    rf"((LICEN[CS]E|COPYING)([-_.]{_LICENCE}){{0,5}}|NOTICE|AUTHORS|CHANGELOG|CONTRIBUTING|CODE[-_]OF[-_]CONDUCT)"
-    r"(\.(md|txt|rst|adoc|asc))?"
+    rf"((LICEN[CS]E|COPYING)([-_.]{_LICENCE}){{0,8}}|NOTICE|AUTHORS|CHANGELOG|CONTRIBUTING|CODE[-_]OF[-_]CONDUCT)"
+    r"(\.(md|txt|rst|adoc|asc))?|README|INSTALL|NEWS|CHANGES|TODO|CITATION(\.cff)?"
 )
 _TOOL_FILES = re.compile(r"~\$.*|(robots|CMakeLists|llms(-full)?)\.txt|_(navbar|coverpage)\.md")
 _REQUIREMENTS = re.compile(r"([\w.]+[-_])?requirements([-_][\w.-]+)?\.txt")
@@ -102,7 +103,11 @@ def unread_document(name: str, head: Head) -> str | None:
     start = head(name)[:4_000]
     if kind in _AMBIGUOUS and start.startswith(_OFFICE_FILE):
         return f".{kind} files are not read; save it as PDF"
-    if start and b"\0" not in start and sum(map(len, _SENTENCE.findall(start))) >= PROSE_SHARE * len(start):
+    if (
+        start
+        and b"\0" not in start
+        and sum(map(len, _SENTENCE.findall(_COMMENT.sub(b"", start)))) >= PROSE_SHARE * len(start)
+    ):
         cause = f".{kind} files are not read" if kind else "its name has no extension"
         return f"it holds prose, but {cause}; save it as HTML, or rename it to end in .md or .txt"
     return None

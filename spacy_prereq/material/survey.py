@@ -1,10 +1,10 @@
 """From what the walk meets to the material: takes out drafts and included files, and adds the sites' orders."""
 
-import os
 import posixpath
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from ..schema import Notice
@@ -12,8 +12,9 @@ from .accounting import UNPUBLISHED, Reason
 from .declared.generators import find_declarations, is_contents_page
 from .drafts import find_drafts, with_front_matter
 from .entries import Material
-from .ignoring import is_ignored_with_folders, outer_rules
+from .ignoring import is_ignored_with_folders, is_repository, outer_rules
 from .inclusion import REQUESTS, resolve_includes
+from .patterns import unmatched
 from .storage import Item, LocalStore, RemoteStore, Store
 from .walking import Choice, Scope, Walk, printable
 
@@ -44,10 +45,7 @@ def survey(store: Store, starts: list[Item], choice: Choice) -> Material:
     material.left_out = sorted(
         Notice(printable(path), why.value) for path, why in walk.left_out.items() if path not in kept
     )
-    for option, patterns in (("--include", choice.include), ("--exclude", choice.exclude)):
-        material.warnings += (
-            Notice(pattern, f"this pattern of {option} matches nothing") for pattern in patterns.unused()
-        )
+    material.warnings = unmatched(choice.include, choice.exclude)
     return material
 
 
@@ -77,23 +75,20 @@ def _walk(store: Store, starts: list[Item], choice: Choice) -> tuple[Walk, list[
             continue
         if not choice.unpublished:
             scope = Scope(tuple(outer_rules(root, above[parent])))
-        count = len(walk.entries)
+        count, left = len(walk.entries), len(walk.left_out)
         walk.folder(name, scope, is_given=True)
         # A built site is often ignored twice: by its folder's name, and by `*.html`.
         if len(walk.entries) == count and scope.rules and _is_ignored_itself(root / name, above[parent]):
+            walk.left_out = dict(islice(walk.left_out.items(), left))
             walk.folder(name, Scope(), is_given=True)
-    tops = (
-        []
-        if all(os.path.lexists(root / start.name / ".git") for start in starts)
-        else {top for each in above.values() for top in each}
-    )
+    tops = {top for name, _, _ in starts if not is_repository(root / name) for top in above[(root / name).parent]}
     return walk, sorted(tops, key=lambda top: (len(top.parts), top))
 
 
 def _up_from(folder: Path) -> list[Path]:
     """The folder and those above it, highest first, as far as the top of its repository."""
     folders = [folder, *folder.parents]
-    count = next((count for count, each in enumerate(folders, 1) if os.path.lexists(each / ".git")), FOLDERS_ABOVE)
+    count = next((count for count, each in enumerate(folders, 1) if is_repository(each)), FOLDERS_ABOVE)
     return folders[:count][::-1]
 
 

@@ -19,7 +19,7 @@ from ..registry import readers
 from ..schema import InputError, Notice, Source
 from .accounting import Reason
 from .entries import READ_ALREADY, Entry, Material, notice
-from .patterns import Patterns
+from .patterns import Patterns, unmatched
 from .splitting import check_level
 from .storage import NoStore, extension
 
@@ -109,6 +109,7 @@ def from_rows(
         content = _Spooled(spool, spool.file.tell(), spool.file.write(data))
         title = _optional(fields, "title")
         material.entries.append(Entry(id, len(data), id, store, split, content=content, format=kind, title=title))
+    material.warnings = unmatched(included, excluded)
     if not material.entries:
         faults = (f"{id}: {reason}" for id, reason in material.skipped)
         raise InputError(next(faults, "no text matches the patterns" if ids else "no text was given"))

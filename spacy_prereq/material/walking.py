@@ -20,7 +20,8 @@ from .selection import SAVED_WITH_A_PAGE, file_reason, folder_reason, holds_asse
 from .storage import Archive, Item, RemoteStore, Store, extension
 
 DRAFT_FOLDER = "_drafts"
-LARGEST_SAMPLED = 10 * limits.MB  # of a file that is opened only to see what it is
+HEAD_BYTES = 200_000  # of a file that is opened only to see what it is
+LARGEST_UNPACKED = 2 * limits.MB  # of such a file in an archive
 
 
 def printable(path: str) -> str:
@@ -148,11 +149,14 @@ class Walk:
         return None
 
     def _head(self, folder: str, name: str) -> bytes:
-        data = b""
+        path, data = posixpath.join(folder, name), b""
         with suppress(Exception):  # It is then of no known kind.
-            data = self._store.read(posixpath.join(folder, name), LARGEST_SAMPLED) or b""
+            if not self._archives:
+                with self._store.stream(path) as file:
+                    return file.read(HEAD_BYTES)
+            data = self._store.read(path, LARGEST_UNPACKED) or b""
         self._spend(len(data))
-        return data
+        return data[:HEAD_BYTES]
 
     def _is_included(self, path: str) -> bool:
         return not self._choice.include or self._choice.include.match(path)

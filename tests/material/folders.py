@@ -1,4 +1,4 @@
-from spacy_prereq.material import find, read_entry
+from spacy_prereq.material import declared_chains, find, read_entry
 
 TEXT = "A lever is a bar that turns about a fixed point."
 
@@ -14,6 +14,12 @@ def write(folder, files):
 
 def ids(paths, **options):
     return [entry.id for entry in find(paths, **options).entries]
+
+
+def declared(paths, **options):
+    """The longest declared order."""
+    chains = declared_chains(find(paths, **options), sources(paths, **options))
+    return list(max((chain.ids for chain in chains), key=len, default=()))
 
 
 def sources(paths, **options):

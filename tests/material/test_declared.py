@@ -133,6 +133,10 @@ def test_the_parts_of_a_file_stay_together():
         ["part-i.md", "part-iv.md", "part-ix.md"],
         ["010_a.md", "020_b.md", "025_c.md"],
         ["1.html", "2.html", "10.html"],
+        ["me101-notes1.md", "me101-notes2.md", "me101-notes10.md"],
+        ["CS50_2_loops.pdf", "CS50_3_arrays.pdf", "CS50_10_graphs.pdf"],
+        ["18.06-slides1.pdf", "18.06-slides2.pdf", "18.06-slides11.pdf"],
+        ["hw1-python3.md", "hw2-python2.md", "hw10-python1.md"],
     ],
 )
 def test_numbered_names(ids):

@@ -1,13 +1,12 @@
 """docsify: the links of `_sidebar.md`, which are routes from the site's root."""
 
 import posixpath
-from collections.abc import Iterator
 from urllib.parse import unquote
 
 from .site import Site, markdown_tree
 
 
-def order(site: Site, path: str) -> Iterator[str]:
+def order(site: Site, path: str) -> list[str]:
     folders = [posixpath.dirname(path)]
     while folders[-1]:
         folders.append(posixpath.dirname(folders[-1]))
@@ -18,7 +17,7 @@ def order(site: Site, path: str) -> Iterator[str]:
         [page for route in routes if route for page in site.page(root, route, (".md", "/README.md"))]
         for root in (*roots, *folders)
     ]
-    return iter(max(readings, key=len))
+    return max(readings, key=len)
 
 
 def _route(target: str) -> str:

@@ -4,7 +4,8 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -17,6 +18,7 @@ from ..contents import Contents
 from ..entries import input_error, notice
 from ..storage import LocalStore
 from . import (
+    awesome_nav,
     awesome_pages,
     carpentries,
     cnxml,
@@ -33,7 +35,7 @@ from . import (
     sphinx,
     vitepress,
 )
-from .site import Site
+from .site import BadSettings, Site
 
 FRONT_MATTER = "front matter"
 _TOCTREE = "table of contents"
@@ -51,7 +53,8 @@ _SIDEBARS = tuple(f"sidebars.{kind}" for kind in ("js", "ts", "json", "mjs", "cj
 # Where two list the same pages, the earlier wins.
 GENERATORS = (
     Generator(mkdocs.order, ("mkdocs.yml", "mkdocs.yaml"), drafts=mkdocs.drafts),
-    Generator(awesome_pages.order, (), r"\.pages|\.nav\.yml"),
+    Generator(awesome_pages.order, (), r"\.pages"),
+    Generator(awesome_nav.order, (), r"\.nav\.yml"),
     Generator(myst.order, ("myst.yml",)),
     Generator(jupyter_book.order, ("_toc.yml", "_toc.yaml")),
     Generator(quarto.order, ("_quarto.yml", "_quarto.yaml"), drafts=quarto.drafts),
@@ -65,11 +68,12 @@ GENERATORS = (
     Generator(docsify.order, ("_sidebar.md",)),
     Generator(carpentries.order, ("config.yaml",)),
     Generator(hugging_face.order, ("_toctree.yml",)),
+    Generator(hugo.order, ("hugo.toml", "hugo.yaml", "hugo.json"), evidence=FRONT_MATTER),
     Generator(cnxml.order, (), r"(.*\.)?collection\.xml", "CNXML collection"),
     Generator(sphinx.order, ("conf.py",), evidence=_TOCTREE),
 )
 _NAMES = [re.compile("|".join([*map(re.escape, each.names), each.others])) for each in GENERATORS]
-SETTINGS = re.compile("|".join(names.pattern for names in _NAMES))
+SETTINGS = re.compile("|".join([*(names.pattern for names in _NAMES), *map(re.escape, docusaurus.CATEGORY_FILES)]))
 
 
 class _Place(NamedTuple):
@@ -87,7 +91,7 @@ class Declarations(NamedTuple):
 
 
 def find_declarations(
-    site: Site, root: str, settings: Iterable[str], pages: Sequence[str], above: Sequence[Path]
+    site: Site, root: str, settings: Collection[str], pages: Sequence[str], above: Sequence[Path]
 ) -> Declarations:
     """`settings`, and the `pages` that may have front matter or a toctree, are paths in `site`, whose root is `root`.
 
@@ -108,12 +112,12 @@ def find_declarations(
         if len(paths) > 1 and not listed.issuperset(paths):
             found.contents.append(Contents(path, paths, generator.evidence or posixpath.basename(path)))
             listed.update(paths)
-    for root_page in sphinx.Project(site, "").roots(
-        page for page in pages if site.has_toctree(page) and page not in listed
-    ):
-        found.contents.append(Contents(root_page, tuple(sphinx.page_order(site, root_page)), _TOCTREE))
-        listed.update(found.contents[-1].pages)
-    for folder, read in _by_front_matter(site, fronted):
+    loose = [page for page in pages if site.has_toctree(page) and page not in listed]
+    with suppress(RecursionError):  # of includes, which their reader will report
+        for page in sphinx.Project(site, "").roots(loose):
+            found.contents.append(Contents(page, tuple(sphinx.page_order(site, page)), _TOCTREE))
+            listed.update(found.contents[-1].pages)
+    for folder, read in _by_front_matter(site, fronted, settings):
         try:
             paths = tuple(read())
         except Exception as error:
@@ -145,6 +149,8 @@ def _places(site: Site, settings: Iterable[str], above: Sequence[Path]) -> Itera
 
 
 def _fault(path: str, error: Exception) -> Notice:
+    if isinstance(error, BadSettings):
+        path, error = error.args
     return notice(path, input_error(path, error, "the order in it could not be read"))
 
 
@@ -156,7 +162,9 @@ def _from_root(paths: Iterable[str], top: Path | None, root: str) -> tuple[str, 
     return tuple(whole[len(prefix) :] for path in paths if (whole := f"{base}/{path}").startswith(prefix))
 
 
-def _by_front_matter(site: Site, pages: list[str]) -> Iterator[tuple[str, Callable[[], Iterable[str]]]]:
+def _by_front_matter(
+    site: Site, pages: list[str], settings: Iterable[str]
+) -> Iterator[tuple[str, Callable[[], Iterable[str]]]]:
     """These generators are known by their fields. Each folder that may be a site, and a function for its order."""
     jekyll_sites = defaultdict(list)
     if any("nav_order" in site.fields(page) for page in pages):
@@ -165,8 +173,10 @@ def _by_front_matter(site: Site, pages: list[str]) -> Iterator[tuple[str, Callab
             jekyll_sites[next(homes, "")].append(page)
     for folder, members in jekyll_sites.items():
         yield folder, partial(just_the_docs.folder_order, site, folder, members)
-    for module, field in ((docusaurus, "sidebar_position"), (hugo, "weight")):
-        folders = {folder for page in pages if field in site.fields(page) for folder in _folders_of(page)}
+    categories = [path for path in settings if posixpath.basename(path) in docusaurus.CATEGORY_FILES]
+    for module, field, files in ((docusaurus, "sidebar_position", categories), (hugo, "weight", [])):
+        signs = [*files, *(page for page in pages if field in site.fields(page))]
+        folders = {folder for path in signs for folder in _folders_of(path)}
         taken: set[str] = set()
         for folder in sorted(folders):
             if taken.isdisjoint(_folders_of(folder) if folder else ()):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...readers.markdown.front_matter import number
-from .site import Site
+from .site import Site, join
 
 SUFFIXES = (".md", ".markdown", ".rmd", ".ipynb", ".adoc", ".rst")
 
@@ -18,8 +18,14 @@ class _Item(NamedTuple):
     is_section: bool = False
 
 
+def order(site: Site, path: str) -> list[str]:
+    """`path` is the site's settings. With no weight at its top, it may be a blog with a weighted section or two."""
+    content = join(posixpath.dirname(path), "content")
+    return list(_section(site, content, is_home=True)) if any(stated_positions(site, content)) else []
+
+
 def is_marked(site: Site, folder: str) -> bool:
-    """Whether the folder is plainly Hugo's."""
+    """Whether the folder is plainly Hugo's, with no settings to say so."""
     return any(_index(site, inner, "_index") for inner in (folder, *site.folders(folder)))
 
 
@@ -29,7 +35,9 @@ def stated_positions(site: Site, folder: str) -> list[float | None]:
 
 
 def folder_order(site: Site, folder: str) -> list[str]:
-    return list(_section(site, folder, is_home=True))
+    """The folder is taken for the site's home, unless it has a weight, as a section does."""
+    own = _index(site, folder, "_index")
+    return list(_section(site, folder, is_home=not (own and "weight" in site.fields(own))))
 
 
 def _section(site: Site, folder: str, is_home: bool = False) -> Iterator[str]:
@@ -42,10 +50,17 @@ def _section(site: Site, folder: str, is_home: bool = False) -> Iterator[str]:
         items = [item for item in items if item.is_section]  # Posts, newest first, are in no order to read in.
     names = {item: fields[item].get("linktitle") or fields[item].get("title") or "" for item in items}
     items.sort(key=lambda item: ((names[item] if item.page else posixpath.basename(item.path)).casefold(), item.path))
-    items.sort(key=lambda item: fields[item].get("date", ""), reverse=True)
+    items.sort(key=lambda item: _date(site, item), reverse=True)
     items.sort(key=lambda item: (not weights[item], weights[item]))  # A weight of 0 is none, and comes last.
     for item in items:
         yield from _section(site, item.path) if item.is_section else [item.page or item.path]
+
+
+def _date(site: Site, item: _Item) -> str:
+    """A section with no date of its own has that of its newest page."""
+    own = site.fields(item.page).get("date", "") if item.page else ""
+    inner = site.below(item.path, SUFFIXES) if item.is_section and not own else ()
+    return max((site.fields(page).get("date", "") for page in inner), default=own)
 
 
 def _items(site: Site, folder: str, is_home: bool) -> Iterator[_Item]:

@@ -1,6 +1,7 @@
 """MkDocs' literate-nav: a list in each folder's `SUMMARY.md`, which may name folders and wildcards."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +9,7 @@ from ..globs import matches
 from .site import MARKDOWN, Site, is_on, join, link_path, markdown_tree, stem
 
 _MARKER = "<!--nav-->"
+_WILDCARD = re.compile(r"^([ \t]*+(?:[-*+]|\d++\.)[ \t]++)(?!\*\*)([^\s\[*]*+\*\S*+)[ \t]*+$", re.MULTILINE)
 
 
 def site_order(site: Site, docs: str, entries: list[str], options: dict[str, Any]) -> Iterator[str]:
@@ -19,20 +21,12 @@ def site_order(site: Site, docs: str, entries: list[str], options: dict[str, Any
     return nav.folder(docs) if has_list else iter(())
 
 
-def list_entries(text: str) -> list[str]:
+def _list_entries(text: str) -> list[str]:
     """The links and wildcards of the list after the marker, or else of the last list."""
     _, marker, rest = text.partition(_MARKER)
-    lists = markdown_tree(rest or text).css("body > ul, body > ol")
-    entries = []
-    for item in lists[0 if marker else -1].css("li") if lists else ():
-        own = item.first_child.next if item.first_child and item.first_child.is_empty_text_node else None
-        line = own if own and own.tag == "p" else item
-        parts = [node for node in line.iter(include_text=True) if node.tag not in ("ul", "ol")]
-        links = [node for node in parts if node.tag == "a"]
-        # Markdown takes the stars of `*/*.md` for emphasis.
-        written = "".join(f"*{node.text()}*" if node.tag == "em" else node.text() for node in parts).strip()
-        entries += [link_path(links[0])] if links else [written] * ("*" in written)
-    return entries
+    linked = _WILDCARD.sub(r"\1[wildcard](<\2>)", rest or text)  # or Markdown would take the stars for its own
+    lists = markdown_tree(linked).css("body > ul, body > ol")
+    return [link_path(link) for link in lists[0 if marker else -1].css("a")] if lists else []
 
 
 class _Nav:
@@ -46,7 +40,7 @@ class _Nav:
             return
         self._entered.add(folder)
         own = join(folder, self.name)
-        entries = list_entries(self._site.text(own)) if self._site.is_file(own) else []
+        entries = _list_entries(self._site.text(own)) if self._site.is_file(own) else []
         if entries and self._implicit_index and (index := self._site.first(folder, ("index.md", "README.md"))):
             entries.insert(0, posixpath.basename(index))
         elif entries:

@@ -5,21 +5,24 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..ignoring import Rules, is_ignored_with_folders, parse_rules
-from . import awesome_pages, literate_nav
-from .site import MARKDOWN, Site, join, listed, mapping, relative
+from . import awesome_nav, awesome_pages, literate_nav
+from .site import MARKDOWN, Site, join, listed, mapping, relative, strings
+
+_PLUGINS = {
+    "literate-nav": literate_nav.site_order,
+    "awesome-pages": awesome_pages.site_order,
+    "awesome-nav": awesome_nav.site_order,
+}
 
 
 def order(site: Site, path: str) -> Iterable[str]:
     settings = _settings(site, path)
     docs, plugins = _docs_folder(path, settings), _plugins(settings.get("plugins"))
-    nav = settings.get("nav") or settings.get("pages")
-    entries = list(_entries(nav))
-    if "literate-nav" in plugins:
-        return literate_nav.site_order(site, docs, entries, plugins["literate-nav"])
-    for name, default in (("awesome-pages", ".pages"), ("awesome-nav", ".nav.yml")):
+    entries = [entry.partition("#")[0] for entry in strings(settings.get("nav") or settings.get("pages"))]
+    for name, plugin in _PLUGINS.items():
         if name in plugins:
-            return awesome_pages.site_order(site, docs, entries, {"filename": default} | plugins[name])
-    return [join(docs, entry) for entry in entries]
+            return plugin(site, docs, entries, plugins[name])
+    return [page for entry in entries if entry for page in site.page(docs, entry, (".md", "/index.md", "/README.md"))]
 
 
 def drafts(site: Site, path: str) -> Iterator[str]:
@@ -52,11 +55,3 @@ def _plugins(plugins: Any) -> dict[str, dict[str, Any]]:
     """Each plug-in's options, by its name."""
     entries = ({entry: {}} if isinstance(entry, str) else mapping(entry) for entry in listed(plugins))
     return {name: mapping(options) for entry in entries for name, options in entry.items()}
-
-
-def _entries(nav: Any) -> Iterator[str]:
-    if isinstance(nav, str):
-        yield nav.partition("#")[0]
-    else:
-        for inner in nav.values() if isinstance(nav, dict) else listed(nav):
-            yield from _entries(inner)

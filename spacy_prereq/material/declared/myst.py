@@ -1,6 +1,7 @@
 """MyST and Jupyter Book 2: `project.toc` in `myst.yml`, or in a file that it extends."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +9,7 @@ from ..globs import matches, natural_key
 from .site import Site, join, listed, mapping, relative, stem
 
 SUFFIXES = (".md", ".ipynb", ".tex")
+_PUNCTUATION = re.compile(r"(?<!\d)[-_ ]|[-_ ](?!\d)")
 
 
 def order(site: Site, path: str) -> Iterator[str]:
@@ -38,6 +40,6 @@ def _flattened(entries: Any) -> Iterator[dict[str, Any]]:
 
 
 def _place(path: str) -> list[list[str | int]]:
-    """Numbers count as numbers, and an index opens its folder."""
-    *folders, name = path.lower().split("/")
+    """Numbers count as numbers, punctuation not at all, and an index opens its folder."""
+    *folders, name = _PUNCTUATION.sub("", path.lower()).split("/")
     return [*map(natural_key, folders), [] if stem(name) in ("index", "readme") else natural_key(name)]

@@ -68,7 +68,8 @@ def _sorted(site: Site, folder: str) -> list[str]:
     def place(path: str) -> tuple[bool, bool, float, str]:
         first = branches[path][0]
         stated = number(site.fields(first), "order") if first == path or stem(first) == "index" else None
-        return stem(path) != "index", stated is None, stated or 0, path.lower()
+        is_late = stated is None and first != path  # a folder with no order follows the pages
+        return stem(path) != "index", stated is None, stated or is_late, stem(path).upper()
 
     shown = (path for path, pages in branches.items() if pages and not stem(path).startswith(("_", "README")))
     return [page for path in sorted(shown, key=place) for page in branches[path]]

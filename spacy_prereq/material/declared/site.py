@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import unquote
 
 import yaml
@@ -31,6 +32,10 @@ class _Loader(yaml.BaseLoader):
 _Loader.add_constructor("!ENV", _Loader.construct_default)
 
 
+class BadSettings(Exception):
+    """Its arguments are the file's path and the error, since one file of settings often leads to others."""
+
+
 class Site:
     """Paths are POSIX, and relative to the store's root. What lies outside the store seems not to exist."""
 
@@ -55,10 +60,10 @@ class Site:
         return self._listing(folder).get(name) if path.count("/") < limits.FOLDER_DEPTH else None
 
     def is_file(self, path: str) -> bool:
-        return self._kind(path) == "file"
+        return self._kind(path) == "file" and extension(path) != "zip"
 
     def is_folder(self, path: str) -> bool:
-        return not path or self._kind(path) == "folder"
+        return not path or self._kind(path) == "folder" or (extension(path) == "zip" and bool(self._listing(path)))
 
     def files(self, folder: str, suffixes: tuple[str, ...]) -> list[str]:
         """The folder's own files that end so, sorted, and without hidden ones."""
@@ -78,8 +83,10 @@ class Site:
             yield from self.below(inner, suffixes)
 
     def first(self, folder: str, names: Iterable[str]) -> str | None:
-        """The first of these files that exists."""
-        return next(filter(self.is_file, (join(folder, name) for name in names)), None)
+        """The first of these files that exists. macOS may spell an accent in a name otherwise than its user did."""
+        paths = (join(folder, name) for name in names)
+        spelt = (each for path in paths for each in ([path] if path.isascii() else [path, normalize("NFD", path)]))
+        return next(filter(self.is_file, spelt), None)
 
     def page(self, folder: str, name: str, suffixes: Sequence[str]) -> list[str]:
         """The file that `name` means, with or without its suffix: one, or none."""
@@ -104,8 +111,11 @@ class Site:
 
     def settings(self, path: str) -> Any:
         """What a YAML or JSON file holds."""
-        text = self.text(path)
-        return within_bounds(json.loads(text) if path.endswith(".json") else yaml.load(text, _Loader))
+        try:
+            text = self.text(path)
+            return within_bounds(json.loads(text) if path.endswith(".json") else yaml.load(text, _Loader))
+        except Exception as error:
+            raise BadSettings(path, error) from error
 
     def fields(self, path: str) -> Fields:
         """A page's front matter."""
@@ -145,6 +155,15 @@ def mapping(value: Any) -> dict[str, Any]:
 def listed(value: Any) -> list[Any]:
     """Most generators take one item in place of a list of one."""
     return value if isinstance(value, list) else [value] if value else []
+
+
+def strings(value: Any) -> Iterator[str]:
+    """Each value in nested lists and mappings, from top to bottom."""
+    if isinstance(value, str):
+        yield value
+    else:
+        for inner in value.values() if isinstance(value, dict) else listed(value):
+            yield from strings(inner)
 
 
 def is_on(settings: Mapping[str, Any], name: str) -> bool:
