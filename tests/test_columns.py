@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -65,6 +66,12 @@ def test_a_network_reads_its_columns_wherever_they_stand(seed):
     order = random.permutation(5)
     loaded = Network.from_arrays(unpack(pack(network.to_arrays(names[:4]))), names[order])
     np.testing.assert_allclose(loaded(inputs[:, order]), network(inputs[:, :4]))
+
+
+def test_the_term_finder_keeps_the_templates_that_it_was_fitted_on(nlp):
+    finder = nlp.get_pipe("prereq_concepts").finder
+    assert list(finder.templates) == json.loads(UNNAMED_FILE.read_text())["termhood"]
+    assert finder.with_weights(replace(finder, templates=("word[-1]",)).weights_bytes()).templates == ("word[-1]",)
 
 
 def test_the_files_that_the_architecture_page_names_exist():

@@ -63,6 +63,11 @@ def test_a_page_in_one_spelling_needs_a_page_in_the_other(tmp_path, concepts):
         assert [step.page for step in Guide(course).path(goal).steps] == ["a.txt"]
 
 
+def test_a_goal_of_a_few_words_finds_a_title_in_its_own_spelling(tmp_path):
+    (tmp_path / "a.md").write_text("# Where haemorrhages begin\n\nThey begin in the small vessels.")
+    assert [step.page for step in Guide(spacy_prereq.analyze(tmp_path)).path("a haemorrhage").steps] == ["a.md"]
+
+
 def test_a_definition_counts_in_either_spelling():
     assert get_language().defines("A muscle fibre is a long cell.", "muscle fiber")
 

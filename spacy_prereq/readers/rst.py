@@ -68,7 +68,8 @@ def _inliner() -> states.Inliner:
     parse = inliner.parse
 
     def parse_around(text: str, *context: Any) -> tuple[list[nodes.Node], list[nodes.Node]]:
-        found, messages = [], []
+        found: list[nodes.Node] = []
+        messages: list[nodes.Node] = []
         for number, part in enumerate(_LONG_RUN.split(text)):
             inline, more = ([nodes.Text(part)], []) if number % 2 else parse(part, *context)
             found += inline

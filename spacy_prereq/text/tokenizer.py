@@ -6,7 +6,7 @@ patterns, the same Tokenizer class runs several times as fast.
 
 import re
 from collections.abc import Iterable
-from typing import Self
+from typing import Any, Self
 
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
@@ -29,6 +29,9 @@ def _bounded(prefix: str, suffix: str) -> tuple[re.Pattern[str], re.Pattern[str]
 
 class LinearTokenizer(Tokenizer):
     """Its time is linear in the text, also with the patterns that version 0.1 saved."""
+
+    prefix_search: Any
+    suffix_search: Any
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         super().from_bytes(bytes_data, exclude=exclude)

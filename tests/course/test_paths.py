@@ -85,7 +85,7 @@ def test_a_page_with_no_edges_still_needs_what_it_assumes():
 
 
 def test_the_page_about_a_concept_beats_a_passing_definition():
-    about = page("b", replace(used("closure", count=100), score=0.3), title="Closures at Work")
+    about = page("b", taught("closure", score=0.3, count=100), title="Closures at Work")
     guide = Guide(course(page("a", taught("closure", score=0.8, count=2)), about))
     assert (guide.teachers["closure"], guide.users["closure"]) == (["b.md", "a.md"], [])
 

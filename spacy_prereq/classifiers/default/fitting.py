@@ -99,7 +99,9 @@ def fit_model(corpus: Corpus, steps: int, seed: int, start: Model | None) -> tup
         page[mode], scored = _fit_page(examples, folds, heads, None if mode else natural, fit_page)
         refiner[mode] = _fit_corpus(scored, folds, mode, fit_corpus, random)
     models = {
-        fold: Model(heads[fold], *({mode: step[mode][fold] for mode in step} for step in (page, refiner)))
+        fold: Model(
+            heads[fold], {mode: page[mode][fold] for mode in page}, {mode: refiner[mode][fold] for mode in page}
+        )
         for fold in heads
     }
     return models[ALL], {(example.book, example.position): models[fold_of(example)] for example in listed}

@@ -42,4 +42,4 @@ def to_signals(features: np.ndarray, outputs: np.ndarray) -> np.ndarray:
     used = np.logaddexp(earlier, later)
     odds = [taught - np.logaddexp(other, used), np.logaddexp(taught, used) - other, later - earlier]
     by_name = dict(zip(on_page.COLUMNS, features.T, strict=True))
-    return np.column_stack([*np.clip(odds, -SUREST, SUREST), *map(by_name.get, CARRIED)]).astype(np.float16)
+    return np.column_stack([*np.clip(odds, -SUREST, SUREST), *(by_name[name] for name in CARRIED)]).astype(np.float16)

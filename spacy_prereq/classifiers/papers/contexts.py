@@ -82,7 +82,7 @@ class ContextClassifier(Classifier):
     def tabulate(self, examples: Sequence[Example]) -> Contexts:
         """The first half of `fit`, which cross-validation need do only once."""
         self.tagged = is_tagged(examples)
-        self.fitted_on = self.templates if self.tagged else WORDS
+        self.fitted_on: tuple[str, ...] = self.templates if self.tagged else WORDS
         pages, numbers = [example.page for example in examples], dict[tuple[str, int], int]()
         named = ((example.book, key) for example in examples for key in example.page.mentions.keys.tolist())
         return Contexts(
