@@ -20,7 +20,7 @@ from ..sequencing.selection import standing
 from ..text.folding import DEFAULT_LANGUAGE, Matching
 from ..text.tokens import Tokens, tabulate
 from .merging import with_current_keys
-from .spans import digest, mentions_from_spans, rows_of, stretches_of
+from .spans import mentions_from_spans, rows_of
 
 _STORED = ("concept", "termhood", "keys", "names", "abbreviations", "required")  # fields of Mentions, as they are
 
@@ -105,12 +105,12 @@ def follow_spans(doc: Doc, key: str | None) -> None:
     if key is None or (key not in doc.spans and not written):
         return
     group = doc.spans.get(key, SpanGroup(doc))
-    if written and written["digest"] == digest(group):
+    if written == group.to_bytes():  # This makes no Spans, which would fail once the Doc's tokens are merged.
         return
     matching = matching_of(doc)
     tokens, earlier = mentions_of(doc) if stored else (read_tokens(doc, matching), None)
-    ours = written["stretches"] if written else stretches_of(())
-    put_mentions(doc, tokens, mentions_from_spans(group, tokens, matching, earlier, ours), matching)
+    shown = SpanGroup(doc).from_bytes(written) if written else SpanGroup(doc)
+    put_mentions(doc, tokens, mentions_from_spans(group, tokens, matching, earlier, shown), matching)
     _note_spans(doc, key, group)
 
 
@@ -130,7 +130,7 @@ def put_spans(doc: Doc, key: str, mentions: np.ndarray, names: Mapping[int, str]
 def _note_spans(doc: Doc, key: str, group: SpanGroup) -> None:
     """Record that the stored mentions agree with this group."""
     stored = annotations.get(doc, annotations.MENTIONS)
-    stored["spans"] = {**stored.get("spans", {}), key: {"digest": digest(group), "stretches": stretches_of(group)}}
+    stored["spans"] = {**stored.get("spans", {}), key: group.to_bytes()}
 
 
 def put_page(doc: Doc, page: Page) -> None:

@@ -1,7 +1,6 @@
 """Mentions from a span group that a user, or another component, has filled or changed."""
 
 from collections.abc import Iterable
-from hashlib import blake2b
 
 import numpy as np
 from spacy.tokens import Span, SpanGroup
@@ -16,12 +15,7 @@ GIVEN_TERMHOOD = 2.0  # the log odds of a term for a span that our ruler did not
 KINDS = ("", "concept", "term", "keyword")  # labels that say what a span is, and not which concept
 
 
-def digest(group: SpanGroup) -> bytes:
-    """Changes when the group does. It makes no Spans, which would fail once the Doc's tokens are merged."""
-    return blake2b(group.to_bytes(), digest_size=8).digest()
-
-
-def stretches_of(spans: Iterable[Span]) -> np.ndarray:
+def _stretches(spans: Iterable[Span]) -> np.ndarray:
     """Of shape (spans, 3): the first character, the end, and the label's hash."""
     return np.array([(span.start_char, span.end_char, span.label) for span in spans], np.uint64).reshape(-1, 3)
 
@@ -37,13 +31,13 @@ def name_from_text(span: Span) -> str:
 
 
 def mentions_from_spans(
-    group: SpanGroup, tokens: Tokens, matching: Matching, earlier: Mentions | None, ours: np.ndarray
+    group: SpanGroup, tokens: Tokens, matching: Matching, earlier: Mentions | None, shown: SpanGroup
 ) -> Mentions:
-    """`earlier` is what our ruler found, if it ran, and `ours` the `stretches_of` those that it showed as spans.
+    """`earlier` is what our ruler found, if it ran, and `shown` the group as our components left it.
 
     Its other candidates stay in the running if spans were only added. If any was removed, the group is all there is.
     """
-    spans, stretches = list(group), stretches_of(group)
+    spans, stretches, ours = list(group), _stretches(group), _stretches(shown)
     names = _names(spans, set(ours[:, 2].tolist()), matching)
     keys = np.array([key_of(name, matching) for name in names], np.uint64)
     name_of = dict(zip(keys[::-1].tolist(), names[::-1], strict=True))
