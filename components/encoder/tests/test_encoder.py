@@ -49,6 +49,7 @@ def test_a_definition_at_the_end_of_a_long_sentence_is_found():
 def annotate_with(base):
     nlp = spacy.blank("en")
     nlp.add_pipe("prereq_concepts")
+    nlp.add_pipe("prereq_context")
     nlp.add_pipe("prereq_roles", config={"classifier": {"@prereq_classifiers": "encoder", "base": str(base)}})
     return nlp("Speed is distance over time.")
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from .claims import Ranking
 from .numbers import Number, after_code, is_count, name_number, title_number
-from .pages import Files, home, is_index
+from .pages import Files, home, is_file_name, is_index
 
 Member = TypeVar("Member")
 FIRST_CODE = 100  # Courses are numbered from here, and lessons seldom reach it.
@@ -72,7 +72,8 @@ def numbered_names(files: Files, paths: list[list[int]], sources: list[int]) -> 
             continue
         stems = {
             path: posixpath.basename(path if path in folders else posixpath.splitext(path)[0])
-            for path in folder.children
+            for path, members in folder.children.items()
+            if all(is_file_name(files.ids[member]) for member in members)
         }
         found = [
             Numbered(number, path, folder.children[path])
