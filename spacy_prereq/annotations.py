@@ -38,6 +38,7 @@ def put(doc: Doc, key: str, value: Any, built: Any = None) -> None:
 
 
 def get(doc: Doc, key: str, default: Any = None) -> Any:
+    """The annotation as it is stored."""
     return doc.user_data.get(key, default)
 
 
@@ -63,6 +64,7 @@ def _tupled(value: Any) -> Any:
 
 
 def put_source(doc: Doc, source: Source) -> None:
+    """Store all that a reader found but the text, which the Doc has."""
     navigation = source.navigation
     fields = ("id", "title", "blocks", "runs", "links", "listings", "lines", "line_unit", "comments", "warnings")
     stored = {name: getattr(source, name) for name in fields}

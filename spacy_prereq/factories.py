@@ -15,6 +15,7 @@ spacy.registry.prereq_classifiers = registry.classifiers  # type: ignore[attr-de
 
 @spacy.registry.tokenizers("spacy_prereq.Tokenizer.v1")
 def make_tokenizer() -> Callable[[Language], Any]:
+    """A tokenizer with no special cases, which is several times as fast as the language's own."""
     from .text.tokenizer import create_tokenizer
 
     return create_tokenizer
@@ -22,6 +23,7 @@ def make_tokenizer() -> Callable[[Language], Any]:
 
 @spacy.registry.misc("spacy_prereq.Sequencer.v1")
 def make_sequencer(method: str = "default") -> Any:
+    """The corpus step. `method` names its ordering."""
     from .sequencing.sequencer import Sequencer
 
     return Sequencer(method)
@@ -33,6 +35,7 @@ def make_sequencer(method: str = "default") -> Any:
     assigns=["token._.prereq_format"],
 )
 def make_formatting(nlp: Language, name: str, styles: list[str]) -> Any:
+    """Gives each token those of `styles` that its reader saw."""
     from .components.formatting import FormattingTagger
 
     get_language(nlp.lang)  # refuses one that has no rules or weights
@@ -60,6 +63,14 @@ def make_concepts(
     discover: bool,
     threshold: float,
 ) -> Any:
+    """Finds the mentions of concepts.
+
+    spans_key: the span group that shows them, or None for none.
+    matching: "lemma" or "stem": how the forms of a term are matched.
+    abbreviations: whether an abbreviation is linked to its long form.
+    discover: whether concepts are discovered even when there is a list.
+    threshold: the least probability of a discovered term that is shown as a span.
+    """
     from .components.concepts import ConceptRuler
 
     return ConceptRuler(name, spans_key, matching, abbreviations, discover, threshold, get_language(nlp.lang))
@@ -69,6 +80,7 @@ def make_concepts(
     "prereq_context", default_config={"templates": None}, requires=["doc.spans"], assigns=["doc._.prereq_features"]
 )
 def make_context(nlp: Language, name: str, templates: list[str] | None) -> Any:
+    """Computes the mentions' features: `templates`, or by default those that the pipeline's classifier reads."""
     from .components.context import ContextFeaturizer
 
     get_language(nlp.lang)
@@ -94,6 +106,7 @@ def make_context(nlp: Language, name: str, templates: list[str] | None) -> Any:
     },
 )
 def make_roles(nlp: Language, name: str, classifier: Any, sequencer: Any, spans_key: str | None) -> Any:
+    """Scores the spans of `spans_key` with `classifier`, and has `sequencer` decide their roles."""
     from .components.roles import RoleClassifier
 
     get_language(nlp.lang)

@@ -13,6 +13,8 @@ LEAST_CALIBRATED, MOST_CALIBRATED = 0.25, 0.32
 
 
 class Prediction(NamedTuple):
+    """What a classifier makes of one page."""
+
     scores: np.ndarray  # for each concept, the probability that the page teaches it
     evidence: np.ndarray | None = None  # for each mention, how well it shows that; by default the first is taken
     signals: np.ndarray | None = None  # for each concept, what `Refiner.refine` needs
@@ -33,6 +35,8 @@ class Example(NamedTuple):
 
 
 class Corpus(Protocol):
+    """The labelled pages that `fit` is given."""
+
     def examples(self, *, listed: bool = True, styled: bool = True) -> Iterator[Example]:
         """Every page, with its book's own terms for concepts or, if not `listed`, with discovered ones."""
 

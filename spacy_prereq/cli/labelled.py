@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 def add_labelled_arguments(parser: ArgumentParser) -> None:
+    """The material, its labels, and how to read it."""
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="files and folders, or one corpus.spacy")
     parser.add_argument("--labels", metavar="FILE", help="a table of document, concept and role, or corrections")
     parser.add_argument("--complete", action="store_true", help="the labels name every outcome of every page")
@@ -35,6 +36,7 @@ def inputs_of(arguments: Namespace) -> list[str]:
 
 
 def saved_corpus(arguments: Namespace) -> Path | None:
+    """The .spacy file, if that is what was given in place of pages."""
     return Path(arguments.sources[0]) if [source[-6:] for source in arguments.sources] == [".spacy"] else None
 
 

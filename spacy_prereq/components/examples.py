@@ -33,6 +33,8 @@ TERMHOOD_PENALTY = 0.05
 
 
 class LabelledPage(NamedTuple):
+    """A page, its tokens as the pipeline would see them, and what is known of it."""
+
     source: Source
     tokens: Tokens
     labels: Labels
@@ -45,6 +47,8 @@ class LabelledPage(NamedTuple):
 
 @dataclass
 class LabelledPages:
+    """The pages of one or more books."""
+
     pages: list[LabelledPage]
 
     @classmethod

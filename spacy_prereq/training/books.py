@@ -25,6 +25,8 @@ _SENTENCE_END = re.compile(r"[.?!] (?=[A-Z])")
 
 
 class Unit(NamedTuple):
+    """A page and its labels."""
+
     source: Source
     labels: Labels
 
@@ -47,6 +49,7 @@ def _modules(collection: Path) -> Iterator[tuple[str, str]]:
 
 
 def marked_terms(source: Source) -> list[tuple[int, int]]:
+    """The offsets of each term that the author marks outside a heading."""
     spans: list[tuple[int, int]] = []
     for start, end, style, _ in source.runs:
         if style & Style.TERM.value and not style & Style.HEADING.value:
@@ -66,6 +69,7 @@ def with_terms(source: Source, labels: Labels, glossary: tuple[str, ...] = ()) -
 
 
 def with_references(units: list[Unit]) -> list[Unit]:
+    """Each page requires the earlier ones that it links to."""
     position = {source.id: labels.position for source, labels in units}
     linked = []
     for source, labels in units:

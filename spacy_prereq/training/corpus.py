@@ -12,6 +12,7 @@ from .books import Unit
 
 
 def labelled_docs(nlp: Language, units: Iterable[Unit]) -> Iterator[Doc]:
+    """A Doc for each page, which carries its labels."""
     for source, labels in units:
         doc = to_doc(nlp, source)
         annotations.put(doc, annotations.LABELS, labels)
@@ -19,10 +20,12 @@ def labelled_docs(nlp: Language, units: Iterable[Unit]) -> Iterator[Doc]:
 
 
 def write_corpus(nlp: Language, units: Iterable[Unit], path: Path) -> None:
+    """Save the pages as a .spacy file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     DocBin(["ORTH"], store_user_data=True, docs=labelled_docs(nlp, units)).to_disk(path)
 
 
 def read_corpus(nlp: Language, folder: Path) -> Iterator[Doc]:
+    """The Docs of every .spacy file in the folder."""
     for path in sorted(folder.glob("*.spacy")):
         yield from DocBin().from_disk(path).get_docs(nlp.vocab)

@@ -18,6 +18,7 @@ _SCRIBBLE_TERM = re.compile(rb'<a name="\(tech\._[^"]*"></a><span style="font-st
 
 
 def read_manual(manual: Listing, packages: Path) -> list[Unit]:
+    """One unit for each page of a listed manual, in its authors' order."""
     folder = packages / manual["package"] / "usr/share/doc" / manual["folder"]
     material = find(folder, include=["*.html"], exclude=_NOT_LESSONS, split=0)
     sources: dict[str, Source] = {}

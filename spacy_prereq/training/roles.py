@@ -48,6 +48,7 @@ ABLATIONS: dict[str, type[DefaultClassifier]] = {
 def unseen(
     trained: DefaultClassifier, book: str, kind: type[DefaultClassifier] = DefaultClassifier
 ) -> DefaultClassifier:
+    """A classifier with the weights of the fold that did not see `book`."""
     classifier = kind(trained.threshold)
     classifier.model = next((model for (name, _), model in trained.held_out.items() if name == book), trained.model)
     return classifier

@@ -34,12 +34,15 @@ logger = logging.getLogger(__name__)
 
 
 class Book(NamedTuple):
+    """A book's records, for the ordering to learn from."""
+
     name: str
     classifier: DefaultClassifier  # one that has not seen it
     pages: OrderedBook
 
 
 def fetch(assets: Path, archives: Path | None) -> None:
+    """Get each listed book and manual, from `archives` if given."""
     for book in read_listing(assets / "books.tsv"):
         logger.info("fetching %s", book["name"])
         fetch_book(book, assets / "books", archives)
@@ -115,6 +118,7 @@ def _save_courses(books: list[Book], validation: CrossValidation, folder: Path) 
 
 
 def ship(pipeline: Path, ordering: Path) -> None:
+    """Copy the trained weights into the package."""
     nlp = load(pipeline)
     (model.FOLDER / "termhood.npz").write_bytes(component(nlp, ConceptRuler).weights_bytes())
     (model.FOLDER / "classifier-default.npz").write_bytes(component(nlp, RoleClassifier).classifier.to_bytes())

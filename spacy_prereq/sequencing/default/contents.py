@@ -17,6 +17,8 @@ CONCEPT = np.dtype([("unit", "i4"), ("number", "i4"), ("count", "f4"), ("classes
 
 @dataclass(frozen=True)
 class Contents:
+    """All that the default ordering reads of a corpus."""
+
     lengths: np.ndarray  # of shape (units,), in words
     words: np.ndarray  # of `records.WORD`, sorted by unit
     word_unit: np.ndarray  # for each of `words`

@@ -29,6 +29,8 @@ FEWEST_TOPICS = 3  # for them to be placed as units
 
 @dataclass(frozen=True)
 class OrderModel:
+    """The four networks. `Plan` runs them."""
+
     pages: Network  # places pages, through `Springs`
     topics: Network  # places whole topics in the same way
     together: Network  # says whether two pages lie in one topic

@@ -126,6 +126,7 @@ def _read_tables(
 
 
 def standardised(columns: np.ndarray) -> np.ndarray:
+    """Each column in standard deviations from its mean."""
     centred = columns - columns.mean(axis=0)
     return (centred / (centred.std(axis=0) + LEAST_SPREAD)).clip(-MOST_DEVIATIONS, MOST_DEVIATIONS).astype(np.float32)
 

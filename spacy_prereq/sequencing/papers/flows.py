@@ -49,6 +49,7 @@ def totals(relation: Relation, matrix: str) -> tuple[np.ndarray, np.ndarray]:
 
 
 def score(relation: Relation, matrix: str, flow: str) -> np.ndarray:
+    """Each document's flow in that matrix: the higher, the earlier it is read."""
     leaving, entering = totals(relation, matrix)
     return {"leaving": leaving, "entering": -entering, "net": leaving - entering}[flow]
 

@@ -28,6 +28,8 @@ class Ordering(NamedTuple):
 
 
 class Labelled(NamedTuple):
+    """Pairs of pages from one sample, each with the probability that a network should give it."""
+
     family: str
     inputs: np.ndarray  # of shape (pairs, features)
     labels: np.ndarray  # of shape (pairs,)

@@ -19,6 +19,8 @@ _ROLE_OF = ROLES | {role: role for role in ROLES.values()}
 
 
 class Label(NamedTuple):
+    """Whether a page teaches a concept, as a user says."""
+
     page: str  # as typed
     concept: str
     taught: bool

@@ -22,6 +22,8 @@ BOOK = "material"
 
 
 class Labelled(NamedTuple):
+    """A user's pages with their labels."""
+
     units: list[Unit]
     terms: list[Term]  # the user's own, with their aliases
     given: int  # labels
