@@ -42,7 +42,7 @@ class Includer:
         `written` is the name as the author gave it, for a warning.
         """
         rules, cause = self._resource.includes, "it is missing"
-        for path in dict.fromkeys(map(posixpath.normpath, paths)):
+        for tried, path in enumerate(dict.fromkeys(map(posixpath.normpath, paths))):
             try:
                 if path.partition("/")[0] in ("", ".."):
                     raise PermissionError(path)
@@ -55,7 +55,7 @@ class Includer:
                     break
                 text = decode(data, path)
             except PermissionError:
-                cause = "it lies outside the material"
+                cause = cause if tried else "it lies outside the material"  # The later paths are only guesses.
                 continue
             except InputError as error:
                 cause = str(error).removeprefix(f"{path}: ")
