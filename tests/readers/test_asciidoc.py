@@ -95,6 +95,7 @@ def test_a_guide_is_read_with_its_includes_and_attributes():
         ("include::tags.adoc[tags=x;!y]", "b"),
         ("include::tags.adoc[tags=**;!x]", "a d"),
         ("include::tags.adoc[lines=1;8..-1]", "a d"),
+        ("A.\n\n[.notes]\n--\nSay this.\n\nAnd this.\n--\n\n[NOTE.speaker]\nPause.\n\nB.", "A.\n\nB."),
         ("include::partial$note.adoc[]", "A note."),
         ("Title\n=====\n\nText.\n\n  literal\n\n[comment]\nGone.\n\n[stem]\n++++\nx\n++++", "Title\n\nText."),
         (',===\na,"b, c"\n,===', "a\n\nb, c"),

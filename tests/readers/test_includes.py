@@ -76,6 +76,7 @@ def test_included_code_is_code(extension, text):
         ("md", "```\n{% include_relative lever.md %}\n```"),
         ("md", "Write `{{#include lever.md}}` or \\{{#include lever.md}}."),
         ("md", "<!--\n{{#include lever.md}}\n-->"),
+        ("mdx", "import A from './lever.md';\n\n{/*\n<A />\n*/}"),
         ("md", "{% raw %}\n{% include_relative lever.md %}\n{% endraw %}"),
         ("rst", "Write::\n\n   .. include:: lever.rst"),
         ("rst", ".. code-block:: rst\n\n   .. include:: lever.rst\n\n..\n   .. include:: lever.rst"),

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from markup_checks import blocks, kinds, line_of, links, listings, resource, styled
 
@@ -71,6 +73,7 @@ def test_slides_are_read_once_without_their_notes():
     ]
     assert styled(source, Style.COLORED) == ["stack"]
     assert listings(source) == [("code", "push(s, 50 % 7); }")]
+    assert blocks(latex.read(replace(resource("a.tex", SLIDES), notes=True)))[6] == "Tell the joke."
 
 
 @pytest.mark.parametrize(
@@ -78,6 +81,7 @@ def test_slides_are_read_once_without_their_notes():
     [
         (r"Poincar\'e, G\"{o}del, Erd\H os, na\"\i ve, \c{c}a, Gau\ss.", "Poincaré, Gödel, Erdős, naïve, ça, Gauß."),
         (r"50\% of ``it''---or 1--2 \& \$3\ldots", "50% of “it”—or 1–2 & $3…"),
+        (r"\only<1>{One.}\only<2>{Two.} \part[2] Give \SI{5}{\metre}.", "One. Two.\n\nGive 5."),
         ("un%\n  broken \\LaTeX\\ text", "unbroken LaTeX text"),
         (r"\newcommand{\hi}[2][Dear]{#1 #2}\hi{you} and \hi[Oh]{me}", "Dear you and Oh me"),
         (r"\def\pair#1#2{#2 #1}\pair ab \let\old\pair \def\pair{x}\old{c}{d}", "b a d c"),

@@ -32,4 +32,4 @@ def _parse(resource: Resource, includer: Includer) -> SourceBuilder:
         includer.restart()
         attributes.values.pop("leveloffset", None)
     lines = Lines(resource.id, decode(resource.data, resource.id), attributes, includer)
-    return Parser(resource.id, lines, attributes).run()
+    return Parser(resource.id, lines, attributes, resource.notes).run()

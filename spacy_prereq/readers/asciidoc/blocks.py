@@ -29,12 +29,14 @@ _SHORTHAND = re.compile("[.#%]")
 _TAG = re.compile(r"<(script|style)\b.*|<[^<>]*+>", re.DOTALL)
 _CODE_STYLES = {"source", "listing", "literal", "plantuml", "ditaa", "graphviz", "mermaid"}
 _FORMULA_STYLES = {"stem", "latexmath", "asciimath"}
+_NOTE_ROLES = {"notes", "speaker"}  # of asciidoctor-reveal.js
 _TERM_STYLE = int(Style.BOLD | Style.TERM)
 LONGEST_SPECIFIER = 16  # characters
 
 
 class Parser:
-    def __init__(self, id: str, lines: Lines, attributes: Attributes) -> None:
+    def __init__(self, id: str, lines: Lines, attributes: Attributes, notes: bool = False) -> None:
+        self._shows_notes = notes
         self._builder = SourceBuilder(id)
         self._lines, self._attributes = lines, attributes
         self._options: dict[str, str] = {}  # of the next block
@@ -53,7 +55,10 @@ class Parser:
 
     @property
     def _style(self) -> str:
-        return _SHORTHAND.split(self._options.get("1", ""))[0]
+        """That of the next block. A slide's speaker notes count as a comment, unless they were asked for."""
+        style, *roles = _SHORTHAND.split(self._options.get("1", ""))
+        is_note = not _NOTE_ROLES.isdisjoint([*roles, *self._options.get("role", "").split()])
+        return "comment" if is_note and not self._shows_notes else style
 
     def _is_metadata(self, line: Line) -> bool:
         """Takes in a line that says something of the document or of the next block."""

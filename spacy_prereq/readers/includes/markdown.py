@@ -64,7 +64,7 @@ _SNIPPET_FENCE = re.compile(r"-++8<-++")
 _IMPORT = re.compile(r"""import\s++([A-Z]\w*+)\s++from\s++["']([^"']++(?:(?<=\.md)|(?<=\.mdx)))["']""")
 _COMPONENT = re.compile(r"<([A-Z]\w*+)\b[^<>]*+(?<=/)>")
 _PARAMETER = re.compile(r"""(?<!\w)(\w++)=(?:"([^"]*+)"|'([^']*+)')""")
-_HIDING = re.compile(r"<!--(?!\s*+@include)|-->|\{%-?\s*+(?:end)?(?:raw|comment)\s*+-?%\}")
+_HIDING = re.compile(r"<!--(?!\s*+@include)|-->|\{/\*|\*/\}|\{%-?\s*+(?:end)?(?:raw|comment)\s*+-?%\}")
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*+\n(?:[\w#\[].*+\n(?:.*+\n)*?)?\1[ \t]*+(?:\n|\Z)")
 _TITLE = re.compile(r"(?:.*+\n){0,10}?(?:# |title:)")
 _PROSE_ENDINGS = ("", "md", "markdown", "mdx", "qmd", "rmd", "txt", "html", "htm", "inc", "part", "snippet", "rst")
@@ -109,7 +109,7 @@ def _directives(path: str, lines: list[str]) -> Iterator[Directive]:
             yield directive._replace(indent=line[: len(line) - len(line.lstrip())])
         if not fence and ("--" in content or "{%" in content):
             for mark in _HIDING.findall(_outside_code(content)):
-                is_hidden = mark != "-->" and "end" not in mark
+                is_hidden = mark not in ("-->", "*/}") and "end" not in mark
 
 
 def _outside_code(text: str) -> str:

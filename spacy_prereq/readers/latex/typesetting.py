@@ -37,6 +37,7 @@ class Typesetter:
         self._builder = SourceBuilder(id)
         self._reads_notes = notes
         self._expander, self._stream = expander, expander.stream
+        self._shows_notes = notes
         self._state = _State()
         self._outer: list[_State] = []
         self._space = ""  # held back, since a citation takes the space before it away
@@ -143,7 +144,11 @@ class Typesetter:
 
     def _macro(self, name: str) -> None:
         stream = self._stream
-        if name in known.STYLED:
+        if name in known.OVERLAYS:
+            self._add(" ")
+        if name == "note" and self._shows_notes:
+            self._footnotes += [*stream.arguments("{")[0], PARAGRAPH]
+        elif name in known.STYLED:
             style, shape = known.STYLED[name]
             self._within(stream.arguments(shape)[-1], partial(self._restyle, style))
         elif name in known.DECLARATIONS:
@@ -160,7 +165,10 @@ class Typesetter:
             self._heading(self._title, 0)
             self._title = []
         elif (rank := known.heading_rank(name)) is not None:
-            self._heading(self._groups(stream.arguments("{"))[-1 if name != "lecture" else 0], rank)
+            stream.arguments("[")
+            stream.skip_blanks()
+            groups = self._groups([]) or [[]]  # An exam's `\part` has none, and starts a paragraph.
+            self._heading(groups[0 if name == "lecture" else -1], rank)
         elif name in ("\\", "tabularnewline"):
             stream.arguments("[")
             self._break() if self._state.block[0] == "cell" else self._add(" ")

@@ -25,7 +25,7 @@ STYLED = _table(
         "alert structure hl": (Style.COLORED, "{"),
         "textcolor colorbox": (Style.COLORED, "{{"),
         "textrm textsf textup textmd textnormal text mbox fbox underline uline hbox lowercase uppercase MakeUppercase "
-        "MakeLowercase textsuperscript textsubscript only uncover visible action hyperref mode": (0, "{"),
+        "MakeLowercase textsuperscript textsubscript only uncover visible action hyperref ce num": (0, "{"),
         "parbox raisebox scalebox rotatebox hyperlink hypertarget foreignlanguage glslink glsdisp": (0, "{{"),
         "resizebox multicolumn multirow fcolorbox": (0, "{{{"),
     }
@@ -57,7 +57,8 @@ UNSHOWN = _table(
         "addcontentsline definecolor": "{{{",
     }
 )
-FIRST_OF_TWO = {"texorpdfstring", "alt", "replaced"}
+FIRST_OF_TWO = {"texorpdfstring", "alt", "replaced", "SI", "qty"}
+OVERLAYS = {"only", "uncover", "visible", "onslide"}  # They never show together, and so must not make one word.
 FOOTNOTES = {"footnote", "footnotetext", "sidenote"}
 CAPTIONS = {"caption", "subcaption", "framesubtitle", "paragraph", "subparagraph"}
 BREAKS = {"par", "newpage", "clearpage", "cleardoublepage", "bigskip", "medskip", "vfill"}
