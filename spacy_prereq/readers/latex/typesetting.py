@@ -37,7 +37,6 @@ class Typesetter:
         self._builder = SourceBuilder(id)
         self._reads_notes = notes
         self._expander, self._stream = expander, expander.stream
-        self._shows_notes = notes
         self._state = _State()
         self._outer: list[_State] = []
         self._space = ""  # held back, since a citation takes the space before it away
@@ -146,9 +145,7 @@ class Typesetter:
         stream = self._stream
         if name in known.OVERLAYS:
             self._add(" ")
-        if name == "note" and self._shows_notes:
-            self._footnotes += [*stream.arguments("{")[0], PARAGRAPH]
-        elif name in known.STYLED:
+        if name in known.STYLED:
             style, shape = known.STYLED[name]
             self._within(stream.arguments(shape)[-1], partial(self._restyle, style))
         elif name in known.DECLARATIONS:

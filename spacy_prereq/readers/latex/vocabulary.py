@@ -74,7 +74,9 @@ _RANKS |= {"subsubsection": FRAME_RANK, "lecture": 2}
 _OWN_HEADING = re.compile(r"(?!the)[a-z]{1,4}?(part|chapter|section|subsection)")  # as KOMA's and books' own are named
 
 FORMULAS = re.compile(r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|IEEEeqnarray|dmath)\*?")
-PICTURES = re.compile(r".*(?:picture|tikz|axis|forest|tree|tableau|thebibliography|titl\w*page|textblock|notes?page).*")
+PICTURES = re.compile(
+    r"(?:tikz|pgf|ps)?picture|tikzcd|circuitikz|forest|prooftree|\w*tableau|thebibliography|titl\w*page|textblock\*?"
+)
 ALGORITHMS = re.compile(r"algorithmic|algorithm2e|\w*code\w*")
 TABLES = _table({"tabular longtable array tabu supertabular tblr": "{", "tabular* tabularx tabulary": "{{"})
 LAYOUTS = _table(
