@@ -1,32 +1,37 @@
 """Word documents, read as they stand once every tracked change is accepted."""
 
 import re
+from dataclasses import dataclass
 from string import ascii_letters
 from typing import Any
 
 from ..schema import BlockKind, Source
 from .appearance import BOLD, CODE, COLORED, ITALIC, TERM, Span
 from .builder import SourceBuilder
+from .drawingml import DIAGRAM, DrawingText
 from .office import (
     COMPATIBILITY,
+    DELETED,
     MATH,
     RELATION,
     Package,
     Paragraph,
+    W,
     add_paragraphs,
     formula,
     is_colored_hex,
     is_monospaced,
+    is_on,
 )
 from .resource import Resource
 from .xml import Element
 
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 Properties = dict[str, Any]
 
 _VALUE, _RUN, _TEXT, _RUN_PROPERTIES = f"{W}val", f"{W}r", f"{W}t", f"{W}rPr"
+_FIELD_MARK = f"{W}fldChar"
 _TOGGLES = {f"{W}b": "bold", f"{W}i": "italic", f"{W}vanish": "hidden"}
-_LEFT_OUT = {f"{W}{name}" for name in ("del", "moveFrom", "pPr", "sdtPr", "rt")} | {f"{COMPATIBILITY}Fallback"}
+_LEFT_OUT = {*DELETED, f"{W}pPr", f"{W}sdtPr", f"{W}rt", f"{COMPATIBILITY}Fallback"}
 _CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 # The Symbol font draws Greek in the places of Latin letters, and Word may store those at U+F000 and up.
 _GREEK = {
@@ -36,16 +41,20 @@ _GREEK = {
 }
 _NOTES = {f"{W}footnoteReference": "footnote", f"{W}endnoteReference": "endnote"}
 _DRAWINGS = {f"{W}drawing", f"{W}pict", f"{COMPATIBILITY}AlternateContent"}
+_INVISIBLE_SHAPE = re.compile(r"visibility:\s*hidden")  # in VML, the older kind of drawing
+_LISTS_OF_CONTENTS = re.compile(r"(toc|index|contents) ?(\d|heading)|table of figures")
+_HYPERLINK = re.compile(r'\s*+HYPERLINK\s++(\\l\s++)?"([^"]*+)"')
 _TERM_STYLE = re.compile(r"\b(key ?)?terms?\b|glossary|html definition")
+_DEEPEST_FIELD = 20  # as in Word
 _CODE_STYLE = re.compile(r"\bcode\b|verbatim|preformatted")
 
 
 def read(resource: Resource) -> Source:
-    reader = _Reader(Package(resource))
+    package = Package(resource)
+    reader = _Reader(package)
     builder = SourceBuilder(resource.id, "paragraph")
     add_paragraphs(builder, reader.paragraphs)
-    if reader.has_embedded_file:
-        builder.source.warnings.append("it embeds another file, which was not read; open and save it in Word first")
+    builder.source.warnings += dict.fromkeys(package.warnings)
     return builder.build(reader.title)
 
 
@@ -68,6 +77,8 @@ def _properties(element: Element | None) -> Properties:
             found["style"] = value
         elif tag == f"{W}outlineLvl" and value and value.isdecimal():
             found["level"] = (int(value) + 1) % 10  # 9 means body text
+        elif tag == f"{W}framePr":
+            found["drop cap"] = child.get(f"{W}dropCap") in ("drop", "margin")
         elif tag == f"{W}numPr":
             found["item"] = all(number.get(_VALUE) != "0" for number in child.iter(f"{W}numId"))
     return found
@@ -99,6 +110,47 @@ class _Styles:
         return self._resolved[id]
 
 
+@dataclass(slots=True)
+class _Field:
+    instruction: str = ""
+    has_result: bool = False  # its instruction is over
+
+
+class _Fields:
+    """The fields that are open. Each is an instruction, which does not show and may hold others, and then a result."""
+
+    def __init__(self, document: Element) -> None:
+        marks = [mark.get(f"{W}fldCharType") for mark in document.iter(_FIELD_MARK)]
+        self._are_closed = marks.count("begin") == marks.count("end")
+        self.open: list[_Field] = []
+
+    @property
+    def in_instruction(self) -> bool:
+        return not all(field.has_result for field in self.open)
+
+    @property
+    def link(self) -> str:
+        return next(filter(None, (_field_link(field.instruction) for field in self.open)), "")
+
+    def mark(self, kind: str | None) -> None:
+        if kind == "begin":
+            self.open = [*self.open[-_DEEPEST_FIELD:], _Field()]
+        elif self.open and kind == "separate":
+            self.open[-1].has_result = True
+        elif self.open:
+            self.open.pop()
+
+    def end_paragraph(self) -> None:
+        """A field that is never closed must not hide the rest of the document."""
+        if not self._are_closed:
+            self.open = []
+
+
+def _field_link(instruction: str) -> str:
+    link = _HYPERLINK.match(instruction)
+    return "#" * bool(link[1]) + link[2] if link else ""
+
+
 class _Reader:
     def __init__(self, package: Package) -> None:
         document, self._relations = package.main(f"{W}document")
@@ -111,10 +163,12 @@ class _Reader:
         }
         self.paragraphs: list[Paragraph] = []
         self.title = ""
-        self.has_embedded_file = False
+        self._package = package
+        self._fields = _Fields(document)
         self._count = 0
         self._carried: list[Span] = []  # the text of a paragraph whose end mark was deleted
-        self._asides: list[Element] = []  # notes and text boxes, which follow their paragraph
+        self._drop_cap = ""  # which Word keeps as a paragraph of its own
+        self._asides: list[Element] = []  # notes, text boxes and SmartArt, which follow their paragraph
         self._blocks(document, "paragraph")
 
     def _blocks(self, parent: Element, kind: BlockKind, is_aside: bool = False) -> None:
@@ -122,7 +176,9 @@ class _Reader:
             if child.tag == f"{W}p":
                 self._paragraph(child, kind, is_aside)
             elif child.tag == f"{W}altChunk":
-                self.has_embedded_file = True
+                self._package.warnings.append(
+                    "it embeds another file, which was not read; open and save it in Word first"
+                )
             elif child.tag not in _LEFT_OUT and not _is_left_out(child):
                 self._blocks(child, "cell" if child.tag == f"{W}tc" else kind, is_aside)
 
@@ -130,14 +186,21 @@ class _Reader:
         own = _properties(element.find(f"{W}pPr"))
         style = self._styles.get(own.get("style", self._styles.normal))
         settings, name = style | own, style["name"]
-        if re.fullmatch(r"(toc|index|contents) ?(\d|heading)|table of figures", name):
-            return
         paragraph = Paragraph(self._count + (not is_aside), kind, spans=self._carried)
         self._carried = []
         self._inline(element, paragraph, style, "")
-        if any(element.find(f"{W}pPr/{W}rPr/{W}{change}") is not None for change in ("del", "moveFrom")):
+        self._fields.end_paragraph()
+        if _LISTS_OF_CONTENTS.fullmatch(name):
+            return
+        if settings.get("drop cap"):
+            self._drop_cap = paragraph.text.strip()
+            return
+        if any(element.find(f"{W}pPr/{W}rPr/{change}") is not None for change in DELETED):
             self._carried = paragraph.spans
             return
+        if self._drop_cap and paragraph.spans:
+            paragraph.spans[0] = paragraph.spans[0]._replace(text=self._drop_cap + paragraph.spans[0].text)
+            self._drop_cap = ""
         heading = re.fullmatch(r"heading ?([1-9])", name)
         if level := int(heading[1]) if heading else 1 if name == "title" else settings.get("level", 0):
             paragraph.kind, paragraph.level = "heading", level
@@ -153,13 +216,18 @@ class _Reader:
             self.title = self.title or (text if name == "title" else "")
         asides, self._asides = self._asides, []
         for aside in asides:
-            self._blocks(aside, "paragraph", is_aside=True)
+            if aside.tag == f"{DIAGRAM}relIds":
+                self.paragraphs += DrawingText(self._package, self._relations, max(self._count, 1)).smart_art(aside)
+            else:
+                self._blocks(aside, "paragraph", is_aside=True)
 
     def _inline(self, parent: Element, paragraph: Paragraph, style: Properties, link: str) -> None:
         for child in parent:
             tag = child.tag
             if tag == _RUN:
                 self._run(child, paragraph, style, link)
+            elif tag in (f"{MATH}oMath", f"{MATH}oMathPara") and (style.get("hidden") or self._fields.in_instruction):
+                continue
             elif tag == f"{MATH}oMath":
                 paragraph.spans.append(formula(child))
             elif tag == f"{MATH}oMathPara":
@@ -167,26 +235,33 @@ class _Reader:
             elif tag == f"{W}hyperlink":
                 relation = self._relations.get(child.get(f"{RELATION}id", ""))
                 self._inline(child, paragraph, style, relation.target if relation else f"#{child.get(f'{W}anchor')}")
+            elif tag == f"{W}fldSimple":
+                self._inline(child, paragraph, style, _field_link(child.get(f"{W}instr", "")) or link)
             elif tag not in _LEFT_OUT and not _is_left_out(child):
                 self._inline(child, paragraph, style, link)
 
     def _run(self, run: Element, paragraph: Paragraph, style: Properties, link: str) -> None:
         own: Properties = {}
-        text = ""
+        text, asides, fields = "", [], self._fields
         for child in run:
             tag = child.tag
-            if tag == _TEXT:
-                text += child.text or ""
-            elif tag == _RUN_PROPERTIES:
+            if tag == _RUN_PROPERTIES:
                 own = _properties(child)
+            elif tag == _FIELD_MARK:
+                fields.mark(child.get(f"{W}fldCharType"))
+            elif fields.open and fields.in_instruction:
+                fields.open[-1].instruction += (child.text or "") if tag == f"{W}instrText" else ""
+            elif tag == _TEXT:
+                text += child.text or ""
+                link = link or (fields.link if fields.open else "")
             elif tag == f"{W}sym" and child.get(f"{W}font") == "Symbol":
                 text += _GREEK.get(int(child.get(f"{W}char", "0"), 16), " ")
             elif tag in _CHARACTERS:
                 text += _CHARACTERS[tag]
             elif tag in _NOTES and (note := self._notes.pop((_NOTES[tag], child.get(f"{W}id")), None)) is not None:
-                self._asides.append(note)
+                asides.append(note)
             elif tag in _DRAWINGS:
-                self._asides += _text_boxes(child)
+                asides += _text_boxes(child)
         settings = self._styles.defaults | style
         name = ""
         if "style" in own:
@@ -196,7 +271,10 @@ class _Reader:
             settings |= character | switched
             name = character["name"]
         settings |= own
-        if text and not settings.get("hidden"):
+        if settings.get("hidden"):
+            return
+        self._asides += asides
+        if text:
             colored = settings.get("highlighted") or (settings.get("colored") and not link and name != "hyperlink")
             look = BOLD * settings.get("bold", 0) | ITALIC * settings.get("italic", 0) | COLORED * bool(colored)
             look |= CODE * settings.get("code", 0)
@@ -207,9 +285,11 @@ class _Reader:
 
 
 def _is_left_out(element: Element) -> bool:
-    """A deleted row, a table of contents, or a form field that still shows its prompt."""
+    """A deleted row or cell, a table of contents, or a form field that still shows its prompt."""
     if element.tag == f"{W}tr":
         return element.find(f"{W}trPr/{W}del") is not None
+    if element.tag == f"{W}tc":
+        return element.find(f"{W}tcPr/{W}cellDel") is not None
     if element.tag != f"{W}sdt":
         return False
     gallery = element.find(f"{W}sdtPr/{W}docPartObj/{W}docPartGallery")
@@ -218,7 +298,9 @@ def _is_left_out(element: Element) -> bool:
 
 
 def _text_boxes(element: Element) -> list[Element]:
-    """Word stores each twice, the second time as a fallback for older versions."""
-    if element.tag == f"{W}txbxContent":
+    """The text boxes and SmartArt that show. Word stores each twice, the second time as a fallback."""
+    if element.tag in (f"{W}txbxContent", f"{DIAGRAM}relIds"):
         return [element]
+    if any(is_on(child.get("hidden")) for child in element) or _INVISIBLE_SHAPE.search(element.get("style", "")):
+        return []
     return [box for child in element if child.tag not in _LEFT_OUT for box in _text_boxes(child)]

@@ -1,11 +1,14 @@
 """EPUB: the chapters in the order of the spine, with the book's own stylesheets and table of contents."""
 
+import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from functools import cached_property
 from io import BytesIO
 from urllib.parse import unquote
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..schema import Cut, InputError, Source
 from . import limits
@@ -20,7 +23,12 @@ from .targets import resolve
 from .xml import Element, parse_xml
 
 _CHAPTER_TYPES = ("application/xhtml+xml", "text/html")
-_NOT_MATERIAL = {"cover", "copyright-page", "index", "title-page", "toc", "loi", "lot", "colophon"}
+# As EPUB 2's guide, EPUB 3's `epub:type` and, after "doc-", ARIA's roles name them.
+_NOT_MATERIAL = {
+    *("cover", "title-page", "titlepage", "halftitlepage", "copyright-page", "imprint", "colophon"),
+    *("toc", "loi", "lot", "index", "landmarks", "page-list", "pagelist"),
+}
+_NAMES_APPARATUS = re.compile(rf"""(?:epub:type|role)=["'][^"'<>]*?\b(?:{"|".join(sorted(_NOT_MATERIAL))})\b""")
 
 Contents = dict[str, dict[str, Entries]]  # a file's path, to the entries that point at each anchor in it, or at ""
 
@@ -30,16 +38,16 @@ def read(resource: Resource) -> Source:
     book = _Book(resource)
     builder = SourceBuilder(resource.id, "paragraph")
     contents = book.contents()
-    for path in book.spine():
+    for path in book.spine(contents):
         data = book.load(path)
         if data is None:
             builder.source.warnings.append(f"its chapter {path!r} is missing")
             continue
         entries = contents.get(path, {})
         try:
-            markup = expand_empty_tags(decode_markup(data, path))
+            markup = _without_apparatus(expand_empty_tags(decode_markup(data, path)))
             anchors = {anchor: named for anchor, named in entries.items() if anchor}
-            chapter = read_page(markup, Resource(path, data, book.load), anchors=anchors)
+            chapter = read_page(markup, Resource(path, data, book.load, notes=resource.notes), anchors=anchors)
         except NoText:
             continue
         except InputError as error:
@@ -56,6 +64,24 @@ def read(resource: Resource) -> Source:
         chapter.lines = [(block.start, number) for number, block in enumerate(chapter.blocks, before + 1)]
         builder.append(chapter)
     return builder.build(book.package.findtext("{*}metadata//{*}title") or "")
+
+
+def _types(node: LexborNode) -> set[str]:
+    written = f"{node.attrs.get('epub:type') or ''} {node.attrs.get('role') or ''}"
+    return {name.removeprefix("doc-") for name in written.split()}
+
+
+def _without_apparatus(markup: str) -> str:
+    """Without the sections that call themselves a cover, an index or the like."""
+    if not _NAMES_APPARATUS.search(markup):
+        return markup
+    tree = LexborHTMLParser(markup)
+    for node in reversed(tree.css("body, section, div, nav, article")):
+        if _types(node) & _NOT_MATERIAL:
+            if node.tag == "body":
+                return ""
+            node.decompose(recursive=False)
+    return tree.html or ""
 
 
 def _is_apparatus(chapter: Source) -> bool:
@@ -86,15 +112,14 @@ class _Book:
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError) as error:
             raise InputError(f"{self._id}: its part {path!r} cannot be unpacked: {error}") from error
 
-    def spine(self) -> list[str]:
+    def spine(self, contents: Contents) -> list[str]:
         """Without the cover, the table of contents and the index, which name every term and teach none."""
-        guide = self.package.iterfind("{*}guide/{*}reference")
-        left_out = {
-            self._href(entry)
-            for entry in guide
-            if entry.get("type") in _NOT_MATERIAL and "#" not in entry.get("href", "")
-        }
-        left_out.add(self._navigation_path())
+        left_out = {self._navigation_path()}
+        for base, types, target in self._landmarks():
+            file, anchor = resolve(base, target), unquote(target.partition("#")[2])
+            # An anchor may lie in a file that holds a chapter too.
+            if types & _NOT_MATERIAL and (not anchor or contents.get(file or "", {}).keys() == {anchor}):
+                left_out.add(file)
         items = [self._items.get(entry.get("idref")) for entry in self.package.iterfind("{*}spine/{*}itemref")]
         chapters = [self._href(item) for item in items if item is not None and item.get("media-type") in _CHAPTER_TYPES]
         paths = list(dict.fromkeys(path for path in chapters if path and not path.startswith("../")))
@@ -107,9 +132,8 @@ class _Book:
     def contents(self) -> Contents:
         """From EPUB 3's navigation document, or else EPUB 2's NCX."""
         entries = []
-        if (path := self._navigation_path()) and (data := self.load(path)):
-            tree = LexborHTMLParser(expand_empty_tags(decode_markup(data, f"{self._id}/{path}")))
-            menus = [nav for nav in tree.tags("nav") if "toc" in (nav.attributes.get("epub:type") or "toc")]
+        if (path := self._navigation_path()) and self._menus:
+            menus = [nav for nav in self._menus if "toc" in (nav.attributes.get("epub:type") or "toc")]
             for link in menus[0].css("a[href]") if menus else ():
                 level = sum(node.tag == "li" for node in ancestors(link))
                 entries.append((link.attributes.get("href") or "", level, link.text()))
@@ -124,6 +148,21 @@ class _Book:
                 anchor = unquote(target.partition("#")[2])
                 contents.setdefault(file, {}).setdefault(anchor, []).append((max(level, 1), one_line(title)))
         return contents
+
+    @cached_property
+    def _menus(self) -> list[LexborNode]:
+        """The `nav` elements of EPUB 3's navigation document."""
+        if not (path := self._navigation_path()) or not (data := self.load(path)):
+            return []
+        return LexborHTMLParser(expand_empty_tags(decode_markup(data, f"{self._id}/{path}"))).tags("nav")
+
+    def _landmarks(self) -> Iterator[tuple[str, set[str], str]]:
+        """For each, the file that names it, its types and its target."""
+        for entry in self.package.iterfind("{*}guide/{*}reference"):
+            yield self._path, {entry.get("type", "")}, entry.get("href", "")
+        for menu in self._menus:
+            for link in menu.css("a[href]") if "landmarks" in _types(menu) else ():
+                yield self._navigation_path() or "", _types(link), link.attrs.get("href") or ""
 
     def _navigation_path(self) -> str | None:
         return self._path_of("properties", "nav")

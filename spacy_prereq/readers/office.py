@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
@@ -15,9 +16,14 @@ from .resource import Resource
 from .targets import resolve
 from .xml import Element, parse_xml
 
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
+DELETED = (f"{W}del", f"{W}moveFrom")
+_HIDDEN = f"{W}rPr/{W}vanish"
+_LONGEST_HEADING = 100  # characters
+_TITLE_SCALE = 1.5  # times the body's size
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # how both a locked file and a file of the older formats begin
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 _MONOSPACED = re.compile(MONOSPACED, re.IGNORECASE)
@@ -36,6 +42,7 @@ class Package:
         self._zip = zipfile.ZipFile(io.BytesIO(resource.data))
         self._members = {member.filename.lower(): member for member in self._zip.infolist()}
         self._unpacked = 0
+        self.warnings: list[str] = []
 
     def part(self, path: str) -> Element | None:
         member = self._members.get(path.lower())
@@ -83,6 +90,10 @@ class Paragraph:
         return "".join(span.text for span in self.spans)
 
 
+def is_on(value: str | None) -> bool:
+    return value in ("1", "true", "on")
+
+
 def is_monospaced(font: str | None) -> bool:
     return bool(font and _MONOSPACED.search(font))
 
@@ -92,7 +103,16 @@ def is_colored_hex(value: str | None) -> bool:
 
 
 def formula(element: Element) -> Span:
-    return Span("".join(text.text or "" for text in element.iter(f"{MATH}t")), FORMULA, 0)
+    return Span("".join(_shown_math(element)), FORMULA, 0)
+
+
+def _shown_math(element: Element) -> Iterator[str]:
+    """Without what Word hides, or tracks as deleted."""
+    if element.tag == f"{MATH}t":
+        yield element.text or ""
+    elif element.tag not in DELETED and not any(is_on(mark.get(f"{W}val", "1")) for mark in element.iterfind(_HIDDEN)):
+        for child in element:
+            yield from _shown_math(child)
 
 
 def add_paragraphs(builder: SourceBuilder, paragraphs: list[Paragraph]) -> None:
@@ -119,11 +139,12 @@ def add_paragraphs(builder: SourceBuilder, paragraphs: list[Paragraph]) -> None:
             # Many people make a heading by enlarging a line, and never use the styles.
             if (
                 paragraph.kind == "paragraph"
-                and 0 < len(text) < 100
+                and 0 < len(text) < _LONGEST_HEADING
                 and text[-1] != "."
                 and shared_style(paragraph) & BIG
             ):
-                paragraph.kind, paragraph.level = "heading", 1 if paragraph.spans[0].size >= 1.5 * body.size else 2
+                is_title = paragraph.spans[0].size >= _TITLE_SCALE * body.size
+                paragraph.kind, paragraph.level = "heading", 1 if is_title else 2
             builder.line = paragraph.line
             builder.block(paragraph.kind, paragraph.level)
             added = heading_style(paragraph.level) if paragraph.level else 0

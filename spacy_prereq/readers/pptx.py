@@ -1,113 +1,123 @@
 """PowerPoint decks: each slide that is shown, title first. Speaker notes are read only on request."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from ..schema import BlockKind, InputError, Source
-from .appearance import BOLD, CODE, COLORED, ITALIC, Span
+from .appearance import Span
 from .builder import SourceBuilder
-from .office import (
-    COMPATIBILITY,
-    MATH,
-    RELATION,
-    Package,
-    Paragraph,
-    Relation,
-    add_paragraphs,
-    formula,
-    is_colored_hex,
-    is_monospaced,
-)
+from .drawingml import DIAGRAM, A, DrawingText
+from .office import COMPATIBILITY, RELATION, Package, Paragraph, Relation, add_paragraphs, is_on
 from .resource import Resource
 from .xml import Element
+from .xy_cut import Box, reading_order
 
 P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
-A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 _TITLE_LEVELS = {"ctrTitle": 1, "title": 2}
 _FURNITURE = {"sldNum", "dt", "ftr", "hdr", "sldImg"}
+_SHAPES = (f"{P}sp", f"{P}grpSp", f"{P}graphicFrame")
+
+Frame = tuple[tuple[float, float], tuple[float, float]]  # a shape's corner and its size
+Placeholders = dict[str, Frame]  # of a layout and its master, by index and by type
 
 
 def read(resource: Resource) -> Source:
     package = Package(resource)
     presentation, parts = package.main(f"{P}presentation")
+    size = presentation.find(f"{P}sldSz")
+    extent = None if size is None else (float(size.get("cx", "inf")), float(size.get("cy", "inf")))
+
+    @cache
+    def inherited(path: str) -> Placeholders:
+        layout, master = package.part(path), package.related(package.relations(path), "slideMaster")
+        return _placeholders(layout, _placeholders(master, {}))
+
     paragraphs: list[Paragraph] = []
     for number, listed in enumerate(presentation.iterfind(f"{P}sldIdLst/{P}sldId"), 1):
         path = parts.get(listed.get(f"{RELATION}id", ""), Relation("", "")).target
         slide = package.part(path)
         if slide is None:
             raise InputError(f"{resource.id}: it is damaged; slide {number} is missing")
-        if slide.get("show") in ("0", "false"):
+        if not is_on(slide.get("show", "1")):
             continue
         relations = package.relations(path)
-        reader = _Slide(package, relations, number)
-        paragraphs += sorted(reader.shapes(slide, "item"), key=lambda paragraph: not paragraph.level)
+        layout = next((item.target for item in relations.values() if item.kind == "slideLayout"), "")
+        moves = slide.find(f"{P}timing//{P}animMotion") is not None  # a shape may then come in from outside
+        reader = _Slide(DrawingText(package, relations, number), inherited(layout) if layout else {}, "item")
+        shown = reader.group(slide.find(f"{P}cSld/{P}spTree"), None if moves else extent)
+        paragraphs += sorted(shown, key=lambda paragraph: not paragraph.level)
         if resource.notes and (notes := package.related(relations, "notesSlide")) is not None:
-            paragraphs += _Slide(package, {}, number).shapes(notes, "paragraph")
+            reader = _Slide(DrawingText(package, {}, number), {}, "paragraph")
+            paragraphs += reader.group(notes.find(f"{P}cSld/{P}spTree"))
     builder = SourceBuilder(resource.id, "slide")
     add_paragraphs(builder, paragraphs)
+    builder.source.warnings += dict.fromkeys(package.warnings)
     return builder.build()
 
 
+def _placeholders(layout: Element | None, inherited: Placeholders) -> Placeholders:
+    found = dict(inherited)
+    for shape in layout.iter(f"{P}sp") if layout is not None else ():
+        if (placeholder := _placeholder(shape)) is not None and (frame := _frame(shape, inherited)):
+            found[placeholder.get("type", "body")] = found[placeholder.get("idx", "0")] = frame
+    return found
+
+
+def _placeholder(shape: Element) -> Element | None:
+    return shape.find(f"*/{P}nvPr/{P}ph")
+
+
+def _frame(shape: Element, placeholders: Placeholders) -> Frame | None:
+    """Where it stands in its group. A placeholder that was never moved stands where the layout has it."""
+    transform = next(shape.iterfind(f"*/{A}xfrm"), None) if shape.tag != f"{P}graphicFrame" else shape.find(f"{P}xfrm")
+    corner, size = (None if transform is None else transform.find(f"{A}{tag}") for tag in ("off", "ext"))
+    if corner is not None and size is not None:
+        left, top, width, height = map(float, (corner.get("x"), corner.get("y"), size.get("cx"), size.get("cy")))
+        return (left, top), (width, height)
+    if (placeholder := _placeholder(shape)) is None:
+        return None
+    return placeholders.get(placeholder.get("idx", "0")) or placeholders.get(placeholder.get("type", "body"))
+
+
+def _shapes(group: Element) -> Iterator[Element]:
+    for child in group:
+        if child.tag == f"{COMPATIBILITY}AlternateContent":
+            yield from (shape for choice in child[:1] for shape in _shapes(choice))
+        elif child.tag in _SHAPES and not any(is_on(name.get("hidden")) for name in child.iterfind(f"*/{P}cNvPr")):
+            yield child
+
+
 class _Slide:
-    def __init__(self, package: Package, relations: dict[str, Relation], number: int) -> None:
-        self._package, self._relations, self._number = package, relations, number
+    def __init__(self, text: DrawingText, placeholders: Placeholders, body_kind: BlockKind) -> None:
+        self._text, self._placeholders, self._body_kind = text, placeholders, body_kind
 
-    def shapes(self, parent: Element, body_kind: BlockKind) -> Iterator[Paragraph]:
-        for child in parent:
-            if child.tag == f"{P}sp":
-                yield from self._shape(child, body_kind)
-            elif child.tag == f"{A}tc":
-                if not (child.get("hMerge") or child.get("vMerge")):
-                    yield from self._paragraphs(child, "cell")
-            elif child.get(f"{RELATION}dm") in self._relations:  # SmartArt keeps its words in a part of its own
-                if (diagram := self._package.part(self._relations[child.get(f"{RELATION}dm")].target)) is not None:
-                    yield from self._paragraphs(diagram, "item")
-            elif child.tag not in (f"{COMPATIBILITY}Fallback", f"{P}timing", f"{P}pic", f"{P}extLst"):
-                yield from self.shapes(child, body_kind)
-
-    def _shape(self, shape: Element, body_kind: BlockKind) -> Iterator[Paragraph]:
-        placeholder = shape.find(f"{P}nvSpPr/{P}nvPr/{P}ph")
-        role = placeholder.get("type", "body") if placeholder is not None else ""
-        if role in _FURNITURE or shape.find(f"{P}nvSpPr/{P}cNvPr[@hidden='1']") is not None:
-            return
-        if role in _TITLE_LEVELS:
-            lines = self._paragraphs(shape, "heading")
-            spans = [span for line in lines for span in (*line.spans, Span(" ", 0, 0))]
-            yield Paragraph(self._number, "heading", _TITLE_LEVELS[role], spans)
-        else:
-            yield from self._paragraphs(shape, body_kind if role == "body" else "paragraph")
-
-    def _paragraphs(self, parent: Element, kind: BlockKind) -> Iterator[Paragraph]:
-        for element in parent.iter(f"{A}p"):
-            paragraph = Paragraph(self._number, kind)
-            inherited = element.find(f"{A}pPr/{A}defRPr")
-            for child in element:
-                if child.tag == f"{A}r" or (child.tag == f"{A}fld" and child.get("type") != "slidenum"):
-                    paragraph.spans.append(self._span(child, inherited))
-                elif child.tag == f"{A}br":
-                    paragraph.spans.append(Span("\n", 0, 0))
-                elif (math := child.find(f".//{MATH}oMath")) is not None:
-                    paragraph.spans.append(formula(math))
-            if kind == "item" and element.find(f"{A}pPr/{A}buNone") is not None:
-                paragraph.kind = "paragraph"
-            if paragraph.spans:
-                yield paragraph
-
-    def _span(self, run: Element, inherited: Element | None) -> Span:
-        """Sizes are left out: most come from the layout, and shrink to fit the slide."""
-        flags: dict[int, bool] = {}
-        link = ""
-        for properties in (inherited, run.find(f"{A}rPr")):
-            if properties is None:
+    def group(self, group: Element | None, extent: tuple[float, float] | None = None) -> list[Paragraph]:
+        """Its shapes as they stand, and not as they were drawn, without those that lie outside the slide's `extent`."""
+        unplaced, boxes = [], []
+        for shape in _shapes(group) if group is not None else ():
+            if not (paragraphs := list(self._shape(shape))):
                 continue
-            for style, name in ((BOLD, "b"), (ITALIC, "i")):
-                if value := properties.get(name):
-                    flags[style] = value in ("1", "true")
-            for child in properties:
-                if child.tag in (f"{A}solidFill", f"{A}highlight"):
-                    colors = (color.get("val", "") for color in child)
-                    flags[COLORED] = any(color.startswith("accent") or is_colored_hex(color) for color in colors)
-                elif child.tag == f"{A}latin":
-                    flags[CODE] = is_monospaced(child.get("typeface"))
-                elif child.tag == f"{A}hlinkClick" and (relation := self._relations.get(child.get(f"{RELATION}id"))):
-                    link, flags[COLORED] = relation.target, False
-        return Span(run.findtext(f"{A}t") or "", sum(style for style, is_on in flags.items() if is_on), 0, link)
+            if paragraphs[0].level or (frame := _frame(shape, self._placeholders)) is None:
+                unplaced += paragraphs
+            elif extent is None or all(-size <= at < most for at, size, most in zip(*frame, extent, strict=True)):
+                boxes.append(Box(*frame, sum(len(paragraph.text) for paragraph in paragraphs), paragraphs))
+        return unplaced + [paragraph for box in reading_order(boxes) for paragraph in box.content]
+
+    def _shape(self, shape: Element) -> Iterator[Paragraph]:
+        text = self._text
+        placeholder = _placeholder(shape)
+        role = placeholder.get("type", "body") if placeholder is not None else ""
+        if shape.tag == f"{P}grpSp":
+            yield from self.group(shape)
+        elif shape.tag == f"{P}graphicFrame":
+            for cell in shape.iter(f"{A}tc"):
+                if not (is_on(cell.get("hMerge")) or is_on(cell.get("vMerge"))):
+                    yield from text.paragraphs(cell, "cell")
+            for reference in shape.iter(f"{DIAGRAM}relIds"):
+                yield from text.smart_art(reference)
+        elif role in _TITLE_LEVELS:
+            if lines := list(text.paragraphs(shape, "heading")):
+                spans = [span for line in lines for span in (*line.spans, Span(" ", 0, 0))]
+                yield Paragraph(lines[0].line, "heading", _TITLE_LEVELS[role], spans)
+        elif role not in _FURNITURE:
+            yield from text.paragraphs(shape, self._body_kind if role == "body" else "paragraph")

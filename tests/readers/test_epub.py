@@ -97,3 +97,19 @@ def test_chapters_that_share_a_file_are_cut_at_their_anchors(tmp_path):
         "Mass": ["It is matter.", "Mass", "It pulls."],
     }
     assert (parts[2].id, line_of(parts[2], "It drifts")) == ("a.epub#3", 2)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"text/nav.xhtml": NAV + '<nav epub:type="landmarks"><a epub:type="cover" href="cover.xhtml">Cover</a></nav>'},
+        {"text/cover.xhtml": '<body epub:type="frontmatter cover"><p>By a teacher.</p></body>'},
+        {
+            "text/cover.xhtml": "",
+            "text/m.xhtml": '<p>It fades.</p><section role="doc-index"><p>teacher, 1</p></section>',
+        },
+    ],
+)
+def test_epub_3_says_which_parts_are_its_cover_and_index(changes):
+    source = epub.read(resource("stars.epub", book(**{"text/cover.xhtml": "<p>By a teacher.</p>"} | changes)))
+    assert blocks(source) == ["Light", "A nova.", "It fades.", "Mass", "It pulls."]
