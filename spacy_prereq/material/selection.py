@@ -32,6 +32,7 @@ _CODE_AND_DATA = frozenset(
 _MEDIA = ("image/", "audio/", "video/", "font/")
 _SENTENCE = re.compile(rb"(?:(?<![^ \n])[A-Za-z][a-z]*+[,.;]?\s){8}")
 _COMMENT = re.compile(rb"^[ \t]*+(?:[#;%!]|//|/?\*|--).*", re.MULTILINE)
+SAMPLE_BYTES = 4_000
 PROSE_SHARE = 0.3  # of a file's start that lies in runs of eight plain words; code and data have next to none
 
 _TOOL_FOLDERS = frozenset(
@@ -100,7 +101,7 @@ def unread_document(name: str, head: Head) -> str | None:
         return f".{kind} files are not read; save it as {_UNSUPPORTED[kind]}"
     if kind in _CODE_AND_DATA or mimetypes.types_map.get(f".{kind}", "").startswith(_MEDIA):
         return None
-    start = head(name)[:4_000]
+    start = head(name)[:SAMPLE_BYTES]
     if kind in _AMBIGUOUS and start.startswith(_OFFICE_FILE):
         return f".{kind} files are not read; save it as PDF"
     if (

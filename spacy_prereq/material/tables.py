@@ -14,6 +14,10 @@ from ..schema import InputError, Term
 Row = list[str]
 HEADER_ROWS = 20  # how far down a header is looked for
 MOST_COLUMNS = 100
+TITLE_ROWS = 3  # that may stand above the heading of a single column
+LONGEST_NAME = 3  # words; a longer cell is taken for a definition
+LABEL_SHARE = 2 / 3  # of a column of labels, at most, that are distinct
+SAMPLE_CHARACTERS = 20_000  # from which the delimiter is chosen
 
 _NAME_HEADING = re.compile(
     r"(key ?|glossary |preferred |technical |vocabulary )?(terms?|concepts?)( names?)?"
@@ -56,7 +60,7 @@ def is_alias_heading(cell: str) -> bool:
 
 def looks_like_name(text: str) -> bool:
     words = text.lower().split()
-    return 0 < len(words) <= 3 and any(map(str.isalpha, text)) and words[0] not in ("a", "an", "the")
+    return 0 < len(words) <= LONGEST_NAME and any(map(str.isalpha, text)) and words[0] not in ("a", "an", "the")
 
 
 def delimited_rows(text: str) -> list[Row]:
@@ -65,7 +69,7 @@ def delimited_rows(text: str) -> list[Row]:
         return _rows(text[stated.end() :], stated[1])
 
     def agreement(delimiter: str) -> int:
-        rows = [row for row in _rows(text[:20_000], delimiter) if row]
+        rows = [row for row in _rows(text[:SAMPLE_CHARACTERS], delimiter) if row]
         split = [row for row in rows if len(row) > 1]
         headed = any(is_name_heading(cell) for row in split[:HEADER_ROWS] for cell in row)
         return len(split) + headed * len(rows) if headed or 2 * len(split) > len(rows) else 0
@@ -173,7 +177,9 @@ def _header(rows: list[Row]) -> tuple[int, int] | None:
                 columns += [place for place, cell in enumerate(row) if cell and not is_alias_heading(cell)]
             if columns and (after_gap or count == 1 or all(_filled(above) < _filled(row) for _, above in top[:count])):
                 return index, columns[0]
-        elif columns and (count == 0 or (count < 4 and widest == 1 and (after_gap or _stands_out(rows, index)))):
+        elif columns and (
+            count == 0 or (count <= TITLE_ROWS and widest == 1 and (after_gap or _stands_out(rows, index)))
+        ):
             found = index, columns[0]
     return found
 
@@ -216,7 +222,7 @@ def _groups(rows: list[Row]) -> tuple[int, list[int]] | None:
 
 def _are_labels(cells: list[str]) -> bool:
     """Whether they sort the rows into a few kinds, or tick them."""
-    return 3 * len(set(cells)) <= 2 * len(cells) or all(GROUP.fullmatch(cell) or cell in "xXyY" for cell in cells)
+    return len(set(cells)) <= LABEL_SHARE * len(cells) or all(GROUP.fullmatch(cell) or cell in "xXyY" for cell in cells)
 
 
 def _name_columns(rows: list[Row]) -> Iterator[int]:

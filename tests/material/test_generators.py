@@ -129,7 +129,7 @@ SITES = {
             "z.md": page(title="Basics", nav_order=1),
             "x/y.md": page(title="Setup", parent="Basics", nav_order=2),
             "a/c.md": page(title="C", parent="Setup", grand_parent="Basics"),
-            "b.md": page(title="More", nav_order=10, child_nav_order="reversed"),
+            "b.md": page(nav_order=10, child_nav_order="reversed") + "\n\n# More",
             "w.md": page(title="Setup", parent="More", nav_order=2),
             "v.md": page(title="V", parent="More", nav_order=1),
             "a.md": page(title="About"),
@@ -199,6 +199,7 @@ def test_docs_keep_their_sites_order(tmp_path, nlp):
         {"mkdocs.yml": "plugins: [awesome-pages, literate-nav]"},
         {"config.yaml": "port: [", "conf.py": "print 'old'"},
         {"docs/d.md": page(weight=70)},
+        {"one/index.md": page(sidebar_position=1), "two/index.md": page(sidebar_position=1)},
         {"docs/SUMMARY.md": f"# Summary\n\n{TEXT} See [c](c.md) and [a](a.md).\n\n{TEXT}"},
     ],
 )

@@ -6,16 +6,16 @@ from itertools import groupby
 from ...schema import Chain
 from ..contents import from_places
 from ..entries import Material
-from .claims import Claims
-from .links import link_paths
-from .menus import Menu, find_menus, largest_first
-from .numbering import numbered_names, numbered_titles, positions
-from .pages import Files, Page
+from .claims import Claims, largest_first
+from .heuristics.links import link_paths
+from .heuristics.menus import Menu, find_menus
+from .heuristics.numbering import numbered_names, numbered_titles, positions
+from .pages import Files, Navigable
 
 PARTS = "place in the file"
 
 
-def declared_chains(material: Material | None, pages: Sequence[Page]) -> list[Chain]:
+def declared_chains(material: Material | None, pages: Sequence[Navigable]) -> list[Chain]:
     """One chain for each source that declares an order. No page is in two.
 
     Where a declaration leaves pages level, as a numbered folder does its files, they keep their order in `pages`.

@@ -9,7 +9,6 @@ from ..globs import matches, natural_key
 from .site import MARKDOWN, Site, is_on, join, mapping, relative, stem, strings
 
 _REST = re.compile(r"\.\.\.(?:\s*\|\s*flat)?(?:\s*\|\s*(?:(regex|glob)=)?(.*))?")
-_HEADING = re.compile(r"^# +(.+)", re.MULTILINE)
 _SORTING = ("order", "order_by", "sort_type")
 
 
@@ -75,9 +74,5 @@ class _Nav:
         return sorted(paths, key=lambda path: posixpath.basename(path) not in ("index.md", "README.md"))
 
     def _title(self, path: str) -> str:
-        if self._site.is_folder(path):
-            stated = self._settings(path).get("title")
-        else:
-            heading = _HEADING.search(self._site.page_text(path))
-            stated = self._site.fields(path).get("title") or (heading and heading[1])
+        stated = self._settings(path).get("title") if self._site.is_folder(path) else self._site.title(path)
         return stated or re.sub("[-_]", " ", stem(path)).capitalize()

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+Run = tuple[int, ...]  # files in order
 Ranking = Sequence[Sequence[int]]  # groups of files; each group comes before the next
 
 
@@ -15,8 +16,10 @@ class Claims:
     def __init__(self, files: int) -> None:
         self._files = files
         self._nodes = files  # beyond the files are gates, each between two groups, which keep the edges linear
-        self._edges = np.empty((0, 3), np.int64)  # before, after, and 1 if the two should be adjacent
-        self._sources = np.arange(files)
+        self._edges = np.empty(
+            (0, 3), np.int64
+        )  # a row for each edge: before, after, and 1 if the two should be adjacent
+        self._sources = np.arange(files)  # for each file, its connected component
         self._history: list[tuple[str, np.ndarray]] = []
 
     def add_paths(self, evidence: str, paths: Iterable[Sequence[int]], adjacent: bool = False) -> None:
@@ -92,3 +95,16 @@ class Claims:
         for node in reversed(list(walk(starts[:], waiting[:]))):
             ahead[node] = max((ahead[-after] + 1 - adjacent for adjacent, after in following[node]), default=0)
         return walk(sorted(starts, key=lambda node: (ahead[node], -node)), waiting)
+
+
+def largest_first(paths: Iterable[Run]) -> tuple[list[Run], list[Run]]:
+    """The largest paths that share no page, and then the others, which yield to them."""
+    first, others = [], []
+    placed: set[int] = set()
+    for path in sorted(paths, key=len, reverse=True):
+        if placed.isdisjoint(path):
+            first.append(path)
+            placed.update(path)
+        else:
+            others.append(path)
+    return first, others

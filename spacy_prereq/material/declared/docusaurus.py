@@ -74,6 +74,8 @@ class _Docs:
         return "/".join([*map(_without_prefix, folders), name])
 
     def _page(self, id: Any) -> list[str]:
+        if not isinstance(id, str):
+            return []
         if self._by_id is None:
             pages = list(self._site.below(self._folder, MARKDOWN))
             # With `numberPrefixParser: false`, an id keeps its prefixes.

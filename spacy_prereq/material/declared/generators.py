@@ -3,13 +3,10 @@
 import os
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from itertools import product
 from pathlib import Path
-from types import ModuleType
 from typing import NamedTuple
 
 from ...readers.markdown.front_matter import split_front_matter
@@ -27,7 +24,6 @@ from . import (
     hugging_face,
     hugo,
     jupyter_book,
-    just_the_docs,
     mdbook,
     mkdocs,
     myst,
@@ -35,6 +31,7 @@ from . import (
     sphinx,
     vitepress,
 )
+from .positioned import positioned_sites
 from .site import BadSettings, Site
 
 FRONT_MATTER = "front matter"
@@ -99,7 +96,6 @@ def find_declarations(
     """
     found = Declarations([], [], [])
     listed: set[str] = set()
-    fronted = [page for page in pages if site.fields(page)]
     for generator, (where, path, top) in _places(site, settings, above):
         try:
             if generator.drafts:
@@ -117,15 +113,13 @@ def find_declarations(
         for page in sphinx.Project(site, "").roots(loose):
             found.contents.append(Contents(page, tuple(sphinx.page_order(site, page)), _TOCTREE))
             listed.update(found.contents[-1].pages)
-    for folder, read in _by_front_matter(site, fronted, settings):
-        try:
-            paths = tuple(read())
-        except Exception as error:
-            found.faults.append(_fault(folder or ".", error))
-            continue
-        if len(paths) > 1 and listed.isdisjoint(paths):
-            found.contents.append(Contents(folder, paths, FRONT_MATTER))
-            listed.update(paths)
+    try:
+        for folder, ordered in positioned_sites(site, pages, settings):
+            if len(paths := tuple(ordered)) > 1 and listed.isdisjoint(paths):
+                found.contents.append(Contents(folder, paths, FRONT_MATTER))
+                listed.update(paths)
+    except BadSettings as error:
+        found.faults.append(_fault("", error))
     return found
 
 
@@ -160,40 +154,3 @@ def _from_root(paths: Iterable[str], top: Path | None, root: str) -> tuple[str, 
         return tuple(paths)
     prefix, base = Path(root).as_posix().rstrip("/") + "/", top.as_posix().rstrip("/")
     return tuple(whole[len(prefix) :] for path in paths if (whole := f"{base}/{path}").startswith(prefix))
-
-
-def _by_front_matter(
-    site: Site, pages: list[str], settings: Iterable[str]
-) -> Iterator[tuple[str, Callable[[], Iterable[str]]]]:
-    """These generators are known by their fields. Each folder that may be a site, and a function for its order."""
-    jekyll_sites = defaultdict(list)
-    if any("nav_order" in site.fields(page) for page in pages):
-        for page in pages:
-            homes = (folder for folder in _folders_of(page) if site.first(folder, ["_config.yml"]))
-            jekyll_sites[next(homes, "")].append(page)
-    for folder, members in jekyll_sites.items():
-        yield folder, partial(just_the_docs.folder_order, site, folder, members)
-    categories = [path for path in settings if posixpath.basename(path) in docusaurus.CATEGORY_FILES]
-    for module, field, files in ((docusaurus, "sidebar_position", categories), (hugo, "weight", [])):
-        signs = [*files, *(page for page in pages if field in site.fields(page))]
-        folders = {folder for path in signs for folder in _folders_of(path)}
-        taken: set[str] = set()
-        for folder in sorted(folders):
-            if taken.isdisjoint(_folders_of(folder) if folder else ()):
-                yield folder, partial(_positioned, module, site, folder, taken)
-
-
-def _positioned(module: ModuleType, site: Site, folder: str, taken: set[str]) -> list[str]:
-    """A few positions in a pile of other pages do not make it a site, to be read alphabetically."""
-    positions = module.stated_positions(site, folder)
-    stated = len(positions) - positions.count(None)
-    if not stated or (2 * stated < len(positions) and not module.is_marked(site, folder)):
-        return []
-    taken.add(folder)
-    return module.folder_order(site, folder)
-
-
-def _folders_of(path: str) -> Iterator[str]:
-    """From the nearest to the root."""
-    while path:
-        yield (path := posixpath.dirname(path))

@@ -35,9 +35,13 @@ def stated_positions(site: Site, folder: str) -> list[float | None]:
 
 
 def folder_order(site: Site, folder: str) -> list[str]:
-    """The folder is taken for the site's home, unless it has a weight, as a section does."""
+    """The folder is taken for the site's home, unless it has a weight, as a section does.
+
+    It may be a pile, in which a page with no front matter and no section is from some other source.
+    """
     own = _index(site, folder, "_index")
-    return list(_section(site, folder, is_home=not (own and "weight" in site.fields(own))))
+    pages = _section(site, folder, is_home=not (own and "weight" in site.fields(own)))
+    return [page for page in pages if site.fields(page) or _index(site, posixpath.dirname(page), "_index")]
 
 
 def _section(site: Site, folder: str, is_home: bool = False) -> Iterator[str]:

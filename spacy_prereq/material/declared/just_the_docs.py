@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...readers.markdown.front_matter import Fields, number
-from .site import Site, is_on, join, mapping, relative
-from .sphinx import depth_first
+from .site import Site, depth_first, is_on, join, mapping, relative
 
 
 def folder_order(site: Site, folder: str, pages: list[str]) -> Iterator[str]:
@@ -19,9 +18,11 @@ def folder_order(site: Site, folder: str, pages: list[str]) -> Iterator[str]:
     collections = [f"_{name}" for name in mapping(mapping(settings.get("just_the_docs")).get("collections"))]
     groups: dict[str, dict[str, Fields]] = {name: {} for name in ("", *collections)}
     for page, each in fields.items():
-        if each.get("title") and not is_on(each, "nav_exclude"):
+        is_placed = "nav_order" in each or "parent" in each  # GitHub Pages then takes a title from the heading.
+        title = site.title(page) if is_placed else each.get("title")
+        if title and not is_on(each, "nav_exclude"):
             name = next((step for step in relative(page, folder).split("/") if step in groups), "")
-            groups[name][page] = each
+            groups[name][page] = each | {"title": title}
     for group in groups.values():
         yield from _tree(group, settings.get("nav_sort") == "case_insensitive")
 

@@ -12,12 +12,16 @@ from ...schema import Navigation
 from ..contents import Listing
 from ..storage import extension
 
+MOST_COPIES = 2  # of one page, saved under different names
+LONGEST_TAIL = 10  # folders of an address that are matched with those on disk
 _PART = re.compile(r"(.+)#(\d+)")
 _EXTENSION = re.compile(r"\.(x?html?|php|aspx?|mht(ml)?|mdx?|markdown|[qr]md|rst|txt|ipynb|cnxml)$", re.IGNORECASE)
 _INDEX = re.compile(r"(^|/)(_?index|readme)$", re.IGNORECASE)
 
 
-class Page(Protocol):
+class Navigable(Protocol):
+    """A source or a record."""
+
     @property
     def id(self) -> str: ...
     @property
@@ -54,7 +58,7 @@ def _address_key(address: str) -> str:
 class Files:
     """Files are numbered in the order of their pages. The parts of a split file count as one file."""
 
-    def __init__(self, pages: Sequence[Page]) -> None:
+    def __init__(self, pages: Sequence[Navigable]) -> None:
         self.ids: list[str] = []
         self.titles: list[str] = []
         self.navigation: list[Navigation] = []
@@ -94,7 +98,7 @@ class Files:
                 claimed.setdefault(_address_key(address), []).append(id)
             except ValueError:
                 del self._addresses[id]
-        return {key: self._by_id[ids[0]] for key, ids in claimed.items() if len(ids) <= 2}
+        return {key: self._by_id[ids[0]] for key, ids in claimed.items() if len(ids) <= MOST_COPIES}
 
     def numbers(self, ids: Iterable[str]) -> tuple[int, ...]:
         """Those of the files that are present."""
@@ -142,7 +146,7 @@ class Files:
 
     def _by_tail(self, folder: str, path: str) -> int | None:
         """A site is saved from some point down, so the longest tail of the path is tried in each folder above."""
-        steps, above = path.strip("/").split("/")[-10:], folder.split("/") if folder else []
+        steps, above = path.strip("/").split("/")[-LONGEST_TAIL:], folder.split("/") if folder else []
         for start in range(len(steps) if path else 0):
             for depth in range(len(above), -1, -1):
                 if (file := self._by_key.get("/".join(above[:depth] + steps[start:]))) is not None:

@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -12,12 +13,13 @@ import yaml
 
 from ...readers import limits
 from ...readers.decoding import decode
-from ...readers.markdown.front_matter import Fields, read_fields
+from ...readers.markdown.front_matter import Fields, read_fields, split_front_matter
 from ...schema import InputError
 from ..storage import Item, Store, extension
 
 MARKDOWN = (".md", ".markdown", ".mdx")
 MOST_VALUES = 2_000_000  # in one file of settings, with aliases and variables spelt out
+_HEADING = re.compile(r"^# (.+)", re.MULTILINE)
 _NOTEBOOK_HEAD = 4_000  # characters, within which a first cell's front matter opens
 
 
@@ -128,6 +130,12 @@ class Site:
             self._fields[path] = read_fields(text)
         return self._fields[path]
 
+    def title(self, path: str) -> str:
+        """A Markdown page's, from its front matter or else its first heading."""
+        if title := self.fields(path).get("title"):
+            return title
+        return heading[1].strip() if (heading := _HEADING.search(split_front_matter(self.page_text(path))[1])) else ""
+
     def has_toctree(self, path: str) -> bool:
         """Whether a page may have one, as was seen when its front matter was looked for."""
         self.fields(path)
@@ -168,6 +176,16 @@ def strings(value: Any) -> Iterator[str]:
 
 def is_on(settings: Mapping[str, Any], name: str) -> bool:
     return str(settings.get(name)).lower() in ("true", "yes", "on")
+
+
+def depth_first(roots: list[str], children: Callable[[str], Iterable[str]]) -> Iterator[str]:
+    """A page that is listed twice stands where it is first met."""
+    seen, pending = set(), roots[::-1]
+    while pending:
+        if (page := pending.pop()) not in seen:
+            seen.add(page)
+            yield page
+            pending += reversed(list(children(page)))
 
 
 def within_bounds(settings: Any) -> Any:

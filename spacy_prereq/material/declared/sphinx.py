@@ -4,13 +4,13 @@ import ast
 import posixpath
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import product
 from typing import Any
 
 from ..globs import is_glob, matches
-from .site import Site, join, listed, prose_cells, relative
+from .site import Site, depth_first, join, listed, prose_cells, relative
 from .toctrees import Toctree, find_toctrees
 
 SUFFIXES = (".rst", ".md", ".ipynb", ".Rmd", ".txt", ".rest")
@@ -35,16 +35,6 @@ def order(site: Site, path: str) -> Iterator[str]:
 def page_order(site: Site, root: str) -> Iterator[str]:
     """From a page that is taken for the root document, since no conf.py leads to it."""
     return depth_first([root], Project(site, posixpath.dirname(root)).children)
-
-
-def depth_first(roots: list[str], children: Callable[[str], Iterable[str]]) -> Iterator[str]:
-    """A page that is listed twice stands where it is first met."""
-    seen, pending = set(), roots[::-1]
-    while pending:
-        if (page := pending.pop()) not in seen:
-            seen.add(page)
-            yield page
-            pending += reversed(list(children(page)))
 
 
 class Project:

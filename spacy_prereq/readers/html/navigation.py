@@ -26,7 +26,15 @@ _SAVED_FROM = re.compile(r"(?:saved from url=\(\d+\)|\n url: )(https?://\S+)")
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _YEAR = re.compile(r"20\d\d|19\d\d")
 _DATE = re.compile(rf"\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{4}}|{_MONTH} (?:\d\d?(?:st|nd|rd|th)?,? )?\d{{4}}")
-_LONGEST_PAGER = 200
+_LONGEST_PAGER = 200  # characters
+_LONGEST_PAGER_PROSE = 40  # characters outside its links
+_PAGER_DEPTH = 4  # elements between a pager and its link
+_LONGEST_LABEL = 24  # characters of a "Next chapter:" before a link
+_LONGEST_PAGER_LIST = 10  # links; a longer list with a "Next" in it is a menu all the same
+_MENU_SHARE = 0.6  # of a menu's text that is in links
+_LINK_LIST_SHARE = 0.9  # the same, for a list that is left out of the prose
+_FEWEST_LINKS = 3  # in such a list
+_HEADING_START = 40  # characters
 
 
 class Signposts(NamedTuple):
@@ -91,7 +99,7 @@ def _direction(link: LexborNode, attributes: dict[str, str | None], label: str) 
     if before and before.tag in ("-text", "b", "strong", "span"):
         if before.is_empty_text_node and before.prev:
             before = before.prev
-        ending = before.text()[-24:].rstrip()
+        ending = before.text()[-_LONGEST_LABEL:].rstrip()
         if ending.endswith(":") and (match := _LABEL.search(ending)) and match.end() == len(ending):
             return match[1][:4].lower()
     return None
@@ -100,13 +108,13 @@ def _direction(link: LexborNode, attributes: dict[str, str | None], label: str) 
 def _pager(link: LexborNode) -> LexborNode | None:
     """The widest element around the link that is no more than a pager; None if the link is part of a sentence."""
     pager = link
-    for node in islice(ancestors(link), 4):
+    for node in islice(ancestors(link), _PAGER_DEPTH):
         text = node.text(strip=True) if node.tag not in ("body", "main") and is_small(node) else None
         if text is None or len(text) > _LONGEST_PAGER or node.css_first("h1, h2, h3, pre"):
             break
         for inner in node.css("a"):
             text = text.replace(inner.text(strip=True), "", 1)
-        if len(text) > 40 or _SENTENCE_END.search(text):
+        if len(text) > _LONGEST_PAGER_PROSE or _SENTENCE_END.search(text):
             break
         pager = node
     in_sentence = pager is link and link.parent is not None and link.parent.tag in ("p", "li", "dd", "code")
@@ -131,11 +139,9 @@ class _Menus:
             targets = [
                 target for target, _, is_pager in links if not is_pager and (target == "#" or _leaves_page(target))
             ]
-            if not targets or (len(links) < 10 and any(is_pager for _, _, is_pager in links)):
+            if not targets or (len(links) < _LONGEST_PAGER_LIST and any(is_pager for _, _, is_pager in links)):
                 continue
-            if sum(length for _, length, _ in links) >= 0.6 * text_length(holder) and not _is_unordered(
-                holder, len(targets)
-            ):
+            if _linked_length(links) >= _MENU_SHARE * text_length(holder) and not _is_unordered(holder, len(targets)):
                 parent = holder.parent if holder.tag in _LISTS else None
                 menus.setdefault((parent or holder).mem_id, []).extend(targets)
         distinct = dict.fromkeys(tuple(dict.fromkeys(targets)) for targets in menus.values())
@@ -143,8 +149,12 @@ class _Menus:
 
     def link_lists(self) -> list[LexborNode]:
         """The lists that hold next to nothing but links, whether or not they declare an order."""
-        lists = ((holder, links) for holder, links in self._links.values() if holder.tag in _LISTS and len(links) > 2)
-        return [holder for holder, links in lists if sum(length for _, length, _ in links) >= 0.9 * text_length(holder)]
+        lists = (
+            (holder, links)
+            for holder, links in self._links.values()
+            if holder.tag in _LISTS and len(links) >= _FEWEST_LINKS
+        )
+        return [holder for holder, links in lists if _linked_length(links) >= _LINK_LIST_SHARE * text_length(holder)]
 
     def _holder(self, node: LexborNode | None) -> LexborNode | None:
         unknown = []
@@ -161,6 +171,10 @@ class _Menus:
         return holder
 
 
+def _linked_length(links: list[tuple[str, int, bool]]) -> int:
+    return sum(length for _, length, _ in links)
+
+
 def _is_unordered(holder: LexborNode, entries: int) -> bool:
     """Whether it is a trail, a list by date, or a list of suggestions."""
     text = holder.text()
@@ -173,4 +187,4 @@ def _is_unordered(holder: LexborNode, entries: int) -> bool:
     before = holder.prev
     while before is not None and not before.is_element_node:
         before = before.prev
-    return before is not None and bool(_UNORDERED_HEADING.match(before.text()[:40]))
+    return before is not None and bool(_UNORDERED_HEADING.match(before.text()[:_HEADING_START]))

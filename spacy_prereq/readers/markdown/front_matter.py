@@ -11,6 +11,9 @@ import yaml
 from ...schema import Source, Style
 from ..builder import SourceBuilder, heading_style, one_line
 
+LONGEST_TITLE = 400  # characters
+OPENING_BLOCKS = 4  # among which a page's own heading stands
+
 _FENCED = re.compile(
     r"\s*+(?:<!--(?!\s*+spacy-prereq)[^<>]*+(?<=--)>\s*+)?"  # a licence may stand above it
     r"(---|\+\+\+)[ \t]*+\n((?:.*+\n)*?)(?:\1|\.\.\.)[ \t]*+(?:\n|\Z)"
@@ -117,7 +120,7 @@ def _front_matter(written: str, text: str) -> FrontMatter:
     positions = (position for name in _POSITIONS if (position := number(fields, name)) is not None)
     key = title and (_TITLE_KEY if title.re is _TITLE else _NAME).search(text)
     return FrontMatter(
-        one_line(_scalar(title[1].strip()[:400])) if title else "",
+        one_line(_scalar(title[1].strip()[:LONGEST_TITLE])) if title else "",
         next(positions, None),
         text.count("\n", 0, key.start()) + 1 if key else 1,
     )
@@ -140,7 +143,7 @@ def has_heading(source: Source, title: str) -> bool:
     """Whether the text below the front matter opens with a first-level heading, or with the title again."""
     shown = _CODE.sub(r"\1", title)
     repeats_it = source.blocks[0].level and source.text[: source.blocks[0].end].lower() == shown.lower()
-    return bool(repeats_it) or any(block.level == 1 for block in source.blocks[:4])
+    return bool(repeats_it) or any(block.level == 1 for block in source.blocks[:OPENING_BLOCKS])
 
 
 def _scalar(written: str) -> str:

@@ -8,12 +8,15 @@ from functools import partial
 from itertools import groupby, pairwise
 from typing import NamedTuple, TypeVar
 
-from .claims import Ranking
+from ..claims import Ranking
+from ..pages import Files, home, is_file_name, is_index
 from .numbers import Number, after_code, is_count, name_number, title_number
-from .pages import Files, home, is_file_name, is_index
 
 Member = TypeVar("Member")
 FIRST_CODE = 100  # Courses are numbered from here, and lessons seldom reach it.
+CLASH_SHARE = 0.05  # of the numbers that may repeat within one source
+CLASHES_LEFT = 0.5  # the most of the clashes that may remain, for a split into sources to be believed
+FEWEST_NAMESAKES = 3  # files whose names start with one word, for it to tell a source
 _YEAR_OR_MONTH = re.compile(r"(^|/)(19|20)\d\d(/\d\d)?$")  # as in a blog's archive
 
 
@@ -157,7 +160,7 @@ class _Series:
 
     def _separated(self, members: list[Numbered]) -> list[list[Numbered]]:
         clashes = self._clashes(members)
-        if clashes < max(2, 0.05 * len(members)):
+        if clashes < max(2, CLASH_SHARE * len(members)):
             return [members]
         most = 1 + max(2, *Counter(member.number.value for member in members).values())
         words = Counter(_first_word(member) for member in members)
@@ -165,13 +168,13 @@ class _Series:
             lambda member: member.number.prefix,
             lambda member: posixpath.splitext(member.path)[1],
             lambda member: bool(self._files.navigation[member.files[0]].menus),
-            lambda member: _first_word(member) if words[_first_word(member)] >= 3 else "",
+            lambda member: _first_word(member) if words[_first_word(member)] >= FEWEST_NAMESAKES else "",
             lambda member: self._sources[member.files[0]],
             lambda member: len(member.number.value),
         ]
         options = [groups for sign in signs if 1 < len(groups := _grouped(members, sign)) <= most]
         left = [sum(map(self._clashes, groups)) for groups in options]
-        if not options or min(left) > 0.5 * clashes:
+        if not options or min(left) > CLASHES_LEFT * clashes:
             return [members]
         return [source for group in options[left.index(min(left))] for source in self._separated(group)]
 

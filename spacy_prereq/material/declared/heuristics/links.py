@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
+from ..pages import Files, is_index
 from .menus import is_alphabetical, is_dated
-from .pages import Files, is_index
 
 Node = int | str  # a file, or the name of a missing page
 LONGEST_CHANCE_ALPHABET = 7

@@ -6,6 +6,12 @@ from math import gcd
 from statistics import median
 from typing import NamedTuple
 
+LARGEST_COUNT = 999  # Beyond it are years and ids.
+LATEST_START = 20  # of a count whose first pages are missing, within its hundred
+WIDEST_GAP = 3  # between the numbers of a count that starts later, on average
+STEPS = (5, 10, 100)  # by which people count, to leave room
+FEWEST_NUMBERS = 3  # that are a count with no other sign
+_LETTER_OFFSET = 1000  # puts `2a` before `2.1`
 _LABELS = {
     "": "chapter chap ch section sect sec §",
     "lesson": "lesson",
@@ -51,7 +57,9 @@ class Number(NamedTuple):
 def _value(text: str) -> tuple[int, ...]:
     if text in _SPELLED:
         return (_SPELLED[text],)
-    return tuple(int(piece) if piece.isdecimal() else ord(piece) - 1000 for piece in re.findall(r"\d+|[a-z]", text))
+    return tuple(
+        int(piece) if piece.isdecimal() else ord(piece) - _LETTER_OFFSET for piece in re.findall(r"\d+|[a-z]", text)
+    )
 
 
 def _labelled(text: str) -> Number | None:
@@ -60,7 +68,7 @@ def _labelled(text: str) -> Number | None:
         return None
     value = tuple(piece for match in found for piece in _value(match[2] or match[3]))
     series, prefix = _SERIES[found[0][1]], text[: found[0].start()]
-    if value[0] >= 1000:
+    if value[0] > LARGEST_COUNT:
         return None
     return Number(f"{prefix}{series}" if series == "part" else series, value, prefix, labelled=True)
 
@@ -106,12 +114,13 @@ def is_count(numbers: Sequence[Number], siblings: int) -> bool:
         return True
     firsts = sorted({number.value[0] for number in numbers})
     usual = 2 * len(numbers) >= siblings
-    if 2 * sum(number.marked for number in numbers) >= len(numbers) and firsts[-1] < 1000:
-        if usual and (firsts[0] % 100 <= 20 or firsts[-1] - firsts[0] < 3 * len(firsts)):
+    if 2 * sum(number.marked for number in numbers) >= len(numbers) and firsts[-1] <= LARGEST_COUNT:
+        if usual and (firsts[0] % 100 <= LATEST_START or firsts[-1] - firsts[0] < WIDEST_GAP * len(firsts)):
             return True
         if len(firsts) == 1:  # the sections of one chapter
             return True
-    step = gcd(*firsts) if gcd(*firsts) in (5, 10, 100) else 1
+    step = gcd(*firsts) if gcd(*firsts) in STEPS else 1
     dense = median(firsts) / step <= 2 * len(firsts)
     from_one = firsts[0] <= 1 and firsts[1:2] <= [2]
-    return dense and (from_one or (len(firsts) >= 3 and usual)) and (usual or len(numbers) >= 3 or numbers[0].marked)
+    starts_well = from_one or (len(firsts) >= FEWEST_NUMBERS and usual)
+    return dense and starts_well and (usual or len(numbers) >= FEWEST_NUMBERS or numbers[0].marked)

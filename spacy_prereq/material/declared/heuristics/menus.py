@@ -1,14 +1,23 @@
 """Tables of contents and sidebars, told apart from indexes, archives and lists of related pages."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from .pages import Files, home, is_index
+from ..pages import Files, home, is_index
 
 Menu = tuple[int, ...]
+DATED_SHARE = 0.8  # of the entries of an archive
+FEWEST_INITIALS = 3  # in a list that is alphabetical by more than chance
+LONG_LIST = 20  # entries, beyond which an index often has a few out of place
+RISING_SHARE, LONG_RISING_SHARE = 0.9, 0.8  # of the neighbouring titles in an alphabetical list
+SIDEBAR_PAGES = 3  # that show one menu
+SIDEBAR_SHARE = 0.75  # of a menu's pages that show it, each with itself unlinked
+FEWEST_ENTRIES = 3  # of a list in a lesson that is a table of contents
+LISTED_SHARE = 1 / 3  # of their folders' pages that its entries are
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"(?<!\d)(19|20)\d\d([-/_.](0\d|1[0-2])([-/_.][0-3]\d)?|(0\d|1[0-2])[0-3]\d)(?!\d)"
@@ -20,20 +29,21 @@ _CONTENTS_NAME = re.compile(r"(^|/)(toc|contents|table.of.contents|syllabus)\.\w
 
 def is_dated(files: Files, members: Sequence[int]) -> bool:
     """Whether these are posts of different dates, and not lessons in a folder named for its term."""
-    if not any(_DATE.search(f"{files.titles[file]} {files.ids[file]}") for file in members[: len(members) // 5 + 1]):
+    enough = members[: math.ceil((1 - DATED_SHARE) * len(members)) + 1]  # An archive has a date among these.
+    if not any(_DATE.search(f"{files.titles[file]} {files.ids[file]}") for file in enough):
         return False
     dates = [list(_DATE.finditer(f"{files.titles[file]} {files.ids[file]}")) for file in members]
-    if sum(map(bool, dates)) < 0.8 * len(members):
+    if sum(map(bool, dates)) < DATED_SHARE * len(members):
         return False
     return len({tuple(date[0] for date in found) for found in dates if found}) > 1
 
 
 def is_alphabetical(files: Files, members: Sequence[int]) -> bool:
     titles = [re.sub(r"^\W+", "", files.titles[file].casefold()) for file in members]
-    if len({title[:1] for title in titles if title[:1].isalpha()}) < 3:
+    if len({title[:1] for title in titles if title[:1].isalpha()}) < FEWEST_INITIALS:
         return False
     rising = sum(before <= after for before, after in pairwise(titles))
-    return rising >= (0.8 if len(titles) > 20 else 0.9) * (len(titles) - 1)
+    return rising >= (LONG_RISING_SHARE if len(titles) > LONG_LIST else RISING_SHARE) * (len(titles) - 1)
 
 
 class Menus(NamedTuple):
@@ -57,7 +67,8 @@ def find_menus(files: Files) -> Menus:
     own: dict[int, Menu] = {}
     listing: set[int] = set()
     for file, menu in shown:
-        is_shared = file in menu or counts[menu] > 2 or circles[frozenset((file, *menu))] > max(1, 0.75 * len(menu))
+        is_circle = circles[frozenset((file, *menu))] > max(1, SIDEBAR_SHARE * len(menu))
+        is_shared = file in menu or counts[menu] >= SIDEBAR_PAGES or is_circle
         if not is_shared:
             listing.add(file)
         if menu in unordered and not files.ids[file].endswith(".rst"):  # a toctree is the order, whatever it spells
@@ -74,19 +85,6 @@ def find_menus(files: Files) -> Menus:
             menus.tables[file] = menu
         elif 2 * sum(entry in listing for entry in menu) < len(menu):  # if they have lists too, all are related pages
             siblings = sum(sizes[folder] for folder in {home(files.ids[entry]) for entry in menu})
-            if len(menu) >= max(3, siblings / 3):
+            if len(menu) >= max(FEWEST_ENTRIES, LISTED_SHARE * siblings):
                 menus.lists[file] = menu
     return menus
-
-
-def largest_first(menus: Iterable[Menu]) -> tuple[list[Menu], list[Menu]]:
-    """The largest menus that share no page, and then the others, which yield to them."""
-    first, others = [], []
-    placed: set[int] = set()
-    for menu in sorted(menus, key=len, reverse=True):
-        if placed.isdisjoint(menu):
-            first.append(menu)
-            placed.update(menu)
-        else:
-            others.append(menu)
-    return first, others
