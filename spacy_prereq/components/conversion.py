@@ -20,7 +20,7 @@ from ..sequencing.selection import standing
 from ..text.folding import DEFAULT_LANGUAGE, Matching
 from ..text.tokens import Tokens, tabulate
 from .merging import with_current_keys
-from .spans import mentions_from_spans, rows_of
+from .spans import MADE_BY, is_unchanged, mentions_from_spans, rows_of, snapshot
 
 _STORED = ("concept", "termhood", "keys", "names", "abbreviations", "required")  # fields of Mentions, as they are
 
@@ -105,12 +105,11 @@ def follow_spans(doc: Doc, key: str | None) -> None:
     if key is None or (key not in doc.spans and not written):
         return
     group = doc.spans.get(key, SpanGroup(doc))
-    if written == group.to_bytes():  # This makes no Spans, which would fail once the Doc's tokens are merged.
+    if written and is_unchanged(group, written):
         return
     matching = matching_of(doc)
     tokens, earlier = mentions_of(doc) if stored else (read_tokens(doc, matching), None)
-    shown = SpanGroup(doc).from_bytes(written) if written else SpanGroup(doc)
-    put_mentions(doc, tokens, mentions_from_spans(group, tokens, matching, earlier, shown), matching)
+    put_mentions(doc, tokens, mentions_from_spans(group, tokens, matching, earlier, written), matching)
     _note_spans(doc, key, group)
 
 
@@ -122,15 +121,14 @@ def put_spans(doc: Doc, key: str, mentions: np.ndarray, names: Mapping[int, str]
     labels = {concept: doc.vocab.strings.add(name) for concept, name in names.items()}
     stretches = zip(starts.tolist(), stops.tolist(), mentions["concept"].tolist(), strict=True)
     spans = [Span(doc, start, stop, labels[concept]) for start, stop, concept in stretches]
-    # The attribute tells our empty group from one that a user has emptied.
-    doc.spans[key] = SpanGroup(doc, name=key, spans=spans, attrs={"made_by": "spacy-prereq"})
+    doc.spans[key] = SpanGroup(doc, name=key, spans=spans, attrs={MADE_BY: "spacy-prereq"})
     _note_spans(doc, key, doc.spans[key])
 
 
 def _note_spans(doc: Doc, key: str, group: SpanGroup) -> None:
     """Record that the stored mentions agree with this group."""
     stored = annotations.get(doc, annotations.MENTIONS)
-    stored["spans"] = {**stored.get("spans", {}), key: group.to_bytes()}
+    stored["spans"] = {**stored.get("spans", {}), key: snapshot(group)}
 
 
 def put_page(doc: Doc, page: Page) -> None:

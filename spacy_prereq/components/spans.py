@@ -1,6 +1,6 @@
 """Mentions from a span group that a user, or another component, has filled or changed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from spacy.tokens import Span, SpanGroup
@@ -12,12 +12,25 @@ from ..text.folding import Matching, key_of
 from ..text.tokens import Tokens
 
 GIVEN_TERMHOOD = 2.0  # the log odds of a term for a span that our ruler did not propose, as for a plain one that it did
+MADE_BY = "made_by"  # an attribute of our groups, which tells an empty one from one that a user has emptied
 KINDS = ("", "concept", "term", "keyword")  # labels that say what a span is, and not which concept
 
 
 def _stretches(spans: Iterable[Span]) -> np.ndarray:
     """Of shape (spans, 3): the first character, the end, and the label's hash."""
     return np.array([(span.start_char, span.end_char, span.label) for span in spans], np.uint64).reshape(-1, 3)
+
+
+def snapshot(group: SpanGroup) -> dict:
+    """Plain data from which `is_unchanged` tells. `SpanGroup.to_bytes` would cost as much as classifying a sentence."""
+    return {"stretches": _stretches(group), "tokens": len(group.doc), "ours": MADE_BY in group.attrs}
+
+
+def is_unchanged(group: SpanGroup, noted: Mapping) -> bool:
+    """Merging tokens shifts a group's spans, so after that only their number is compared."""
+    if len(group) != len(noted["stretches"]) or (MADE_BY in group.attrs) != noted["ours"]:
+        return False
+    return len(group.doc) != noted["tokens"] or np.array_equal(_stretches(group), noted["stretches"])
 
 
 def rows_of(tokens: Tokens, start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -31,13 +44,14 @@ def name_from_text(span: Span) -> str:
 
 
 def mentions_from_spans(
-    group: SpanGroup, tokens: Tokens, matching: Matching, earlier: Mentions | None, shown: SpanGroup
+    group: SpanGroup, tokens: Tokens, matching: Matching, earlier: Mentions | None, noted: Mapping | None
 ) -> Mentions:
-    """`earlier` is what our ruler found, if it ran, and `shown` the group as our components left it.
+    """`earlier` is what our ruler found, if it ran, and `noted` the `snapshot` of the group as we left it.
 
     Its other candidates stay in the running if spans were only added. If any was removed, the group is all there is.
     """
-    spans, stretches, ours = list(group), _stretches(group), _stretches(shown)
+    spans, stretches = list(group), _stretches(group)
+    ours = noted["stretches"] if noted else _stretches(())
     names = _names(spans, set(ours[:, 2].tolist()), matching)
     keys = np.array([key_of(name, matching) for name in names], np.uint64)
     name_of = dict(zip(keys[::-1].tolist(), names[::-1], strict=True))
