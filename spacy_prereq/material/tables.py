@@ -10,57 +10,26 @@ from itertools import dropwhile, islice, pairwise
 
 from ..readers import limits
 from ..schema import InputError, Term
+from .cells import (
+    GROUP,
+    LIST_HEADING,
+    NO_NAME,
+    NOTES_HEADING,
+    TICK,
+    TOTAL,
+    check_alias,
+    is_alias_heading,
+    is_name_heading,
+    looks_like_name,
+    plain_heading,
+)
 
 Row = list[str]
 HEADER_ROWS = 20  # how far down a header is looked for
 MOST_COLUMNS = 100
 TITLE_ROWS = 3  # that may stand above the heading of a single column
-LONGEST_NAME = 3  # words; a longer cell is taken for a definition
 LABEL_SHARE = 2 / 3  # of a column of labels, at most, that are distinct
 SAMPLE_CHARACTERS = 20_000  # from which the delimiter is chosen
-
-_NAME_HEADING = re.compile(
-    r"(key ?|glossary |preferred |technical |vocabulary )?(terms?|concepts?)( names?)?"
-    r"|key ?words?|vocab(ulary)?( words?)?|glossary|column ?1"
-)
-_TOTAL = re.compile(r"(grand |sub-?)?totals?( (terms|concepts|words))?:?( \(?\d+( \w+)?\)?)?", re.IGNORECASE)
-_COUNT = r"(\d+(\.\d+|[a-z]|\s?[-–&]\s?\d+)?|[ _][ivx]{1,4}|[ _](one|two|three|four|five|six|seven|eight|nine|ten))"
-GROUP = re.compile(  # heads some terms
-    r"((key )?(terms|concepts|words|vocabulary) (for|of|from|in) )?"
-    r"(unit|week|wk|chapter|ch|lesson|module|lecture|session|topic|section|part|day|term|semester|block|year|grade)"
-    rf"\.?[ _#]?{_COUNT}(\s*[-–—:.(].*|( key)? (terms|concepts|words|vocab(ulary)?))?",
-    re.IGNORECASE,
-)
-_PERIOD = re.compile(
-    r"(mon|tues|wednes|thurs|fri)day|autumn|fall|winter|spring|summer|(unit|week|module|topic|part|list|set) [a-h]"
-    r"|january|february|march|april|may|june|july|august|september|october|november|december",
-    re.IGNORECASE,
-)
-_NO_NAME = re.compile(rf"#(N/A|[A-Z/0]+[!?])|{GROUP.pattern}", re.IGNORECASE)  # or a spreadsheet's error value
-_WEAK_NAME_HEADING = re.compile(r"names?|words?|phrases?|labels?|entry|topics?|titles?|front")
-_ALIAS_HEADING = re.compile(
-    r"(alias(es)?|synonyms?|abbreviations?|acronyms?|variants?|aka|also (known as|called)"
-    r"|(other|alt|alternat(iv)?e) ?(names?|terms?|labels?|spellings?))( ?\d+)?"
-)
-
-
-def _heading(cell: str) -> str:
-    return " ".join(re.sub(r"\(.*\)|[_:*#\ufeff]", " ", cell.lower()).split())
-
-
-def is_name_heading(cell: str, alone: bool = False) -> bool:
-    """`alone` is for a cell with no others beside it, where "name" or "word" could well be a concept."""
-    heading = _heading(cell)
-    return bool(_NAME_HEADING.fullmatch(heading) or (not alone and _WEAK_NAME_HEADING.fullmatch(heading)))
-
-
-def is_alias_heading(cell: str) -> bool:
-    return bool(_ALIAS_HEADING.fullmatch(_heading(cell)))
-
-
-def looks_like_name(text: str) -> bool:
-    words = text.lower().split()
-    return 0 < len(words) <= LONGEST_NAME and any(map(str.isalpha, text)) and words[0] not in ("a", "an", "the")
 
 
 def delimited_rows(text: str) -> list[Row]:
@@ -123,7 +92,7 @@ def table_terms(rows: list[Row]) -> Iterator[Term]:
         header, body = rows[index], rows[index + 1 :]
         others = [place for place, cell in enumerate(header) if is_alias_heading(cell)]
         body = [row for row in body if row != header]
-        twins = [place for place, cell in enumerate(header) if _heading(cell) == _heading(header[column])]
+        twins = [place for place, cell in enumerate(header) if plain_heading(cell) == plain_heading(header[column])]
         if len(twins) > 1:  # lists side by side, each with its own columns of aliases
             for start, end in pairwise([*twins, MOST_COLUMNS]):
                 yield from table_terms([row[start:end] for row in (header, *body)])
@@ -140,7 +109,7 @@ def table_terms(rows: list[Row]) -> Iterator[Term]:
             return
         column, others = _columns(body, names)
     for number, row in enumerate(body):
-        if column < len(row) and not _NO_NAME.fullmatch(row[column]) and not _is_total(body, number, column):
+        if column < len(row) and not NO_NAME.fullmatch(row[column]) and not _is_total(body, number, column):
             if "\n" in row[column] and row[column].count("\n") > 2:
                 raise InputError(f"a quotation mark before {row[column].split()[0]!r} is never closed")
             cells = (row[place] for place in others if place < len(row))
@@ -151,7 +120,7 @@ def table_terms(rows: list[Row]) -> Iterator[Term]:
 def _is_total(rows: list[Row], number: int, column: int) -> bool:
     """A row that sums up those above it, unlike the concept "total" with its definition."""
     row = rows[number]
-    if not number or not _TOTAL.fullmatch(row[column]):
+    if not number or not TOTAL.fullmatch(row[column]):
         return False
     if any(any(map(str.isalpha, cell)) and not cell[0].isdigit() for cell in row[column + 1 :]):
         return False
@@ -208,21 +177,26 @@ def _worded(rows: list[Row]) -> dict[int, list[str]]:
 
 
 def _groups(rows: list[Row]) -> tuple[int, list[int]] | None:
-    """The row of headings such as `Week 1, Week 2`, and the columns that have one and list concepts."""
+    """The row of headings such as `Week 1, Week 2, Review`, and the columns below it that list concepts."""
     for index, row in enumerate(rows[:HEADER_ROWS]):
-        if any(is_name_heading(cell, alone=True) and not GROUP.fullmatch(cell) for cell in row) and _filled(row) > 1:
+        named = [cell for cell in row if is_name_heading(cell, alone=True) and not GROUP.fullmatch(cell)]
+        headed = [place for place, cell in enumerate(row) if GROUP.fullmatch(cell) or LIST_HEADING.fullmatch(cell)]
+        if named and _filled(row) > 1:
             return None
-        headed = [place for place, cell in enumerate(row) if GROUP.fullmatch(cell) or _PERIOD.fullmatch(cell)]
         if len(headed) > 1:
             worded = _worded(rows[index + 1 :])
-            lists = [place for place in headed if place in worded and not _are_labels(worded[place])]
-            return (index, lists) if lists else None
+            lists = [place for place in headed if place in worded and not all(map(TICK.fullmatch, worded[place]))]
+            others = [place for place, cell in enumerate(row) if cell and place not in headed and place in worded]
+            others = [place for place in others if not NOTES_HEADING.fullmatch(plain_heading(row[place]))]
+            more = [place for place in others if not is_alias_heading(row[place]) and _are_names(worded[place])]
+            return (index, lists + [place for place in more if place > lists[0]]) if lists else None
     return None
 
 
-def _are_labels(cells: list[str]) -> bool:
-    """Whether they sort the rows into a few kinds, or tick them."""
-    return len(set(cells)) <= LABEL_SHARE * len(cells) or all(GROUP.fullmatch(cell) or cell in "xXyY" for cell in cells)
+def _are_names(cells: list[str]) -> bool:
+    """As against definitions, or labels that sort the rows into a few kinds."""
+    are_labels = len(set(cells)) <= LABEL_SHARE * len(cells)
+    return not are_labels and 2 * sum(map(looks_like_name, cells)) > len(cells)
 
 
 def _name_columns(rows: list[Row]) -> Iterator[int]:
@@ -230,7 +204,7 @@ def _name_columns(rows: list[Row]) -> Iterator[int]:
     is_first = True
     for place, cells in _worded(rows).items():
         if not all(map(GROUP.fullmatch, cells)):
-            if is_first or (not _are_labels(cells) and 2 * sum(map(looks_like_name, cells)) > len(cells)):
+            if is_first or _are_names(cells):
                 yield place
             is_first = False
 
@@ -250,19 +224,3 @@ def _columns(rows: list[Row], names: list[int]) -> tuple[int, list[int]]:
         for cell in (row[place] for place in others if place < len(row)):
             check_alias(row[first], cell)
     return first, others
-
-
-def check_alias(name: str, cell: str) -> None:
-    """Refuses a cell beside a concept, under no heading, unless one of the two spells the initials of the other."""
-    if cell and not any(_abbreviates(*pair) for pair in ((cell, name), (name, cell))):
-        raise InputError(
-            f"{cell!r} stands beside {name!r}, and may be an alias, another concept or a note; "
-            "add a row that heads each column with `term`, `aliases` or `notes`"
-        )
-
-
-def _abbreviates(short: str, long: str) -> bool:
-    """Its capitals stand in the long form in order, with the first at its start: DNA for deoxyribonucleic acid."""
-    capitals, letters = [sign.lower() for sign in short if sign.isupper()], iter(long.lower())
-    is_short = " " not in short and 2 <= len(capitals) <= len(long) / 2
-    return is_short and long.lower().startswith(short[0].lower()) and all(sign in letters for sign in capitals)

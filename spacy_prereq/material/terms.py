@@ -12,18 +12,10 @@ from ..readers import limits
 from ..readers.builder import one_line
 from ..readers.decoding import decode
 from ..schema import InputError, Term
+from .cells import GROUP, check_alias, is_alias_heading, is_name_heading, looks_like_name
 from .entries import input_error
 from .storage import extension
-from .tables import (
-    GROUP,
-    check_alias,
-    delimited_rows,
-    is_alias_heading,
-    is_name_heading,
-    looks_like_name,
-    sheet_terms,
-    table_terms,
-)
+from .tables import delimited_rows, sheet_terms, table_terms
 
 _BULLET = re.compile(r"\s*(?:[-*+•◦▪–]|\d+[.)])\s+(?:\[[ xX]\]\s+)?")
 _TABLE_RULE = re.compile(r"\|?[ :]*---+[ :]*\|[-:| ]*")

@@ -77,6 +77,8 @@ BY_WEEK = {
     "titled.csv": "Physics;;\n;;\nUnit 1: Motion;Unit II;Wk3 terms\nvelocity;force;energy\nspeed;;\n",
     "defined.csv": "Topic A,Meaning,Topic B,Meaning\nvelocity,a rate,force,a push\nspeed,how fast,energy,work\n",
     "blocks.csv": "Term 1,Term 2\nvelocity,force\n,\nTerm 3,Term 4\nspeed,energy\n",
+    "again.csv": "Week 1,Week 2,Review\nvelocity,force,energy\nforce,force,\nvelocity,speed,\n",
+    "numbered.csv": "Lesson,Concept 1,Concept 2\nMotion,velocity,speed\nPushes,force,energy\n",
     "rows.csv": "Week 1,velocity,speed\nWeek 2,force,energy\n",
     "labelled.csv": "Week 1,velocity\nWeek 1,speed\nWeek 2,force\nWeek 3,energy\n",
     "ticked.csv": "Topic,Week 1,Week 2\nvelocity,x,\nspeed,x,x\nforce,,x\nenergy,,x\n",
