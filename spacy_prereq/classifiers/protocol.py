@@ -54,6 +54,7 @@ class Classifier(Protocol):
 
     def __init__(self) -> None:
         """Takes any settings as keywords, each with a default, and only stores them."""
+        return
 
     def fit(self, corpus: Corpus) -> None:
         """Learn from the corpus's labelled pages."""
