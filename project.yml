@@ -2,23 +2,34 @@ title: "spacy-prereq"
 description: "Trains the shipped model from its sources, and reruns the two papers' experiments."
 
 vars:
-  archives: ""  # a folder of NAME.tar.xz books and .deb manuals, in place of downloads
+  archives: ""  # folders, joined as in PATH, of NAME.tar.xz books and tutorials and .deb manuals, in place of downloads
   courses: ""  # a folder that holds the metacademy and opendsa courses, for the second paper's last experiment
   version: "0.1.0"
 
 directories: ["corpus", "training", "metrics", "packages", "results"]
 
 workflows:
-  all: [fetch, corpus, train, evaluate, package]
-  release: [fetch, lexicon, corpus, train, ordering, ship, audit-weights, paper-weights]
-  papers: [fetch, changuel, labutov]
+  quick: [fetch-quick, train-quick, package-quick]
+  all: [fetch-roles, corpus, train, evaluate, package]
+  release: [fetch, lexicon, corpus, order-corpus, train, ordering, ship, audit-weights, paper-weights]
+  papers: [fetch-papers, changuel, labutov]
 
 commands:
   - name: fetch
-    help: "Fetch the books and manuals at their pinned versions, and verify them"
-    script: ["python -m spacy_prereq.training fetch assets --archives=${vars.archives}"]
-    deps: [assets/books.tsv, assets/manuals.tsv]
-    outputs_no_cache: [assets/books]
+    help: "Fetch all the books, manuals and tutorials at their pinned versions, and verify them"
+    script: ["python -m spacy_prereq.training fetch assets '--archives=${vars.archives}'"]
+
+  - name: fetch-roles
+    help: "Only those whose terms are labelled"
+    script: ["python -m spacy_prereq.training fetch assets --for roles '--archives=${vars.archives}'"]
+
+  - name: fetch-papers
+    help: "Only the books of the papers' experiments"
+    script: ["python -m spacy_prereq.training fetch assets --for papers '--archives=${vars.archives}'"]
+
+  - name: fetch-quick
+    help: "Only one book to train on, and one to test on"
+    script: ["python -m spacy_prereq.training fetch assets --for quick '--archives=${vars.archives}'"]
 
   - name: lexicon
     help: "Cut spacy-lookups-data's frequencies and clusters down to the shipped lexicon"
@@ -27,22 +38,29 @@ commands:
     outputs: [spacy_prereq/model/lexicon.npz, spacy_prereq/model/words.npz]
 
   - name: corpus
-    help: "Turn the books and manuals into labelled Docs"
-    script: ["python -m spacy_prereq.training corpus assets corpus"]
+    help: "Turn the books into labelled Docs, the test books without their emphasis"
+    script: ["python -m spacy_prereq.training corpus assets corpus --for roles"]
     deps: [assets/books.tsv, assets/manuals.tsv, assets/books]
-    outputs: [corpus/train, corpus/dev, corpus/test, corpus/order]
+    outputs: [corpus/train, corpus/test]
 
+  - name: order-corpus
+    help: "Turn the manuals into Docs that are labelled with their order"
+    script: ["python -m spacy_prereq.training corpus assets corpus --for order"]
+    deps: [assets/manuals.tsv, assets/manuals]
+    outputs: [corpus/order]
+
+  # There is one checkpoint, so `paths.dev` chooses nothing. It only gives meta.json its scores.
   - name: train
     help: "Fit the term finder and the default classifier, from nothing"
     script:
       - >-
-        python -m spacy train configs/default.cfg --output training --paths.train corpus/train --paths.dev corpus/dev
+        python -m spacy train configs/default.cfg --output training --paths.train corpus/train --paths.dev corpus/test
         --components.prereq_roles.classifier.afresh true --initialize.components.prereq_concepts.afresh true
-    deps: [configs/default.cfg, corpus/train, corpus/dev]
+    deps: [configs/default.cfg, corpus/train, corpus/test]
     outputs: [training/model-best]
 
   - name: evaluate
-    help: "Score the trained pipeline on the test books"
+    help: "Score the trained pipeline on books that it has not seen, without their emphasis"
     script: ["python -m spacy evaluate training/model-best corpus/test --spans-key concepts --output metrics/test.json"]
     deps: [training/model-best, corpus/test]
     outputs: [metrics/test.json]
@@ -53,6 +71,24 @@ commands:
       - "python -m spacy package training/model-best packages --name prereq_default --version ${vars.version} --build wheel --force"
     deps: [training/model-best]
     outputs_no_cache: ["packages/en_prereq_default-${vars.version}/dist"]
+
+  - name: train-quick
+    help: "Fit the same on one book, and score it on another, to check that it runs. One book makes a poor model"
+    script:
+      - "python -m spacy_prereq.training corpus assets corpus/quick --for quick"
+      - >-
+        python -m spacy train configs/default.cfg --output training/quick
+        --paths.train corpus/quick/train --paths.dev corpus/quick/test
+        --components.prereq_roles.classifier.afresh true --initialize.components.prereq_concepts.afresh true
+    deps: [configs/default.cfg, assets/books.tsv]
+    outputs: [training/quick/model-best]
+
+  - name: package-quick
+    help: "Build that pipeline into an installable wheel"
+    script:
+      - "python -m spacy package training/quick/model-best packages --name prereq_quick --version ${vars.version} --build wheel --force"
+    deps: [training/quick/model-best]
+    outputs_no_cache: ["packages/en_prereq_quick-${vars.version}/dist"]
 
   - name: ordering
     help: "Fit the default ordering, and cross-validate it and the classifier, with an ablation"

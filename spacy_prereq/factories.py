@@ -6,11 +6,20 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from . import annotations, registry
+from . import __version__, annotations, registry
 from .lang import get_language
 
 annotations.register_extensions()
 spacy.registry.prereq_classifiers = registry.classifiers  # type: ignore[attr-defined]
+
+
+def _join(nlp: Language) -> None:
+    """Refuse a language that has no rules or weights, and have `spacy package` require this package."""
+    get_language(nlp.lang)
+    # spaCy works out a pipeline's requirements itself, but misses a package that is installed as editable.
+    requirements = nlp.meta.setdefault("requirements", [])
+    if not any(spacy.util.split_requirement(each)[0] == "spacy-prereq" for each in requirements):
+        requirements.append(f"spacy-prereq>={__version__}")
 
 
 @spacy.registry.tokenizers("spacy_prereq.Tokenizer.v1")
@@ -38,7 +47,7 @@ def make_formatting(nlp: Language, name: str, styles: list[str]) -> Any:
     """Gives each token those of `styles` that its reader saw."""
     from .components.formatting import FormattingTagger
 
-    get_language(nlp.lang)  # refuses one that has no rules or weights
+    _join(nlp)
     return FormattingTagger(name, styles)
 
 
@@ -73,6 +82,7 @@ def make_concepts(
     """
     from .components.concepts import ConceptRuler
 
+    _join(nlp)
     return ConceptRuler(name, spans_key, matching, abbreviations, discover, threshold, get_language(nlp.lang))
 
 
@@ -83,7 +93,7 @@ def make_context(nlp: Language, name: str, templates: list[str] | None) -> Any:
     """Computes the mentions' features: `templates`, or by default those that the pipeline's classifier reads."""
     from .components.context import ContextFeaturizer
 
-    get_language(nlp.lang)
+    _join(nlp)
     return ContextFeaturizer(nlp, name, templates)
 
 
@@ -109,5 +119,5 @@ def make_roles(nlp: Language, name: str, classifier: Any, sequencer: Any, spans_
     """Scores the spans of `spans_key` with `classifier`, and has `sequencer` decide their roles."""
     from .components.roles import RoleClassifier
 
-    get_language(nlp.lang)
+    _join(nlp)
     return RoleClassifier(nlp, name, classifier, sequencer, spans_key)

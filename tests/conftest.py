@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -41,3 +42,26 @@ def command():
         return subprocess.run(words, capture_output=True, text=True, check=False, **options)
 
     return run
+
+
+def pytest_runtest_setup(item):
+    """A test marked `needs("dot")` is skipped where that program is missing."""
+    for program in (program for mark in item.iter_markers("needs") for program in mark.args):
+        if not shutil.which(program):
+            pytest.skip(f"needs the program {program}")
+
+
+def _no_skip_under_ci(report):
+    if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"CI skips nothing. {report.longrepr[2]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _no_skip_under_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _no_skip_under_ci((yield))

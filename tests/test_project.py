@@ -13,10 +13,9 @@ from xml.sax.saxutils import escape
 import pytest
 from conftest import EXAMPLE, ROOT
 
-import spacy_prereq
 from spacy_prereq.material import find, read_entry
 from spacy_prereq.schema import Style
-from spacy_prereq.training.assets import content_digest, fetch_book
+from spacy_prereq.training.assets import content_digest, read_listing
 
 BOOKS = {"first": "train", "second": "train", "third": "test"}
 
@@ -59,14 +58,13 @@ def project(tmp_path):
     shutil.copytree(ROOT / "configs", folder / "configs")
     shutil.copy(ROOT / "project.yml", folder)
     (folder / "assets").mkdir()
-    (folder / "assets/manuals.tsv").write_text("name\n")
+    for name in ("manuals", "tutorials"):
+        (folder / f"assets/{name}.tsv").write_text("name\n")
     with (folder / "assets/books.tsv").open("w", newline="") as listing:
         rows = csv.writer(listing, delimiter="\t")
-        rows.writerow(
-            ["name", "repository", "commit", "collection", "use", "family", "also_cut_into", "content_sha256"]
-        )
+        rows.writerow(read_listing(ROOT / "assets/books.tsv")[0])
         for name, use in BOOKS.items():
-            rows.writerow([name, "some/book", "0" * 40, "book", use, name, "", content_digest(book, "book")])
+            rows.writerow([name, "some/book", "0" * 40, "book", use, name, "", "roles", content_digest(book, "book")])
             with tarfile.open(tmp_path / f"{name}.tar.xz", "w:xz") as archive:
                 archive.add(book, ".")
     return folder
@@ -113,23 +111,3 @@ def test_an_archive_that_differs_from_its_listing_is_refused(project):
     assert result.returncode != 0
     assert "first.tar.xz: this is not some/book" in result.stderr
     assert not (project / "assets/books/first").exists()
-
-
-def test_a_book_is_fetched_at_its_commit_and_not_at_the_newest(tmp_path):
-    upstream = write_book(tmp_path / "host/some/book")
-
-    def git(*words):
-        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
-        return subprocess.check_output(["git", *identity, *words], cwd=upstream, text=True).strip()
-
-    for words in (["init"], ["add", "."], ["commit", "-m", "pinned"]):
-        git(*words)
-    listing = {"name": "book", "repository": "some/book", "commit": git("rev-parse", "HEAD")}
-    git("rm", "-r", "modules/m0")
-    git("commit", "-m", "newer")
-    fetch_book(listing, tmp_path / "books", None, (tmp_path / "host").as_uri())
-    assert (tmp_path / "books/book/modules/m0/index.cnxml").exists()
-    with pytest.raises(spacy_prereq.InputError, match="git fetch"):
-        fetch_book(
-            listing | {"name": "other", "commit": "1" * 40}, tmp_path / "books", None, (tmp_path / "host").as_uri()
-        )

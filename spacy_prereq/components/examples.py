@@ -32,6 +32,10 @@ DRAWN_TAUGHT, DRAWN_TERM, DRAWN_OTHER = 4, 0.6, 0.3
 TERMHOOD_PENALTY = 0.05
 
 
+def without_emphasis(runs: Iterable[Run]) -> list[Run]:
+    return [Run(start, end, style & ~EMPHASIS) for start, end, style, _ in runs if style & ~EMPHASIS]
+
+
 class LabelledPage(NamedTuple):
     """A page, its tokens as the pipeline would see them, and what is known of it."""
 
@@ -41,8 +45,7 @@ class LabelledPage(NamedTuple):
 
     def plain(self) -> "LabelledPage":
         """With no emphasis, which often gives the labels away."""
-        runs = [Run(start, end, style & ~EMPHASIS) for start, end, style, _ in self.tokens.runs if style & ~EMPHASIS]
-        return self._replace(tokens=self.tokens.with_runs(runs))
+        return self._replace(tokens=self.tokens.with_runs(without_emphasis(self.tokens.runs)))
 
 
 @dataclass

@@ -2,19 +2,27 @@
 
 import argparse
 import logging
+import os
 import sys
 from pathlib import Path
 
 from ..schema import InputError
 from . import shipped
+from .assets import fetch
 from .lexicon import build_lexicon
+
+PURPOSES = ("roles", "order", "teaching", "papers", "quick")  # the values of the listings' column `needed_for`
+
+
+def _folders(joined: str) -> list[Path]:
+    return [Path(folder) for folder in joined.split(os.pathsep) if folder]
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"python -m {__package__}", description=shipped.__doc__)
     steps = parser.add_subparsers(required=True)
     paths = {
-        "fetch": (shipped.fetch, "assets"),
+        "fetch": (fetch, "assets"),
         "lexicon": (build_lexicon,),
         "corpus": (shipped.make_corpus, "assets", "corpus"),
         "ordering": (shipped.fit_ordering, "pipeline", "corpus", "weights", "metrics"),
@@ -25,7 +33,13 @@ def _parser() -> argparse.ArgumentParser:
         step.set_defaults(function=function)
         for argument in arguments:
             step.add_argument(str(argument), type=Path)
-    steps.choices["fetch"].add_argument("--archives", type=lambda folder: Path(folder) if folder else None)
+    steps.choices["fetch"].add_argument(
+        "--archives", type=_folders, default=(), help=f"folders of .tar.xz and .deb files, joined by {os.pathsep!r}"
+    )
+    for name in ("fetch", "corpus"):
+        steps.choices[name].add_argument(
+            "--for", dest="purpose", choices=PURPOSES, help="only what the listings say is needed for this"
+        )
     steps.choices["ordering"].add_argument("--ablate", action="store_true")
     steps.choices["ordering"].add_argument("--steps", type=int, default=600)
     return parser

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ import numpy as np
 from .. import model
 from ..classifiers.default import DefaultClassifier
 from ..components.concepts import ConceptRuler, finder_of
-from ..components.examples import LabelledCorpus, LabelledPages
+from ..components.examples import LabelledCorpus, LabelledPages, without_emphasis
 from ..components.roles import RoleClassifier
 from ..components.scoring import OrderedBook
 from ..concepts.finder import ConceptFinder
@@ -20,8 +21,8 @@ from ..pipeline import component, load
 from ..records import make_record
 from ..sequencing.sequencer import Sequencer
 from ..sequencing.weights import ORDERING, Weights
-from .assets import fetch_book, fetch_manual, read_listing
-from .books import by_chapter, by_passage, by_subsection, read_book
+from .assets import read_listing
+from .books import Unit, by_chapter, by_passage, by_subsection, read_book
 from .corpus import read_corpus, write_corpus
 from .manuals import read_manual
 from .ordering.samples import make_samples
@@ -41,27 +42,18 @@ class Book(NamedTuple):
     pages: OrderedBook
 
 
-def fetch(assets: Path, archives: Path | None) -> None:
-    """Get each listed book and manual, from `archives` if given."""
-    for book in read_listing(assets / "books.tsv"):
-        logger.info("fetching %s", book["name"])
-        fetch_book(book, assets / "books", archives)
-    for manual in read_listing(assets / "manuals.tsv"):
-        logger.info("fetching %s", manual["name"])
-        fetch_manual(manual, assets / "manuals", archives)
-
-
-def make_corpus(assets: Path, corpus: Path) -> None:
-    """`train` has labelled terms, and `order` only an order. `dev` is one train book, for spaCy's log line."""
+def make_corpus(assets: Path, corpus: Path, purpose: str | None = None) -> None:
+    """`train` has labelled terms, and `order` only an order. `test` has no emphasis, which gives the labels away."""
     nlp = load()
-    for book in read_listing(assets / "books.tsv"):
+    for book in read_listing(assets / "books.tsv", purpose):
         units = read_book(assets / "books" / book["name"], book["family"])
         if book["use"] == "train":
-            write_corpus(nlp, units, corpus / "dev" / "last.spacy")
             units = [*units, *RECUTS[book["also_cut_into"]](units), *by_passage(units)]
+        else:
+            units = [Unit(replace(source, runs=without_emphasis(source.runs)), labels) for source, labels in units]
         write_corpus(nlp, units, corpus / book["use"] / f"{book['name']}.spacy")
-    (corpus / "order").mkdir(exist_ok=True)
-    for manual in read_listing(assets / "manuals.tsv"):
+    (corpus / "order").mkdir(parents=True, exist_ok=True)
+    for manual in read_listing(assets / "manuals.tsv", purpose):
         folder = corpus / ("train" if manual["terms"] == "yes" else "order")
         write_corpus(nlp, read_manual(manual, assets / "manuals"), folder / f"{manual['name']}.spacy")
 
