@@ -34,11 +34,12 @@ def lost(old, new, path=""):
     return [] if old == new else [path]
 
 
-def test_a_course_keeps_every_field_when_it_is_saved_again(stored, tmp_path):
+def test_a_course_keeps_every_field_when_it_is_saved_again(stored):
     written = json.loads((stored / "course.json").read_text("utf-8"))
     assert written.pop("schema") == 1
-    spacy_prereq.load_course(stored / "course.json").save(tmp_path / "again.json")
-    assert lost(written, json.loads((tmp_path / "again.json").read_text("utf-8"))) == []
+    del written["$comment"]  # which says what wrote the file
+    spacy_prereq.load_course(stored / "course.json").save(stored / "again.json")
+    assert lost(written, json.loads((stored / "again.json").read_text("utf-8"))) == []
 
 
 def test_a_course_still_gives_paths_and_reports(stored, tmp_path):
