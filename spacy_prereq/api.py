@@ -14,10 +14,11 @@ from .classifiers.protocol import Spread
 from .components.concepts import finder_of
 from .components.conversion import record_of
 from .components.roles import RoleClassifier
-from .course import Course
+from .course import Course, path_digest
 from .course.corrections import Corrections, read_corrections
 from .documents import Given, gather, identified
 from .material import read_order, read_terms
+from .material.accounting import Reason
 from .passes import Passes, refuse
 from .pipeline import Recipe, component
 from .preparation import prepare
@@ -143,6 +144,8 @@ def analyze(
         )
     course.warnings += material.warnings + unmatched(listed, records)
     course.left_out = material.unread([*(record.id for record in records), *(id for id, _ in skipped)])
+    course.excluded = tuple(path_digest(id) for id, reason in course.left_out if reason == Reason.EXCLUDED)
+    course.texts = None if material.root else material.entries
     return replace(
         course, skipped=sorted(skipped + course.skipped), root=material.root or None, folders=material.folders
     )

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import MISSING, dataclass, field, fields
+from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 from ..schema import Concept, Document, Edge, InputError, Notice, Topic
@@ -59,6 +60,10 @@ class Course:
     concept_ids: dict[str, str] = field(default_factory=dict)  # by name; see `id_of`
     # The files that were not read on purpose, and why. It is never saved, since it names drafts.
     left_out: list[Notice] = field(default_factory=list, compare=False)
+    # The `path_digest` of each file or folder that the user excluded, so that no page takes one into a cartridge.
+    excluded: tuple[str, ...] = field(default=(), compare=False)
+    # For a cartridge, the entries of material that has no root, such as texts in memory. They are never saved.
+    texts: Any = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         self.documents = Documents(self.documents)
@@ -172,6 +177,11 @@ def _edge(edge: Edge) -> dict[str, Any]:
 def file_of(id: str) -> str:
     """`book.pdf` for `book.pdf#3`."""
     return re.sub(r"#\d+$", "", id)
+
+
+def path_digest(path: str) -> str:
+    """Stands for a path in a saved course without naming it."""
+    return sha256(ascii(path.rstrip("/")).encode()).hexdigest()[:12]
 
 
 def is_address(root: str) -> bool:

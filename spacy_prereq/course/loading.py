@@ -75,7 +75,7 @@ def _from_dict(data: Any) -> Course:
     with suppress(AttributeError, KeyError, TypeError):  # The conversion names whatever is out of shape.
         _objects_to_tuples(data)
     try:
-        course = msgspec.convert(data, Course)
+        course = msgspec.convert(data | {"texts": None}, Course)
     except msgspec.ValidationError as error:
         raise InputError(f"the course file is damaged: {error}") from error
     if fault := next(_contradictions(course), None):

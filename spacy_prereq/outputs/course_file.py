@@ -18,6 +18,8 @@ def render(course: Course, target: Path) -> Iterator[str]:
         members["root"] = course.root if is_address(course.root) else relative_root(course.root, target)
     if course.folders:
         members["folders"] = course.folders
+    if course.excluded:
+        members["excluded"] = course.excluded
     return json_lines(members)
 
 

@@ -1,6 +1,7 @@
 """Word documents, read as they stand once every tracked change is accepted."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from string import ascii_letters
 from typing import Any
@@ -108,6 +109,15 @@ class _Styles:
                 found["name"] = name.get(_VALUE, "").lower() if name is not None else found["name"]
             self._resolved[id] = found
         return self._resolved[id]
+
+    def of_run(self, own: Properties, paragraph: Properties) -> tuple[Properties, str]:
+        """A run's properties, from its own and its paragraph's style's; and the name of its character style."""
+        if "style" not in own:
+            return self.defaults | paragraph | own, ""
+        character = self.get(own["style"])
+        # Between styles these switch: emphasis within an italic paragraph is upright.
+        switched = {key: paragraph.get(key, False) != character[key] for key in _TOGGLES.values() if key in character}
+        return self.defaults | paragraph | character | switched | own, character["name"]
 
 
 @dataclass(slots=True)
@@ -262,15 +272,7 @@ class _Reader:
                 asides.append(note)
             elif tag in _DRAWINGS:
                 asides += _text_boxes(child)
-        settings = self._styles.defaults | style
-        name = ""
-        if "style" in own:
-            character = self._styles.get(own["style"])
-            # Between styles these switch: emphasis within an italic paragraph is upright.
-            switched = {key: style.get(key, False) != character[key] for key in _TOGGLES.values() if key in character}
-            settings |= character | switched
-            name = character["name"]
-        settings |= own
+        settings, name = self._styles.of_run(own, style)
         if settings.get("hidden"):
             return
         self._asides += asides
@@ -282,6 +284,23 @@ class _Reader:
                 look |= TERM * bool(_TERM_STYLE.search(name)) | CODE * bool(_CODE_STYLE.search(name))
             text = text.translate(_GREEK) if settings.get("greek") else text
             paragraph.spans.append(Span(text, look, settings["size"], link))
+
+
+def hidden_elements(story: Element, styles_part: Element | None) -> Iterator[Element]:
+    """All that is deleted or hidden in the body, a header or the notes, for making a copy without it."""
+    styles = _Styles(styles_part)
+    yield from story.iter(*DELETED)
+    yield from filter(_is_left_out, story.iter(f"{W}tr", f"{W}tc"))
+    yield from (each for each in story.iter(f"{W}drawing", f"{W}pict") if any(map(_is_invisible, each)))
+    for run in story.iter(_RUN, f"{MATH}r"):
+        paragraph = next(run.iterancestors(f"{W}p"), run)
+        style = styles.get(_properties(paragraph.find(f"{W}pPr")).get("style", styles.normal))
+        if styles.of_run(_properties(run.find(_RUN_PROPERTIES)), style)[0].get("hidden"):
+            yield from (child for child in run if child.tag != _FIELD_MARK)  # A field's marks must stay in pairs.
+
+
+def _is_invisible(shape: Element) -> bool:
+    return any(is_on(child.get("hidden")) for child in shape) or bool(_INVISIBLE_SHAPE.search(shape.get("style", "")))
 
 
 def _is_left_out(element: Element) -> bool:
@@ -301,6 +320,6 @@ def _text_boxes(element: Element) -> list[Element]:
     """The text boxes and SmartArt that show. Word stores each twice, the second time as a fallback."""
     if element.tag in (f"{W}txbxContent", f"{DIAGRAM}relIds"):
         return [element]
-    if any(is_on(child.get("hidden")) for child in element) or _INVISIBLE_SHAPE.search(element.get("style", "")):
+    if _is_invisible(element):
         return []
     return [box for child in element if child.tag not in _LEFT_OUT for box in _text_boxes(child)]

@@ -25,7 +25,7 @@ def read(resource: Resource) -> Source:
     """Lines are those of the notebook's own file, where an editor or a diff would show them."""
     text = decode(resource.data, resource.id)
     try:
-        cells = list(_cells(json.loads(text), resource.notes))
+        cells = list(shown_cells(json.loads(text), resource.notes))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{resource.id}: this is not a notebook, as its JSON is damaged: {error}") from None
     except (AttributeError, KeyError, TypeError):
@@ -60,7 +60,7 @@ def read(resource: Resource) -> Source:
     return with_title(notebook, title, title_line)
 
 
-def _cells(notebook: Any, notes: bool) -> Iterator[tuple[str, list[str]]]:
+def shown_cells(notebook: Any, notes: bool) -> Iterator[tuple[str, list[str]]]:
     """The kind and the source of each cell that the notebook shows. Version 3 kept them in worksheets."""
     for sheet in notebook.get("worksheets") or [notebook]:
         for cell in sheet["cells"]:

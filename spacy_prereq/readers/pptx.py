@@ -24,8 +24,6 @@ Placeholders = dict[str, Frame]  # of a layout and its master, by index and by t
 def read(resource: Resource) -> Source:
     package = Package(resource)
     presentation, parts = package.main(f"{P}presentation")
-    size = presentation.find(f"{P}sldSz")
-    extent = None if size is None else (float(size.get("cx", "inf")), float(size.get("cy", "inf")))
 
     @cache
     def inherited(path: str) -> Placeholders:
@@ -38,13 +36,12 @@ def read(resource: Resource) -> Source:
         slide = package.part(path)
         if slide is None:
             raise InputError(f"{resource.id}: it is damaged; slide {number} is missing")
-        if not is_on(slide.get("show", "1")):
+        if is_hidden(slide):
             continue
         relations = package.relations(path)
         layout = next((item.target for item in relations.values() if item.kind == "slideLayout"), "")
-        moves = slide.find(f"{P}timing//{P}animMotion") is not None  # a shape may then come in from outside
         reader = _Slide(DrawingText(package, relations, number), inherited(layout) if layout else {}, "item")
-        shown = reader.group(slide.find(f"{P}cSld/{P}spTree"), None if moves else extent)
+        shown = reader.group(slide.find(f"{P}cSld/{P}spTree"), _extent(presentation, slide))
         paragraphs += sorted(shown, key=lambda paragraph: not paragraph.level)
         if resource.notes and (notes := package.related(relations, "notesSlide")) is not None:
             reader = _Slide(DrawingText(package, {}, number), {}, "paragraph")
@@ -53,6 +50,34 @@ def read(resource: Resource) -> Source:
     add_paragraphs(builder, paragraphs)
     builder.source.warnings += dict.fromkeys(package.warnings)
     return builder.build()
+
+
+def is_hidden(element: Element) -> bool:
+    """Whether a slide or a shape is marked so."""
+    if element.tag == f"{P}sld":
+        return not is_on(element.get("show", "1"))
+    return any(is_on(name.get("hidden")) for name in element.iterfind(f"*/{P}cNvPr"))
+
+
+def unshown_shapes(presentation: Element, slide: Element) -> Iterator[Element]:
+    """Those that are hidden or lie beside the slide, for making a copy without them."""
+    yield from filter(is_hidden, slide.iter(*_SHAPES, f"{P}pic", f"{P}cxnSp"))
+    extent = _extent(presentation, slide)
+    for shape in slide.iterfind(f"{P}cSld/{P}spTree/*"):
+        if (frame := _frame(shape, {})) and not _is_within(frame, extent):
+            yield shape
+
+
+def _extent(presentation: Element, slide: Element) -> tuple[float, float] | None:
+    """The slide's width and height. None if a shape moves, since it may then come in from outside."""
+    size = presentation.find(f"{P}sldSz")
+    if size is None or slide.find(f"{P}timing//{P}animMotion") is not None:
+        return None
+    return float(size.get("cx", "inf")), float(size.get("cy", "inf"))
+
+
+def _is_within(frame: Frame, extent: tuple[float, float] | None) -> bool:
+    return extent is None or all(-size <= at < most for at, size, most in zip(*frame, extent, strict=True))
 
 
 def _placeholders(layout: Element | None, inherited: Placeholders) -> Placeholders:
@@ -83,7 +108,7 @@ def _shapes(group: Element) -> Iterator[Element]:
     for child in group:
         if child.tag == f"{COMPATIBILITY}AlternateContent":
             yield from (shape for choice in child[:1] for shape in _shapes(choice))
-        elif child.tag in _SHAPES and not any(is_on(name.get("hidden")) for name in child.iterfind(f"*/{P}cNvPr")):
+        elif child.tag in _SHAPES and not is_hidden(child):
             yield child
 
 
@@ -99,7 +124,7 @@ class _Slide:
                 continue
             if paragraphs[0].level or (frame := _frame(shape, self._placeholders)) is None:
                 unplaced += paragraphs
-            elif extent is None or all(-size <= at < most for at, size, most in zip(*frame, extent, strict=True)):
+            elif _is_within(frame, extent):
                 boxes.append(Box(*frame, sum(len(paragraph.text) for paragraph in paragraphs), paragraphs))
         return unplaced + [paragraph for box in reading_order(boxes) for paragraph in box.content]
 

@@ -1,5 +1,7 @@
 import dataclasses
+import html
 import io
+import json
 import posixpath
 import unittest
 import zipfile
@@ -9,7 +11,7 @@ from bs4 import BeautifulSoup
 from lxml import etree
 from outputs.courses import course_of
 
-from spacy_prereq import InputError, load_course
+from spacy_prereq import InputError, analyze, load_course
 from spacy_prereq.material import find, read_entry
 from spacy_prereq.schema import Document, Topic
 
@@ -154,6 +156,86 @@ def test_moved_sources_are_named_and_the_earlier_cartridge_is_kept(lessons, tmp_
     with pytest.raises(InputError, match="not read from files"):
         dataclasses.replace(course, root=None).save(target)
     assert target.read_bytes() == before
+
+
+QUESTION, ANSWER, AFTER = "What is the speed of the car?", "It is five metres a second.", "We now turn to force."
+SOLUTIONS = {
+    "carpentries.md": "::::: challenge\n\n{0}\n\n::::: solution\n\n## Solution\n\n{1}\n\n:::::::\n:::::\n\n{2}",
+    "myst.md": "```{{exercise}}\n{0}\n```\n\n````{{solution}} car\n:class: dropdown\n{1}\n```\nv = 5\n```\n````\n{2}",
+    "gated.md": "{0}\n\n```{{solution-start}} car\n```\n\n{1}\n\n```{{solution-end}}\n```\n\n{2}",
+    "quarto.qmd": '{0}\n\n::: {{.callout-tip collapse="true"}}\n{1}\n:::\n\n{2}',
+    "mkdocs.md": '{0}\n\n??? success "Answer"\n\n    {1}\n\n{2}',
+    "kramdown.md": "> {0}\n>\n> > ## Solution\n> > {1}\n> {{: .solution}}\n{{: .challenge}}\n\n{2}",
+    "obsidian.md": "{0}\n\n> [!tip]- Answer\n> {1}\n\n{2}",
+    "docusaurus.mdx": "{0}\n\n<details>\n<summary>Answer</summary>\n\n{1}\n\n</details>\n\n{2}",
+    "sphinx.rst": "{0}\n\n.. solution:: car\n\n   {1}\n\n{2}",
+    "notes.tex": "{0}\n\\begin{{solution}}\n{1}\n\\end{{solution}}\n{2}",
+    "book.adoc": "{0}\n\n.Answer\n[%collapsible]\n====\n{1}\n====\n\n{2}",
+    "module.cnxml": '<?xml version="1.0"?><document><content><exercise><problem><para>{0}</para></problem>'
+    "<solution><para>{1}</para></solution></exercise><para>{2}</para></content></document>",
+}
+
+
+def only_page(tmp_path, files):
+    cartridge = Cartridge(course_in(write(tmp_path / "lessons", files)), tmp_path / "c.imscc")
+    [title] = cartridge.items
+    return cartridge.page(title)
+
+
+@pytest.mark.parametrize("name", SOLUTIONS)
+def test_a_solution_stays_folded(tmp_path, name):
+    page = only_page(tmp_path, {name: SOLUTIONS[name].format(QUESTION, ANSWER, AFTER)})
+    fold = page.details.extract()
+    assert (fold.summary is not None, ANSWER in fold.text, "Prereq" in f"{page}{fold}") == (True, True, False)
+    assert [text in page.body.text for text in (QUESTION, ANSWER, AFTER)] == [True, False, True]
+
+
+def test_roles_figures_formulas_and_includes_are_rendered(tmp_path):
+    text = (
+        "A {term}`force <push>` is {math}`m a`, or $a<b$, and costs $5-$10.\n\n```{figure} a.png\nAn arrow.\n```\n\n"
+        "```{include} _part.md\n```\n\n````\n::: solution\nx\n:::\n```{figure} b.png\n```\n````\n"
+    )
+    page = only_page(tmp_path, {"a.md": text, "a.png": "a", "_part.md": AFTER})
+    assert page.p.text == r"A force is \(m a\), or \(a< b\), and costs $5-$10."
+    assert (page.img["src"], AFTER in page.text) == ("./a.png", True)
+    assert page.pre.text == "::: solution\nx\n:::\n```{figure} b.png\n```\n"
+
+
+def test_a_notebook_is_a_page_with_its_outputs(tmp_path):
+    shown = [{"output_type": "stream", "text": ["5"]}, {"output_type": "display_data", "data": {"image/png": "AAAA"}}]
+    cells = [
+        {"cell_type": "markdown", "source": f"# Speed\n\n<b>{QUESTION}"},
+        {"cell_type": "code", "source": "plot(v)", "outputs": shown, "metadata": {"tags": ["remove-input"]}},
+        {"cell_type": "code", "source": "v = 5", "outputs": shown, "metadata": {"tags": ["remove-output"]}},
+    ]
+    page = only_page(tmp_path, {"a.ipynb": json.dumps({"cells": cells})})
+    assert [each.text for each in page(["h1", "pre"])] == ["Speed", "5", "v = 5"]
+    [image] = page("img")
+    assert zipfile.Path(tmp_path / "c.imscc", f"web_resources/{image['src']}").read_bytes() == bytes(3)
+
+
+def test_a_page_reads_the_same_once_moodle_has_kept_its_body_and_unescaped_it(tmp_path):
+    markup = (
+        "<style>.k { font-weight: bold } .key { display: none }</style><p>A <span class=k>tag</span> is a name."
+        "<span class=key>Hidden.</span><pre>&lt;div&gt;a &lt; b&lt;/div&gt;</pre>"
+    )
+    page = only_page(tmp_path, {"a.html": markup})
+    imported = BeautifulSoup(html.unescape(page.body.decode_contents()), "html.parser")
+    assert (imported.text, imported.span["style"]) == ("A tag is a name.<div>a < b</div>", "font-weight: bold")
+
+
+def test_texts_that_are_no_files_are_packed_in_the_run_that_reads_them(tmp_path):
+    texts = [
+        {"id": "../https://a.org/speed#2", "text": f"{QUESTION} {ANSWER}", "title": "Speed"},
+        {"id": "force", "text": f"# Force\n\n{AFTER} <!-- unseen -->", "format": "md"},
+    ]
+    course = analyze(texts)
+    cartridge = Cartridge(course, tmp_path / "c.imscc")
+    assert ANSWER in cartridge.page("Speed").text and AFTER in cartridge.page("Force").text
+    assert all(name.endswith(".html") and ".." not in name for name in cartridge.files)
+    course.save(tmp_path / "course.json")
+    with pytest.raises(InputError, match="in the run that analyses its texts"):
+        load_course(tmp_path / "course.json").save(tmp_path / "c.imscc")
 
 
 def test_a_title_in_front_matter_heads_its_page(tmp_path):

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryFile
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from ...course import Course
 from ...course.naming import course_title, is_remote, sections
 from ...schema import InputError
 from .manifest import Item, Module, manifest
+from .members import member
 from .package import Package
 from .sources import find_sources
 
@@ -27,9 +28,7 @@ def render(course: Course, target: Path) -> Iterator[bytes]:
 
 def _pack(course: Course, archive: ZipFile) -> None:
     def write(name: str, data: bytes) -> None:
-        member = ZipInfo(name)  # Its date is fixed, so the same course gives the same bytes.
-        member.create_system, member.external_attr = 3, 0o100644 << 16
-        archive.writestr(member, data, ZIP_DEFLATED)
+        archive.writestr(member(name), data, ZIP_DEFLATED)
 
     package = Package(course, find_sources(course), write)
     titles = {page.id: page.title or page.id for page in course.documents}

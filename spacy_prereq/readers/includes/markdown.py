@@ -81,6 +81,7 @@ def inclusions(resource: Resource) -> list[Inclusion]:
 
 def _directives(path: str, lines: list[str]) -> Iterator[Directive]:
     fence, done, is_hidden = "", 0, False
+    boxes: list[str] = []  # the fences of the open directives that hold prose
     partials: dict[str, str] = {}  # MDX's components that are files of Markdown
     for number, line in enumerate(lines):
         content = line.strip()
@@ -90,10 +91,14 @@ def _directives(path: str, lines: list[str]) -> Iterator[Directive]:
         opening = _FENCE.fullmatch(content)
         if fence and opening and opening[1].startswith(fence) and not opening[2]:
             fence = ""
+        elif opening and not (fence or opening[2]) and boxes and opening[1].startswith(boxes[-1]):
+            boxes.pop()
         elif opening and not fence and not is_hidden:
             found = _fenced(path, lines, number, opening[1], opening[2])
             if not found and opening[1][0] != ":" and _HOLDS_CODE.match(opening[2]) and "`" not in opening[2]:
                 fence = opening[1]
+            elif not found and opening[1][0] != ":" and opening[2].startswith("{"):
+                boxes.append(opening[1])
         elif is_hidden:
             pass
         elif _SNIPPET_FENCE.fullmatch(content):

@@ -1,0 +1,178 @@
+"""A marker stands in each place that a reader of the material would not see. No output may hold one."""
+
+import io
+import json
+import re
+import zipfile
+
+import docx
+import pptx
+import pytest
+from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from outputs.test_cartridge import write
+
+from spacy_prereq.cli import main
+from spacy_prereq.outputs import BUILT_IN
+
+# A picture of one pixel.
+GIF = b"GIF89a\1\0\1\0\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"
+
+
+def secret(place):
+    """Worded as a definition, so that it would be quoted if it were read."""
+    return f"A leak{place} is the answer to a question, and we call it a leak{place}."
+
+
+def shown(name):
+    return f"A seen{name} is a kind of lever that turns about a point, and we call it a seen{name}."
+
+
+def saved(document):
+    document.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def word_file():
+    document = docx.Document()
+    document.core_properties.comments = secret("wordproperty")
+    paragraph = document.add_paragraph(shown("word"))
+    document.add_comment(paragraph.runs, secret("wordcomment"), author="leakauthor")
+    paragraph.add_run(secret("wordhidden")).font.hidden = True
+    document.styles.add_style("Key", WD_STYLE_TYPE.PARAGRAPH).font.hidden = True
+    document.add_paragraph(secret("wordstyle"), "Key").add_run().add_picture(io.BytesIO(GIF + b"leakwordpicture"))
+    document.sections[0].header.paragraphs[0].add_run(secret("wordheader")).font.hidden = True
+    for tag, run in (
+        ("del", f"<w:delText>{secret('deleted')}</w:delText>"),
+        ("ins", f"<w:t> {shown('inserted')}</w:t>"),
+    ):
+        paragraph._p.append(
+            parse_xml(f'<w:{tag} {nsdecls("w")} w:id="9" w:author="leakeditor"><w:r>{run}</w:r></w:{tag}>')
+        )
+    document.add_picture(io.BytesIO(GIF))
+    return saved(document)
+
+
+def deck():
+    presentation = pptx.Presentation()
+    first, hidden, last = (presentation.slides.add_slide(presentation.slide_layouts[1]) for _ in range(3))
+    for slide, text in ((first, shown("slide")), (hidden, secret("hiddenslide")), (last, shown("lastslide"))):
+        slide.shapes.title.text, slide.placeholders[1].text = "Levers", text
+    hidden._element.set("show", "0")
+    hidden.shapes.add_picture(io.BytesIO(GIF + b"leakslidepicture"), 0, 0)
+    first.shapes.add_picture(io.BytesIO(GIF), 0, 0).click_action.target_slide = hidden
+    first.notes_slide.notes_text_frame.text = secret("speakernote")
+    box = first.shapes.add_textbox(0, 0, 9, 9)
+    box.text = secret("hiddenshape")
+    box._element.nvSpPr.cNvPr.set("hidden", "1")
+    last.shapes.add_textbox(-(10**7), 0, 9, 9).text = secret("offslide")
+    return saved(presentation)
+
+
+def notebook():
+    def cell(kind, text, output="", **metadata):
+        outputs = [{"output_type": "stream", "name": "stdout", "text": output}] if output else []
+        return {"cell_type": kind, "source": text, "metadata": metadata, "outputs": outputs}
+
+    cells = [
+        cell("markdown", f"{shown('cell')} <!-- {secret('cellcomment')} -->"),
+        cell("markdown", secret("removedcell"), tags=["remove-cell"]),
+        cell("code", secret("removedcode"), secret("removedresult"), tags=["remove-cell"]),
+        cell("code", secret("removedinput"), tags=["remove-input"]),
+        cell("code", "print(1)", secret("removedoutput"), tags=["remove-output"]),
+        cell("markdown", secret("cellnote"), slideshow={"slide_type": "notes"}),
+        cell("raw", secret("rawcell")),
+    ]
+    return json.dumps({"cells": cells, "metadata": {"note": secret("notebookmetadata")}})
+
+
+def material():
+    return {
+        ".gitignore": "leakignored.md\n",
+        "leakignored.md": secret("ignored"),
+        "_drafts/a.md": secret("draftfolder"),
+        "leakdraft.md": f"---\ndraft: true\n---\n{secret('draft')}",
+        "b.md": f"---\npublished: false\n---\n{secret('unpublished')}",
+        "answers/key.md": secret("excluded"),
+        "answers/key.py": secret("excludedcode"),
+        ".private/key.png": "leakdotfolder",
+        "unseen.png": "leakunseenpicture",
+        "look.css": f"/* {secret('stylecomment')} */ .key {{ display: none }}",
+        "drawing.svg": f"<svg><!-- {secret('svgcomment')} --></svg>",
+        "page.html": f"""<!-- saved from url=(0042)https://example.org/a?access_token=leakaddress -->
+            <link rel=stylesheet href=look.css><meta name=description content="{secret("meta")}">
+            <p>{shown("html")}<!-- {secret("htmlcomment")} --><span class=key>{secret("css")}<img src=unseen.png></span>
+            <p hidden>{secret("attribute")}<p style="visibility: hidden">{secret("invisible")}</p>
+            <template>{secret("template")}</template><div class=msocomtxt>{secret("exportedcomment")}</div>
+            <input type=hidden value=leakfield><script type=application/json>"{secret("data")}"</script>
+            <img src=.private/key.png><img src=drawing.svg><img src="file:///home/leakuser/a.png">
+            <a href="https://example.org/b?access_token=leaktoken">b</a> <a href="../../leakfolder/c.html">c</a>""",
+        "reveal.html": f"""<div class=reveal><div class=slides><section data-notes="{secret("datanotes")}">
+            <p>{shown("reveal")}</p><aside class=notes>{secret("revealnote")}</aside></section>
+            <section data-visibility=hidden>{secret("revealslide")}</section></div></div>""",
+        "note.md": f"---\nremark: {secret('frontmatter')}\n---\n{shown('markdown')} %%{secret('obsidian')}%%\n\n"
+        f"<!-- {secret('markdowncomment')} -->\n\n[//]: # ({secret('linkcomment')})\n\n"
+        f"{{% comment %}}{secret('liquid')}{{% endcomment %}}\n\n![](.private/key.png)\n",
+        "myst.md": f"{shown('myst')}\n\n% {secret('mystcomment')}\n\n```{{include}} answers/key.md\n```\n\n"
+        "```{literalinclude} answers/key.py\n```\n\n```{include} b.md\n```\n\n"
+        f"```{{code-cell}}\n:tags: [remove-cell]\n{secret('mystcell')}\n```\n",
+        "talk.qmd": f"{shown('quarto')}\n\n::: {{.notes}}\n{secret('quartonote')}\n:::\n\n"
+        f"::: {{.content-hidden}}\n{secret('quartohidden')}\n\n::: solution\n{secret('quartonested')}\n:::\n:::\n\n"
+        f"```{{r}}\n#| include: false\n{secret('chunk')}\n```\n",
+        "guide.rst": f"{shown('rst')}\n\n.. {secret('rstcomment')}\n\n.. include:: answers/key.py\n",
+        "book.adoc": f"{shown('asciidoc')}\n\n// {secret('adoccomment')}\n\n"
+        f"ifdef::teacher[]\n{secret('ifdef')}\nendif::[]\n",
+        "paper.tex": f"{shown('latex')} % {secret('texcomment')}\n\\iffalse {secret('iffalse')} \\fi\n"
+        f"\\note{{{secret('beamer')}}}",
+        "lecture.vtt": f"WEBVTT\n\nNOTE {secret('cuenote')}\n\n00:01.000 --> 00:04.000\n{shown('subtitles')}\n",
+        "handout.docx": word_file(),
+        "deck.pptx": deck(),
+        "lab.ipynb": notebook(),
+    }
+
+
+def unpacked(data):
+    if not zipfile.is_zipfile(io.BytesIO(data)):
+        return data
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return b"\n".join(name.encode() + unpacked(archive.read(name)) for name in archive.namelist())
+
+
+@pytest.fixture(scope="module")
+def handed_out(tmp_path_factory):
+    """Every format, from the pages and again from the saved course, in a folder far from the material."""
+    folder = tmp_path_factory.mktemp("leaks")
+    course = write(folder / "leakfolders/course", material())
+    (out := folder / "out").mkdir()
+    for name, source in (("first", [str(course), "--exclude", "answers"]), ("again", [str(out / "first.json")])):
+        assert main(["analyze", *source, "-q", *(f"-o{out}/{name}.{extension}" for extension in BUILT_IN)]) == 0
+    return out
+
+
+@pytest.mark.parametrize("name", [f"{run}.{extension}" for run in ("first", "again") for extension in BUILT_IN])
+def test_no_output_holds_what_a_reader_would_not_see(handed_out, name):
+    markers = set(re.findall(rb"leak[a-z]+", unpacked((handed_out / name).read_bytes()).lower()))
+    # The course file is the teacher's own, and has to lead back to the material.
+    assert markers == ({b"leakfolders"} if name.endswith(".json") else set())
+
+
+def test_all_that_shows_is_still_quoted_and_packed(handed_out):
+    expected = set(
+        re.findall(
+            rb"seen[a-z]+(?= is)",
+            b"".join(unpacked(each if isinstance(each, bytes) else each.encode()) for each in material().values()),
+        )
+    )
+    assert len(expected) == 14
+    for name in ("again.imscc", "again.csv"):
+        assert set(re.findall(rb"seen[a-z]+(?= is)", unpacked((handed_out / name).read_bytes()))) == expected
+
+
+def test_the_packed_word_file_and_deck_open_with_their_pictures(handed_out):
+    with zipfile.ZipFile(handed_out / "first.imscc") as archive:
+        document = docx.Document(io.BytesIO(archive.read("web_resources/handout.docx")))
+        slides = pptx.Presentation(io.BytesIO(archive.read("web_resources/deck.pptx"))).slides
+    assert (document.paragraphs[0].text, len(document.inline_shapes)) == (f"{shown('word')} {shown('inserted')}", 1)
+    assert [slide.placeholders[1].text for slide in slides] == [shown("slide"), shown("lastslide")]
+    assert slides[0].shapes[-1].image.blob == GIF
