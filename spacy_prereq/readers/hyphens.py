@@ -33,11 +33,11 @@ class Hyphenation:
         left = left.rpartition("-")[2]
         if len(left) == 1:  # as in x-ray; no typesetter breaks a word after one letter
             return True
-        return not _is_word(left + right) and len(right) > 3 and len(left) != 2 and _is_word(left) and _is_word(right)
+        return not is_word(left + right) and len(right) > 3 and len(left) != 2 and is_word(left) and is_word(right)
 
     def _rejoined(self, match: re.Match[str]) -> str:
         left, hyphen, gap, right, rest = match.groups()
-        if hyphen != "\u00ad" and right in _SUSPENDING and not _is_word(left.lower() + right):
+        if hyphen != "\u00ad" and right in _SUSPENDING and not is_word(left.lower() + right):
             return match[0]
         return f"{left}{'-' * (hyphen != chr(0xAD) and self.keeps_hyphen(left, right))}{right}{rest}{gap}"
 
@@ -47,7 +47,7 @@ class Hyphenation:
         return words | {word.removesuffix("s") for word in words} | {word + "s" for word in words}
 
 
-def _is_word(word: str) -> bool:
+def is_word(word: str) -> bool:
     return any(word.endswith(end) and word.removesuffix(end) + stem in _dictionary() for end, stem in _ENDINGS)
 
 

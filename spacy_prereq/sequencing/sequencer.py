@@ -17,6 +17,7 @@ from .declarations import declarations, declared_positions
 from .protocol import Collection, Declared, Ordered, checked, undeclared
 from .roles import Roles, assign_roles, corrected
 from .table import build_table
+from .titles import with_own_titles
 from .weights import Weights
 
 
@@ -51,6 +52,7 @@ class Sequencer:
         spread, threads: `map`, or its like. The first may send work to other machines; the second shares memory.
         """
         records, copies = without_copies(records)
+        records = with_own_titles(records)
         declared = declarations(records, material, order)
         placed = classifier.needs_order and (order is not None or not content_only)
         roles = self.decide(records, classifier, declared_positions(records, declared) if placed else None, spread)

@@ -10,18 +10,23 @@ import pypdfium2.raw as pdfium
 
 from ...schema import InputError, Source
 from .. import limits
-from ..appearance import CODE, FORMULA, Body, Span, find_body
+from ..appearance import CODE, FORMULA, Body, find_body
 from ..builder import SourceBuilder, one_line
 from ..hyphens import Hyphenation
 from ..resource import Resource
+from .apparatus import with_drop_capitals_joined, without_byline, without_label, without_note_marks
 from .layout import in_reading_order, without_margins
 from .lines import Line, page_lines
+from .overlays import without_overlays
 from .paragraphs import BULLET, heading_size, joint, paragraphs
 
 _ONE_AT_A_TIME = Lock()  # PDFium is not thread-safe
 _CONTENTS_LINE = re.compile(r"(\. ?){5}\s*[\divxlc, –-]+$")
 _CHAPTER_LABEL = re.compile(r"(chapter|part|unit|lesson|appendix)( \w{1,9})?", re.IGNORECASE)
-_CAPTION = re.compile(r"(Figure|Fig\.|Table) \d+(\.\d+)*[.:]? ?[A-Z]")
+_SCANNED_SHARE = 0.2  # of pages; more pictures without text are worth a warning
+_LEGIBLE_SHARE = 0.4  # of characters, that are letters or digits
+_SAMPLE_LINES = 500
+_CHAPTER_SCALE = 1.3  # the least size of a chapter's title, in times the body's
 _FILE_NAME = re.compile(
     r"\.\w{2,4}$|^(untitled|microsoft |powerpoint|slide \d|document\d*$|\(anonymous)", re.IGNORECASE
 )
@@ -39,12 +44,13 @@ def read(resource: Resource) -> Source:
     with _ONE_AT_A_TIME, _opened(resource) as document:
         pages = _pages(document, builder)
         bookmarks = _bookmarks(document)
-        title = document.get_metadata_value("Title")
+        title, authors = map(document.get_metadata_value, ("Title", "Author"))
+        pages = without_overlays(pages, [document.get_page_label(index) for index in range(len(pages))])
     body = _body(pages, resource.id)
     body_size = body.size
     lines = [line for page in without_margins(pages, body_size) for line in in_reading_order(page)]
     lines = [line for line in lines if line.text and not _CONTENTS_LINE.search(line.text[-60:])]
-    groups = _with_labels_joined(paragraphs(lines, body_size), body_size)
+    groups = without_byline(_with_labels_joined(paragraphs(lines, body_size), body_size), authors)
     sizes = [heading_size(group, body_size) for group in groups]
     levels = {size: level for level, size in enumerate(sorted({round(s) for s in sizes if s}, reverse=True), 1)}
     starts = _bookmark_places(bookmarks, groups)
@@ -73,22 +79,23 @@ def _pages(document: pypdfium2.PdfDocument, builder: SourceBuilder) -> list[list
     pages, pictures, characters = [], 0, 0
     for index in range(len(document)):
         page = document[index]
-        pages.append(page_lines(page, index + 1))
+        without_note_marks(lines := page_lines(page, index + 1))
+        pages.append(with_drop_capitals_joined([line for line in lines if line.text]))
         length = sum(len(line.text) for line in pages[-1])
         pictures += not length and pdfium.FPDFPage_CountObjects(page) > 0
         page.close()
         limits.check_length(id, characters := characters + length)
     if not characters:
         raise InputError(f"{id}: the PDF has no text; if it is a scan, run it through OCR first")
-    if pictures > 0.2 * len(pages):
+    if pictures > _SCANNED_SHARE * len(pages):
         builder.source.warnings.append(f"{pictures} of {len(pages)} pages are pictures with no text; they may need OCR")
     return pages
 
 
 def _body(pages: list[list[Line]], id: str) -> Body:
     lines = [line for page in pages for line in page]
-    sample = "".join(line.text for line in lines[:: len(lines) // 500 + 1]).replace(" ", "").replace(".", "")
-    if sum(map(str.isalnum, sample)) < 0.4 * len(sample):
+    sample = "".join(line.text for line in lines[:: len(lines) // _SAMPLE_LINES + 1]).replace(" ", "").replace(".", "")
+    if sum(map(str.isalnum, sample)) < _LEGIBLE_SHARE * len(sample):
         raise InputError(f"{id}: its fonts do not say which letters they draw; run it through OCR first")
     body = find_body(span for line in lines for span in line.spans)
     for line in lines if body.usual else ():
@@ -101,7 +108,9 @@ def _with_labels_joined(groups: list[list[Line]], body_size: float) -> list[list
     joined: list[list[Line]] = []
     for group in groups:
         last = joined[-1] if joined else []
-        is_title = last and last[0].page == group[0].page and group[0].size >= max(last[0].size, 1.3 * body_size)
+        is_title = (
+            last and last[0].page == group[0].page and group[0].size >= max(last[0].size, _CHAPTER_SCALE * body_size)
+        )
         if is_title and len(last) < 3 and _CHAPTER_LABEL.fullmatch(" ".join(line.text for line in last)):
             for line in last:
                 line.size = group[0].size
@@ -149,7 +158,7 @@ def _add(builder: SourceBuilder, group: list[Line], level: int, body: Body, hyph
     if bullet:
         first.spans[0] = first.spans[0]._replace(text=first.spans[0].text[bullet.end() :])
     builder.block(
-        "heading" if level else "item" if bullet else "caption" if _CAPTION.match(first.text) else "paragraph", level
+        "caption" if without_label(group) else "heading" if level else "item" if bullet else "paragraph", level
     )
     for line, following in zip(group, [*group[1:], None], strict=True):
         builder.line = line.page
@@ -158,18 +167,9 @@ def _add(builder: SourceBuilder, group: list[Line], level: int, body: Body, hyph
             text = span.text
             if span is line.spans[-1]:
                 text = text.rstrip()[: -1 if drop else None] + gap
-            if span.size < 0.8 * line.size and text.strip().isdecimal() and not span.style & FORMULA:
-                text = _without_footnote_mark(line, span, text)
             builder.add(text, body.style(span))
 
 
-def _without_footnote_mark(line: Line, span: Span, text: str) -> str:
-    """A small number after a whole word or a stop refers to a note. After a symbol, as in CO2, it is part of it."""
-    place = next(index for index, other in enumerate(line.spans) if other is span)
-    before = line.spans[place - 1].text if place else "."
-    return text.lstrip("0123456789") if re.search(r"([a-z]{4}|[.,;:”])\s?$", before) else text
-
-
 def _is_display_formula(group: list[Line]) -> bool:
-    has_symbols = any(span.style & FORMULA for line in group for span in line.spans)
+    has_symbols = any(span.style & FORMULA and not BULLET.fullmatch(span.text) for line in group for span in line.spans)
     return has_symbols and not any(re.search(r"[a-z]{4}|[a-z]{2} [a-z]{2}", line.text) for line in group)

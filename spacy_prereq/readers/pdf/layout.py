@@ -8,16 +8,19 @@ from ..appearance import Span
 from .lines import Line
 
 COLUMN_LINE = 20  # characters; a line of a column has more, and most cells of a table have fewer
+_LARGEST_RUNNING = 1.15  # times the body's size; a larger line at the top is seldom anything but a title
+_FEW_PAGES = 3  # too few for a running line to show itself by repeating
 _NUMBER = re.compile(r"\d+|^[ivxlc]+\b|\b[ivxlc]+$")
 _PAGE_NUMBER = re.compile(r"\W*((page|p\.|slide) ?)?#( ?(of|/) ?#)?\W*")
 
 
 def without_margins(pages: list[list[Line]], body_size: float) -> list[list[Line]]:
     """A running line stands apart at the top or bottom, at a height where most pages repeat themselves or count."""
+    heads = _large_heads(pages, body_size)
     slots: dict[int, list[list[Line]]] = defaultdict(list)
     for lines in pages:
         for row in _margin_rows(lines):
-            if all(line.size <= 1.15 * body_size for line in row):
+            if all(line.size <= _LARGEST_RUNNING * body_size or _likeness(line) in heads for line in row):
                 slots[round(row[0].y / 4)].append(row)
     running: set[int] = set()
     for rows in slots.values():
@@ -34,7 +37,13 @@ def without_margins(pages: list[list[Line]], body_size: float) -> list[list[Line
         ]
         whole_slot = 2 * sum(repeats) > len(rows) >= min(len(pages) / 3, 20)
         for row, shape in zip(rows, shapes, strict=True):
-            if whole_slot or _PAGE_NUMBER.fullmatch(shape) or same_shape[shape] >= max(3, len(pages) / 10):
+            is_numbered = len(row) > 1 and str(row[0].page) in (row[0].text, row[-1].text) and row[0].page > 1
+            if (
+                whole_slot
+                or (is_numbered and len(pages) <= _FEW_PAGES)
+                or _PAGE_NUMBER.fullmatch(shape)
+                or same_shape[shape] >= max(3, len(pages) / 10)
+            ):
                 running.update(map(id, row))
     # On a full page the text may come close to a running line, which is then known by its likeness to the others.
     known = {_likeness(line) for lines in pages for line in lines if id(line) in running}
@@ -42,6 +51,16 @@ def without_margins(pages: list[list[Line]], body_size: float) -> list[list[Line
     return [
         [line for line in lines if round(line.y) not in slots_used or _likeness(line) not in known] for lines in pages
     ]
+
+
+def _large_heads(pages: list[list[Line]], body_size: float) -> set[tuple[int, str]]:
+    """The large lines that stand word for word on every page, where the first page has a title besides."""
+    large = [[line for line in lines if line.size > _LARGEST_RUNNING * body_size] for lines in pages if lines]
+    if len(large) < 2:
+        return set()
+    everywhere = set.intersection(*({(round(line.y), line.text) for line in lines} for lines in large))
+    heads = [line for line in large[0] if (round(line.y), line.text) in everywhere]
+    return set(map(_likeness, heads)) if len(heads) < len(large[0]) else set()
 
 
 def _likeness(line: Line) -> tuple[int, str]:
@@ -71,9 +90,10 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     for line in _by_column(lines):
         last = ordered[-1] if ordered else None
         if last and abs(last.y - line.y) < 0.5 * max(line.size, last.size) and _continues(last, line, edges):
-            last.spans += [Span(" ", 0, last.size), *line.spans]
+            gap = "" if line.text[:1] in ".,;:)" and line.left - last.right < 0.3 * line.size else " "
+            last.spans += [Span(gap, 0, last.size), *line.spans]
             last.size = last.size if len(last.text) > len(line.text) else line.size
-            last.text, last.right = f"{last.text} {line.text}", line.right
+            last.text, last.right = last.text + gap + line.text, line.right
         else:
             ordered.append(line)
     return ordered

@@ -7,35 +7,57 @@ from itertools import pairwise
 
 from ..appearance import BIGGER, BOLD, CODE
 from ..hyphens import Hyphenation
+from .apparatus import CAPTION_LABEL
 from .lines import Line
 
 LONGEST_HEADING = 150  # characters
-BULLET = re.compile(r"\s*([•◦▪■●○‣⁃∙·\uf000-\uf8ff]\s*|[-–*]\s+)")
+BULLET = re.compile(r"\s*([•◦▪■●○‣⁃∙·▶►▸➢➤❖◆✓\uf000-\uf8ff]\s*|[-–*]\s+)")
+_SMALL_PRINT = 0.94  # times the body's size
+_SAME_SIZE = 0.06  # the share by which the sizes of one paragraph's lines may differ
+_SHORT_LINE = 25  # characters; no line of running text, unless it is the last
+_FULL_LINE = 40  # characters
+_USUAL_LEADING = 1.3
 _NUMBERED = re.compile(r"\(?(\d{1,2}|[a-z])[.)] ")
 _ENDED = re.compile(r"[.!?:][\"”’)\]]*\d{0,2}$")
 
 
 def paragraphs(lines: list[Line], body_size: float) -> list[list[Line]]:
-    """A paragraph that runs on to the next page is joined across the footnotes between."""
+    """A sentence that runs on to the next column or page is joined across the footnotes and figures between."""
     found: list[list[Line]] = []
     unfinished: list[Line] = []
+    passed_caption = False
     for group in _groups(lines, body_size):
-        first = group[0]
-        if first.size < 0.94 * body_size:
-            found.append(group)
-            continue
-        if (
-            unfinished
-            and unfinished is not found[-1]
-            and first.page == unfinished[-1].page + 1
-            and first.text[0].islower()
-        ):
+        first, length = group[0], sum(len(line.text) for line in group)
+        is_caption = bool(CAPTION_LABEL.match(first.text))
+        is_small = first.size < _SMALL_PRINT * body_size
+        if not (is_caption or is_small) and unfinished and _resumes(unfinished, group, found[-1], passed_caption):
             unfinished += group
+        elif is_caption or is_small or (length < _SHORT_LINE and first.size == body_size and not _is_set_off(group)):
+            found.append(group)  # the last of these may be the words in a figure, or a table's cell
+            passed_caption |= is_caption
+            continue
         else:
             found.append(unfinished := group)
+        passed_caption = False
         if _ENDED.search(group[-1].text[-8:]) or first.size != body_size or first.is_all(CODE):
             unfinished = []
     return found
+
+
+def _is_set_off(group: list[Line]) -> bool:
+    return group[0].is_all(BOLD) or group[0].is_all(CODE) or bool(_ENDED.search(group[-1].text[-8:]))
+
+
+def _resumes(unfinished: list[Line], group: list[Line], previous: list[Line], passed_caption: bool) -> bool:
+    last, first = unfinished[-1], group[0]
+    turns = first.page == last.page + 1 or (first.page == last.page and first.left > last.right)
+    if unfinished is previous or not (turns or (passed_caption and first.page == last.page)):
+        return False
+    if first.text[0].islower():
+        return len(group) > 1 or len(first.text) >= _SHORT_LINE or _is_set_off(group)
+    # It may go on with a name, if its last line was full and this is running text.
+    is_full = len(unfinished) > 1 and last.right > unfinished[-2].right - 2 * last.size and last.text[-1].isalpha()
+    return is_full and len(group) > 1 and first.size == last.size and not BULLET.match(first.text)
 
 
 def _groups(lines: list[Line], body_size: float) -> Iterator[list[Line]]:
@@ -64,7 +86,7 @@ def _usual_leading(lines: list[Line], body_size: float) -> float:
         for above, below in pairwise(lines)
         if above.size == below.size == body_size and 0 < above.y - below.y < 3 * body_size and below.text[:1].islower()
     )
-    return steps.most_common(1)[0][0] if steps else 1.3
+    return steps.most_common(1)[0][0] if steps else _USUAL_LEADING
 
 
 def _starts_anew(group: list[Line], line: Line, right: float, leading: float) -> bool:
@@ -75,15 +97,19 @@ def _starts_anew(group: list[Line], line: Line, right: float, leading: float) ->
     turns = line.page != last.page or (step < -0.5 and line.left > last.left)
     if BULLET.match(line.text) and not (runs_on or line.is_all(CODE)):
         return True
+    if (line.opens_note and not runs_on and line.size <= last.size) or (turns and CAPTION_LABEL.match(line.text)):
+        return True
     # Would this line's first word have fitted on the last?
     first_word = (line.right - line.left) * (len(line.text.partition(" ")[0]) + 1) / max(len(line.text), 1)
     stops_short = last.right + first_word + 2 * line.size < right
     if line.is_all(CODE) != last.is_all(CODE):
         return turns or ended or stops_short or not 0.5 < step < leading + 0.15 or line.left > last.left + line.size
-    if abs(line.size - last.size) > 0.06 * line.size and not line.is_all(CODE):
+    if abs(line.size - last.size) > _SAME_SIZE * line.size and not line.is_all(CODE):
+        return True
+    if turns and len(line.text) < _SHORT_LINE and not runs_on:
         return True
     if turns:
-        return not runs_on and (ended or len(last.text) < 40 or line.is_all(BOLD))
+        return not runs_on and (ended or len(last.text) < _FULL_LINE or line.is_all(BOLD))
     if not 0.5 < step < leading * 1.15 + 0.05 + 0.3 * runs_on:
         return True
     if runs_on or line.is_all(CODE):
