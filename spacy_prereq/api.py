@@ -12,7 +12,6 @@ from spacy.tokens import Doc
 from . import annotations, registry
 from .classifiers.protocol import Spread
 from .components.concepts import finder_of
-from .components.conversion import record_of
 from .components.roles import RoleClassifier
 from .course import Course, path_digest
 from .course.corrections import Corrections, read_corrections
@@ -168,22 +167,24 @@ def sequence(
 
     The Docs are left as they are. `set_roles` writes the course's roles onto them.
     """
-    records, models = [], set()
+    records: list[Record] = []
+    listed = set()
     for id, doc in identified(docs):
-        record = record_of(doc)
+        identity = tuple(annotations.require(doc, annotations.PREDICTION)["model"])
+        nlp = nlp or Recipe(classifier=identity[0]).build()
+        roles = component(nlp, RoleClassifier)
+        if roles.identity != identity and not records:
+            raise InputError("these documents were annotated by another model; pass its pipeline as nlp=")
+        listed.add(annotations.require(doc, annotations.MENTIONS)["names"] is not None)
+        if roles.identity != identity or len(listed) > 1:
+            raise InputError("these documents were annotated by different pipelines")
+        record = roles.record(doc)
         record.id, record.title = id, record.title or id
         records.append(record)
-        models.add((tuple(annotations.require(doc, annotations.PREDICTION)["model"]), record.names is None))
-    if not records:
+    if nlp is None or not records:
         raise InputError("no documents were given")
     if len({record.id for record in records}) < len(records):
         raise InputError("two documents have the same id; read all their paths in one call, or set doc._.prereq_id")
-    if len(models) > 1:
-        raise InputError("these documents were annotated by different pipelines")
-    identity, _ = models.pop()
-    nlp = nlp or Recipe(classifier=identity[0]).build()
-    if component(nlp, RoleClassifier).identity != identity:
-        raise InputError("these documents were annotated by another model; pass its pipeline as nlp=")
     return _sequence(records, nlp, method, order, _corrections(corrections), content_only=content_only)
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from .classifiers.protocol import Prediction
 from .features.page import Page
 from .material import fingerprint
-from .schema import Comment, Link, Navigation, Source
+from .schema import Comment, Link, Navigation, PageKind, Source
+from .teaching.appraisal import KINDS, Appraisal
 from .text.signposts import find_signposts
 from .text.tokens import HEADING, TITLE, Tokens
 from .text.words import Kind
@@ -48,6 +49,12 @@ class Record:
     names: tuple[str, ...] | None
     scores: np.ndarray
     signals: np.ndarray | None  # of shape (concepts, signals), for the classifier's corpus step
+    teaching: np.ndarray | None  # of shape (concepts, outputs): see `Appraisal.concepts`
+    kinds: np.ndarray  # the probability of each kind of page
+
+    @property
+    def kind(self) -> PageKind:
+        return KINDS[self.kinds.argmax()]
 
     def changed(self, **changes: Any) -> "Record":
         """A copy, which for a record that waits on disk does so too."""
@@ -68,10 +75,10 @@ def mention_table(page: Page, evidence: np.ndarray | None) -> np.ndarray:
     return table
 
 
-def make_record(source: Source, page: Page, prediction: Prediction) -> Record:
-    """The record of a page that a classifier has scored."""
+def make_record(source: Source, page: Page, prediction: Prediction, appraisal: Appraisal) -> Record:
+    """The record of a page that a classifier has scored, and the teaching model has appraised."""
     tokens, mentions = page.tokens, page.mentions
-    table = mention_table(page, prediction.evidence)
+    table = mention_table(page, prediction.evidence if appraisal.evidence is None else appraisal.evidence)
     if prediction.signals is None and prediction.terms is not None:  # No corpus step will weed the candidates.
         table = table[prediction.terms[mentions.concept] > 0]
     return Record(
@@ -97,6 +104,8 @@ def make_record(source: Source, page: Page, prediction: Prediction) -> Record:
         names=mentions.names,
         scores=prediction.scores.astype(np.float32),
         signals=prediction.signals,
+        teaching=appraisal.concepts,
+        kinds=appraisal.kinds,
     )
 
 

@@ -149,6 +149,7 @@ class Concept:
     corrected: bool = False  # its role was set by a correction
     main: bool = False  # an outcome that the page is there to teach
     defined: bool = False  # an outcome whose evidence defines it, which makes it a glossary entry
+    focus: float = 0.0  # for an outcome, the probability that it is main
     need: float = 0.0  # the probability, from content alone, that a reader who lacks it is lost on this page
 
     def __post_init__(self) -> None:

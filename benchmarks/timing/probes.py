@@ -15,6 +15,7 @@ import spacy
 
 import spacy_prereq
 from spacy_prereq import api, registry
+from spacy_prereq.components.roles import RoleClassifier
 from spacy_prereq.material import find, read_entry
 from spacy_prereq.material.storage import extension
 from spacy_prereq.pipeline import COMPONENTS, Recipe
@@ -69,7 +70,7 @@ def whole_job(book: str, output: str = "") -> dict[str, Any]:
         ("building the pipeline", Recipe, "build"),
         ("reading", worker, "read_entry"),
         ("tokenising", worker, "to_doc"),
-        ("making records", worker, "record_of"),
+        ("making records", RoleClassifier, "record"),
         ("corpus: refining scores", sequencer, "build_table"),
         ("corpus: concepts and evidence", sequencer, "assign_roles"),
     ):

@@ -14,7 +14,7 @@ from ..concepts.mentions import Mentions
 from ..features.page import Page
 from ..lang import DEFAULT_CODE, LanguageData, get_language
 from ..readers.text import layout
-from ..records import Record, make_record, mention_table
+from ..records import mention_table
 from ..schema import Document, Source
 from ..sequencing.selection import standing
 from ..text.folding import DEFAULT_LANGUAGE, Matching
@@ -163,8 +163,8 @@ def prediction_of(doc: Doc) -> Prediction:
     return Prediction(*annotations.get(doc, annotations.PREDICTION)["prediction"])
 
 
-def record_of(doc: Doc) -> Record:
-    """What the corpus step needs of an annotated Doc."""
+def scored_page(doc: Doc) -> tuple[Source, Page, Prediction]:
+    """What a record is made from."""
     source, prediction = source_of(doc), prediction_of(doc)
     source.title = source.title or source.id
-    return make_record(source, page_of(doc), prediction)
+    return source, page_of(doc), prediction

@@ -17,7 +17,8 @@ from ..classifiers.checks import checked_prediction, conforming
 from ..classifiers.protocol import BatchPredictor, Classifier, Prediction
 from ..features.page import Page
 from ..model import shipped
-from ..schema import Document, InputError
+from ..records import Record
+from ..schema import Chain, Document, InputError
 from ..sequencing.sequencer import Sequencer
 from ..sequencing.weights import Weights
 from . import conversion
@@ -107,7 +108,9 @@ class RoleClassifier(Component):
             self.load_weights(self._classifier.to_bytes())
         if fit_ordering:
             fit = registry.ordering_trainers.get(self.sequencer.method)
-            trained = fit(ordered_books(pages, finder, self.classifier), self.classifier, self.sequencer)
+            trained = fit(
+                ordered_books(pages, finder, self.classifier, self.sequencer), self.classifier, self.sequencer
+            )
             self.sequencer.weights = self.sequencer.weights.updated(trained)
 
     def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
@@ -150,9 +153,14 @@ class RoleClassifier(Component):
                 continue
             document, names = Document("", "", []), {}
             if len(prediction.scores):
-                roles = self.sequencer.decide([conversion.record_of(doc)], self.classifier, np.zeros(1, np.intp))
+                record = self.record(doc)
+                roles = self.sequencer.decide([record], self.classifier, [Chain((record.id,), "a corpus of one")])
                 document, names = roles.documents[0], {key: name for name, key in roles.concept_keys().items()}
             conversion.put_document(doc, document, names, self.spans_key)
+
+    def record(self, doc: Doc) -> Record:
+        """What the corpus step needs of an annotated Doc."""
+        return self.sequencer.record(*conversion.scored_page(doc), self.classifier)
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         self.set_annotations(docs, self.predict(docs))

@@ -10,8 +10,8 @@ import numpy as np
 from ..classifiers.protocol import Classifier, Prediction, Refiner
 from ..concepts.finder import ConceptFinder
 from ..features.page import Page
-from ..records import Record, make_record
-from ..schema import InputError, Labels
+from ..records import Record
+from ..schema import Chain, InputError, Labels
 from ..sequencing.papers.flows import kendall_distance
 from ..sequencing.roles import Roles
 from ..sequencing.sequencer import Sequencer
@@ -21,27 +21,34 @@ from .examples import Glossary, LabelledPage, LabelledPages
 OrderedBook = Sequence[tuple[Record, Labels]]  # in its authors' order
 
 
-def records_of(book: list[LabelledPage], finder: ConceptFinder, classifier: Classifier) -> list[Record]:
+def records_of(
+    book: list[LabelledPage], finder: ConceptFinder, classifier: Classifier, sequencer: Sequencer
+) -> list[Record]:
     """A record for each page, as the pipeline would make it."""
     records = []
     for source, tokens, _ in book:
         page = Page.featurize(tokens, finder(tokens, acronyms=True), classifier.templates)
-        records.append(make_record(source, page, classifier.predict(page) if len(page) else Prediction(np.zeros(0))))
+        prediction = classifier.predict(page) if len(page) else Prediction(np.zeros(0))
+        records.append(sequencer.record(source, page, prediction, classifier))
     return records
 
 
 def decide_book(book: list[LabelledPage], finder: ConceptFinder, classifier: Classifier, sequencer: Sequencer) -> Roles:
-    """The roles on the book's pages, which stay in their order."""
-    positions = np.array([page.labels.position for page in book])
-    return sequencer.decide(records_of(book, finder, classifier), classifier, positions)
+    """The roles on the book's pages, which stay in their order. Only a classifier that needs that order is told it."""
+    chains = [Chain(tuple(page.source.id for page in book), "the labels")] if classifier.needs_order else []
+    return sequencer.decide(records_of(book, finder, classifier, sequencer), classifier, chains)
 
 
-def ordered_books(pages: LabelledPages, finder: ConceptFinder, classifier: Classifier) -> list[OrderedBook]:
+def ordered_books(
+    pages: LabelledPages, finder: ConceptFinder, classifier: Classifier, sequencer: Sequencer
+) -> list[OrderedBook]:
     """What an ordering learns from, or is scored on. A classifier that cannot tell terms gets each book's list."""
     books: list[OrderedBook] = []
     for book in pages.books():
         finding = finder if classifier.judges_terms else Glossary(book, finder).finder
-        books.append(list(zip(records_of(book, finding, classifier), (page.labels for page in book), strict=True)))
+        books.append(
+            list(zip(records_of(book, finding, classifier, sequencer), (page.labels for page in book), strict=True))
+        )
     return books
 
 
@@ -74,8 +81,10 @@ def score_book(book: list[LabelledPage], glossary: Glossary, roles: Roles) -> di
             if labels.complete or key in outcomes or key in others:
                 truths.append(key in outcomes)
                 scores.append(concept.score)
-                claimed += concept.role == "outcome"
-                hits += concept.role == "outcome" and key in outcomes
+                # A glossary holds what is defined. A user's own labels are of any outcome.
+                said = concept.defined if labels.complete and labels.defining else concept.role == "outcome"
+                claimed += said
+                hits += said and key in outcomes
     figures = {"p": hits / max(claimed, 1), "r": hits / max(wanted, 1), "f": 2 * hits / max(claimed + wanted, 1)}
     return figures | ({"auc": float(roc_auc_score(truths, scores))} if len(set(truths)) > 1 else {})
 

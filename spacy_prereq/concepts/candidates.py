@@ -4,6 +4,7 @@ import numpy as np
 
 from ..text.tokens import HYPHENATED, Tokens
 from ..text.words import Kind, hashed
+from .marks import CODE
 
 LONGEST_PHRASE = 5
 
@@ -30,6 +31,8 @@ TERMHOOD_TEMPLATES = (
 def phrases(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     """The first and last rows of each run of content words, with at most one `of` inside it."""
     kind = tokens["kind"]
+    keyword = (kind == Kind.FUNCTION.value) & (tokens.style & CODE > 0)  # as in "a `for` loop"
+    kind = np.where(keyword, Kind.NOMINAL.value, kind)
     joined = tokens["link"] == HYPHENATED
     open_ended = np.append(joined[1:], False)
     content = (kind >= Kind.LETTER.value) | ((joined | open_ended) & (kind >= Kind.NUMBER.value))

@@ -11,15 +11,17 @@ from ..model import column_names
 from ..schema import Term
 from ..text.folding import DEFAULT_LANGUAGE, Matching, key_of
 from ..text.templates import hash_features, summed_weights
-from ..text.tokens import Tokens
+from ..text.tokens import HEADING, TITLE, Tokens
 from ..text.words import Kind, Shape
 from .abbreviations import find_abbreviations
 from .candidates import TERMHOOD_BITS, TERMHOOD_TEMPLATES, phrases
+from .code import code_names, language_names
 from .marks import find_marks
 from .matcher import TermMatcher
 from .mentions import Mentions, longest_matches
 
 LEAST_TERMHOOD = -2.4  # the log odds that one of a phrase's mentions must reach, for it to be a candidate
+OFTEN, LEAST_IF_OFTEN = 3, -4.5  # and for a phrase that the page uses so many times
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,8 @@ class ConceptFinder:
         self, tokens: Tokens, pairs: list[tuple[str, int]], long_forms: tuple[np.ndarray, np.ndarray]
     ) -> Mentions:
         marks = find_marks(tokens)
-        sources = [(marks.first[marks.phrase], marks.last[marks.phrase]), long_forms, phrases(tokens)]
+        sources = [(marks.first[marks.phrase], marks.last[marks.phrase]), long_forms]
+        sources += [code_names(tokens), language_names(tokens), phrases(tokens)]
         if self.matcher.terms:
             *rows, listed_keys = self.matcher(tokens)
             sources.insert(0, (rows[0], rows[1]))
@@ -109,9 +112,10 @@ class ConceptFinder:
         _, distinct = np.unique(first * len(tokens) - last, return_index=True)
         first, last, keys = first[distinct], last[distinct], self._expanded(keys[distinct], pairs)
         termhood = self.termhood(tokens, first, last)
-        keys, concept = np.unique(keys, return_inverse=True)
+        keys, concept, counts = np.unique(keys, return_inverse=True, return_counts=True)
+        block, least = tokens["block"][first], np.where(counts[concept] < OFTEN, LEAST_TERMHOOD, LEAST_IF_OFTEN)
         likely = np.zeros(len(keys), bool)
-        likely[concept[(termhood > LEAST_TERMHOOD) | (distinct < kept_anyway)]] = True
+        likely[concept[(termhood > least) | (distinct < kept_anyway) | (block == HEADING) | (block == TITLE)]] = True
         kept = likely[concept]
         concept = (np.cumsum(likely) - 1)[concept[kept]]
         keys, names = keys[likely], self.matcher.names

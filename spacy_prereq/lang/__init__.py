@@ -66,6 +66,9 @@ class LanguageData:
     signposted_place: str  # a pattern for "and that is where"
     defines: Callable[[str, str], bool]  # whether a sentence defines a name
     title_names: Callable[[str, str], bool]  # whether a title holds a name, in any of its forms
+    points_back: re.Pattern[str]  # a definition that needs the sentence before it, as "This is called..." does
+    sections: Mapping[str, str]  # patterns for the headings of each of `features.outline.SECTIONS`
+    page_kinds: Mapping[str, str]  # patterns for the titles of pages that are no lessons
     points_elsewhere: Callable[[str], bool]  # whether a sentence recalls or announces, and does not explain
 
     def __reduce__(self) -> tuple:

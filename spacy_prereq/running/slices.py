@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 from spacy.language import Language
 
-from ..components.conversion import page_of, prediction_of, record_of, to_doc
+from ..components.conversion import page_of, prediction_of, to_doc
 from ..components.merging import join_concepts
+from ..components.roles import RoleClassifier
 from ..features.page import Page
-from ..records import Record, make_record
+from ..pipeline import component
+from ..records import Record
 from ..schema import Block, Run, Source
 from ..text.tokens import Tokens
 
@@ -21,8 +23,9 @@ SLICE_CHARACTERS = 2_000_000
 
 def annotate_source(nlp: Language, source: Source, most: int = SLICE_CHARACTERS) -> Record:
     """The page's record. On a page of more than `most` characters, a concept has the scores of its best slice."""
+    roles = component(nlp, RoleClassifier)
     if len(source.text) <= most:
-        return record_of(nlp(to_doc(nlp, source)))
+        return roles.record(nlp(to_doc(nlp, source)))
     offsets, tokens, mentions, predictions = [], [], [], []
     for start, end in _cuts(source.text, most):
         doc = nlp(to_doc(nlp, _slice(source, start, end)))
@@ -35,7 +38,8 @@ def annotate_source(nlp: Language, source: Source, most: int = SLICE_CHARACTERS)
         del doc, page
     joined, prediction = join_concepts(mentions, predictions, [len(each) for each in tokens])
     del mentions, predictions
-    return make_record(source, Page.featurize(_join_tokens(tokens, offsets, source.text), joined, ()), prediction)
+    whole = Page.featurize(_join_tokens(tokens, offsets, source.text), joined, ())
+    return roles.sequencer.record(source, whole, prediction, roles.classifier)
 
 
 def _cuts(text: str, most: int) -> Iterator[tuple[int, int]]:

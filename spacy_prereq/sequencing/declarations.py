@@ -18,9 +18,9 @@ def declarations(records: Sequence[Record], material: Material | None, known: Se
     return lambda order: declared_chains(material, [by_id[id] for id in order])
 
 
-def declared_positions(records: Sequence[Record], declared: Declared) -> np.ndarray | None:
+def declared_positions(records: Sequence[Record], chains: Sequence[Chain]) -> np.ndarray | None:
     """Each page's place, of shape (pages,), for a classifier that needs it. None if nothing is declared."""
-    if not (chains := declared([record.id for record in records])):
+    if not chains:
         return None
     position = {id: index for index, id in enumerate(max(chains, key=lambda chain: len(chain.ids)).ids)}
     if unplaced := [record.id for record in records if record.id not in position]:

@@ -1,79 +1,96 @@
 """Each page's concepts as its reader sees them: with a role, and the sentence and line that show it."""
 
-import posixpath
 from collections.abc import Container
+from typing import get_args
 
 import numpy as np
 
 from ..arrays import Groups, numbered
-from ..classifiers.protocol import EARLIER, LATER, OTHER, TAUGHT
-from ..readers.targets import resolve
+from ..lang import get_language
 from ..records import IN_HEADING
 from ..schema import Concept, Document, Evidence, Role
 from ..text.signposts import PLACED
 from .batches import PageBatch
+from .decision import Decision
+from .links import linked_id
 from .table import ConceptTable
 
 # A concept that a page does not teach is a mere mention if it is used less often than this, and is signposted, or
 PASSING_USES = 3
-LEAST_TERM = 0.15  # is less likely than this to be a term here, or
-LATER_ODDS = 3  # is so many times likelier to be taught later than earlier.
 LONGEST_EVIDENCE = 320  # characters
-_RANK = {"outcome": 0, "prerequisite": 1, "mention": 2}
+FEW_USES = 2
+LABEL_SLACK = 8  # the characters beside a term, such as its abbreviation, in a line that only names it
+ROLES: tuple[Role, ...] = get_args(Role)
+OUTCOME, PREREQUISITE, MENTION = range(len(ROLES))
 
 
 def documents_of(
     table: ConceptTable,
     batch: PageBatch,
     mentions: np.ndarray,
-    taught: np.ndarray,
+    decision: Decision,
     names: dict[int, str],
     ids: Container[str],
 ) -> list[Document]:
-    """`mentions` are those that stand, and `taught` is for the batch's rows."""
+    """`mentions` are those that stand. Within each role, a page's concepts come in order of importance."""
     documents = [
-        Document(record.id, record.title, [], record.word_count, line_unit=record.line_unit, comments=record.comments)
-        for record in batch.records
+        Document(
+            each.id, each.title, [], each.word_count, line_unit=each.line_unit, comments=each.comments, kind=each.kind
+        )
+        for each in batch.records
     ]
     if not len(mentions):
         return documents
     local, labels = numbered(mentions["concept"].astype(np.uint32))
-    groups, classes = Groups(labels), table.classes[batch.rows][local]
+    groups, row = Groups(labels), Decision(*(column[batch.rows][local] for column in decision))
     first_use = -1.0 * (mentions["place"] == IN_HEADING)
-    best = groups.argmax(np.where(taught[mentions["concept"]], mentions["evidence"], first_use))
+    best = groups.argmax(np.where(row.taught[labels], mentions["evidence"], first_use))
     shown, (lows, highs) = mentions.take(best), batch.sentences()
     sentence = lows.searchsorted(mentions["start"], side="right") - 1
     signposts = np.concatenate([record.signposts for record in batch.records])[sentence]
-    passing = (classes[:, OTHER] > 1 - LEAST_TERM) | (classes[:, LATER] > LATER_ODDS * classes[:, EARLIER])
-    passing = (passing | (signposts[best] > 0)) & (groups.sizes < PASSING_USES)
+    needed = row.needed & ~((row.passing | (signposts[best] > 0)) & (groups.sizes <= FEW_USES))
+    role = np.where(row.taught, OUTCOME, np.where(needed, PREREQUISITE, MENTION))
     # Away from a term's first use, "we will see" is too little.
-    put_off = ((signposts[best] > 0) | groups.max(signposts == PLACED)) & ~taught[local]
-    text, links = batch.text(), _links(batch, mentions, sentence, ids)
-    for page, concept, number, score, reliance, count, outcome, brief, signposted, low, high, start, end, line in zip(
-        batch.page[local].tolist(),
-        local.tolist(),
-        table.concept[batch.rows][local].tolist(),
-        classes[:, TAUGHT].astype(float).round(4).tolist(),
-        classes[:, EARLIER].astype(float).round(3).tolist(),
-        groups.sizes.tolist(),
-        taught[local].tolist(),
-        passing.tolist(),
-        put_off.tolist(),
-        lows[sentence[best]].tolist(),
-        highs[sentence[best]].tolist(),
-        shown["start"].tolist(),
-        shown["end"].tolist(),
-        batch.lines_at(shown["start"]).tolist(),
-        strict=True,
+    put_off = ((signposts[best] > 0) | groups.max(signposts == PLACED)) & ~row.taught
+    text, links, page = batch.text(), _links(batch, mentions, sentence, ids), batch.page[local]
+    # For each concept: where its evidence starts and ends, and where the mention in it does.
+    stretches = np.column_stack([lows[sentence[best]], highs[sentence[best]], shown["start"], shown["end"]])
+    for index in np.flatnonzero(row.defined).tolist():
+        within = slice(*lows.searchsorted(batch.starts[page[index] : page[index] + 2]))
+        stretches[index, :2] = _definition(text, lows[within], highs[within], *stretches[index, 2:].tolist())
+    order = np.lexsort((shown["start"], -groups.sizes, -row.importance, ~row.main, role, page))
+    columns = (
+        *(page, local, table.concept[batch.rows][local], role, _rounded(row.score, 4), groups.sizes, stretches),
+        *(batch.lines_at(shown["start"]), put_off, _rounded(row.reliance), row.main, row.defined),
+        *(_rounded(row.focus * row.taught), _rounded(row.need)),
+    )
+    for at, concept, number, code, score, count, stretch, line, signposted, reliance, *rest in zip(
+        *(column[order].tolist() for column in columns), strict=True
     ):
-        role: Role = "outcome" if outcome else "mention" if brief else "prerequisite"
-        evidence = Evidence(_excerpt(text, low, high, start, end), line)
-        documents[page].concepts.append(
-            Concept(names[number], role, score, count, evidence, signposted, links.get(concept, ()), reliance)
+        evidence, linked = Evidence(_excerpt(text, *stretch), line), links.get(concept, ())
+        documents[at].concepts.append(
+            Concept(names[number], ROLES[code], score, count, evidence, signposted, linked, reliance, False, *rest)
         )
-    for document in documents:
-        document.concepts.sort(key=lambda c: (_RANK[c.role], -c.score if c.role == "outcome" else -c.count, c.name))
     return documents
+
+
+def _rounded(probabilities: np.ndarray, places: int = 3) -> np.ndarray:
+    return probabilities.astype(float).clip(0, 1).round(places)
+
+
+def _definition(text: str, lows: np.ndarray, highs: np.ndarray, start: int, end: int) -> tuple[int, int]:
+    """The bounds of a mention's sentence: with the one before if it points back, or the next if it is only a label.
+
+    `lows` and `highs` are the bounds of the page's sentences, among which the gaps between its blocks count.
+    """
+    number = lows.searchsorted(start, side="right") - 1
+    low, high = lows[number], highs[number]
+    if len(text[low:high].strip(" \n:.")) <= end - start + LABEL_SLACK:
+        following = zip(lows[number + 1 : number + 3], highs[number + 1 : number + 3], strict=True)
+        return low, next((stop for at, stop in following if text[at:stop].strip()), high)
+    before = lows[max(number - 1, 0)]
+    same_block = "\n\n" not in text[before:low] and high - before <= LONGEST_EVIDENCE
+    return (before if same_block and get_language().points_back.match(text[low:start]) else low), high
 
 
 def _excerpt(text: str, low: int, high: int, start: int, end: int) -> str:
@@ -89,15 +106,6 @@ def _excerpt(text: str, low: int, high: int, start: int, end: int) -> str:
     if right < high and (space := text.rfind(" ", end, right)) >= 0:
         right = space
     return " ".join(["…"] * (left > low) + text[left:right].split() + ["…"] * (right < high))
-
-
-def linked_id(origin: str, target: str, ids: Container[str]) -> str | None:
-    """The page that a link leads to, also where a site generator will change the file's extension."""
-    if (path := resolve(origin, target)) is None:
-        return None
-    stem, extension = posixpath.splitext(path)[0], posixpath.splitext(origin)[1]
-    possible = path, path + extension, f"{path}/index{extension}", stem + extension
-    return next((id for id in possible if id in ids and id != origin), None)
 
 
 def _links(

@@ -13,12 +13,11 @@ from ..course.corrections import Corrections
 from ..schema import Document, Notice
 from ..text.folding import key_of
 from .batches import PageBatch, batches_of, mention_counts
+from .decision import by_classifier, by_teaching
 from .evidence import documents_of
-from .selection import spellings_of, standing, without_rivals
-from .subjects import with_namesakes, with_subjects
+from .selection import spellings_of, standing
 from .table import ConceptTable
-
-LEAST_ASSUMED = 0.45  # the mean probability of being a term, for a concept that no page teaches
+from .teaching import Opinions
 
 
 class Roles(NamedTuple):
@@ -34,51 +33,39 @@ class Roles(NamedTuple):
         return dict(zip(self.names.values(), self.table.keys[list(self.names)].tolist(), strict=True))
 
 
-def assign_roles(table: ConceptTable) -> Roles:
+def assign_roles(table: ConceptTable, opinions: Opinions | None = None) -> Roles:
     """Which rows of the table are outcomes, which of the rest stand as concepts, and what they are called."""
     batches = list(batches_of(table))
-    taught = table.classes[:, TAUGHT] >= table.threshold  # of shape (rows,)
+    required = {key: name for record in table.records for name, key in record.required}
+    forced = np.isin(table.keys, np.array(list(required), np.uint64)) | table.listed
+    decision = by_teaching(table, batches, opinions, forced) if opinions else by_classifier(table, batches, forced)
     if table.listed:
         shown = [batch.mentions() for batch in batches]
         listed = (name for record in table.records for name in record.names or ())
         names = dict(zip(table.concept.tolist(), listed, strict=True))
     else:
-        required = {key: name for record in table.records for name, key in record.required}
-        forced = np.isin(table.keys, np.array(list(required), np.uint64))
-        taught = with_subjects(table, batches, taught)
-        shown = _discovered(table, batches, taught, forced)
-        names = _names(table, batches, shown)
+        kept = decision.taught | decision.needed if opinions else np.zeros(len(table.page), bool)
+        shown = [standing(batch.mentions(), decision.shown[batch.rows], kept[batch.rows]) for batch in batches]
+        names = _names(table, batches, shown, decision.score)
         names |= {int(concept): required[int(table.keys[concept])] for concept in np.flatnonzero(forced)}
-    taught = with_namesakes(table, mention_counts(batches, shown), names, taught)
     ids = {record.id for record in table.records}
     documents = [
         document
         for batch, mentions in zip(batches, shown, strict=True)
-        for document in documents_of(table, batch, mentions, taught[batch.rows], names, ids)
+        for document in documents_of(table, batch, mentions, decision, names, ids)
     ]
     shorts = ((name, table.short_forms.get(int(table.keys[concept]))) for concept, name in names.items())
     return Roles(table, documents, names, {name: (short,) for name, short in shorts if short and short != name})
 
 
-def _discovered(
-    table: ConceptTable, batches: list[PageBatch], taught: np.ndarray, forced: np.ndarray
-) -> list[np.ndarray]:
-    """The mentions that stand in each batch: those of what some page teaches, or of what is plainly a term."""
-    for batch in batches:
-        taught[batch.rows] = without_rivals(batch.mentions(), table.classes[batch.rows, TAUGHT], taught[batch.rows])
-    pages = np.bincount(table.concept, minlength=len(table.keys))
-    term = np.bincount(table.concept, 1 - table.classes[:, OTHER], len(table.keys)) / pages
-    vocabulary = forced | (term >= LEAST_ASSUMED)
-    vocabulary[table.concept[taught]] = True
-    return [standing(batch.mentions(), vocabulary[table.concept[batch.rows]]) for batch in batches]
-
-
-def _names(table: ConceptTable, batches: list[PageBatch], shown: list[np.ndarray]) -> dict[int, str]:
+def _names(
+    table: ConceptTable, batches: list[PageBatch], shown: list[np.ndarray], scores: np.ndarray
+) -> dict[int, str]:
     """Each concept is spelt as on the page that is likeliest to teach it, and the one that uses it most."""
     counts = mention_counts(batches, shown)
     naming = np.zeros(len(table.page), bool)
     groups = Groups(table.concept)
-    naming[groups.argmax(table.classes[:, TAUGHT] + (counts > 0))] = naming[groups.argmax(counts)] = True
+    naming[groups.argmax(scores + (counts > 0))] = naming[groups.argmax(counts)] = True
     for start, record in zip(table.starts, table.records, strict=False):
         if record.abbreviations:  # Other pages may have only the short form.
             long_forms = np.array([key for _, key in record.abbreviations], np.uint64)

@@ -1,22 +1,23 @@
 """The corpus step: from records to a course."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-
-import numpy as np
+from dataclasses import dataclass, field, replace
 
 from .. import registry
-from ..classifiers.protocol import Classifier, Spread
+from ..classifiers.protocol import Classifier, Prediction, Spread
 from ..course import Course
 from ..course.corrections import Corrections
+from ..features.page import Page
 from ..material import Material
-from ..records import Record
+from ..records import Record, make_record
+from ..schema import Chain, Source
 from .assembly import assemble
 from .copies import without_copies
 from .declarations import declarations, declared_positions
 from .protocol import Collection, Declared, Ordered, checked, undeclared
 from .roles import Roles, assign_roles, corrected
 from .table import build_table
+from .teaching import compare_pages
 from .titles import with_own_titles
 from .weights import Weights
 
@@ -30,6 +31,11 @@ class Sequencer:
 
     method: str = "default"  # the ordering, by its name in `registry.orderings`
     weights: Weights = field(default_factory=Weights)
+
+    def record(self, source: Source, page: Page, prediction: Prediction, classifier: Classifier) -> Record:
+        """What is kept of a page that `classifier` has scored. This step sees no other page."""
+        appraisal = self.weights.teaching.appraise(source, page, prediction if classifier.default_signals else None)
+        return make_record(source, page, prediction, appraisal)
 
     def __call__(
         self,
@@ -54,8 +60,8 @@ class Sequencer:
         records, copies = without_copies(records)
         records = with_own_titles(records)
         declared = declarations(records, material, order)
-        placed = classifier.needs_order and (order is not None or not content_only)
-        roles = self.decide(records, classifier, declared_positions(records, declared) if placed else None, spread)
+        chains = [] if content_only and order is None else declared([record.id for record in records])
+        roles = self.decide(records, classifier, chains, spread)
         roles, stale = corrected(roles, corrections)
         ordered = self.order(roles, undeclared if content_only else declared, threads)
         course = assemble(roles, ordered, copies, stale)
@@ -65,16 +71,20 @@ class Sequencer:
         self,
         records: Sequence[Record],
         classifier: Classifier,
-        positions: np.ndarray | None = None,
+        chains: Sequence[Chain] = (),
         spread: Spread = map,
     ) -> Roles:
         """What each page teaches and assumes. This is the only place where that is decided.
 
         A single Doc comes here as a corpus of one, and so do the books that training and scoring read.
-        `positions`, of shape (pages,), is where a known order puts each page.
+        `chains` are the orders that are known.
         """
+        positions = declared_positions(records, chains) if classifier.needs_order else None
         table = build_table(records, classifier, positions, spread)
-        return assign_roles(table)
+        if not any(record.teaching is not None for record in table.records):
+            return assign_roles(table)
+        opinions = compare_pages(table, self.weights.teaching.corpus, chains, spread)
+        return assign_roles(replace(table, teaching=opinions.chances), opinions)
 
     def order(self, roles: Roles, declared: Declared = undeclared, threads: Spread = map) -> Ordered:
         """The order to read in, with the edges and topics, by the ordering that `method` names."""

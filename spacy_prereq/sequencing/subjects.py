@@ -1,7 +1,5 @@
 """A page teaches what it is about, whether or not its author defines or marks the term."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from ..arrays import rank_within
@@ -13,7 +11,6 @@ from .batches import PageBatch
 from .table import ConceptTable
 
 LEAST_SUBJECT, LEAST_SOLE_SUBJECT = 0.2, 0.1  # scores for a title's term, and for one on a page that teaches nothing
-LEAST_NAMESAKE, NAMESAKE_MENTIONS = 0.15, 10  # the score and uses of one that other pages use more
 
 
 def with_subjects(table: ConceptTable, batches: list[PageBatch], taught: np.ndarray) -> np.ndarray:
@@ -41,17 +38,4 @@ def with_subjects(table: ConceptTable, batches: list[PageBatch], taught: np.ndar
     possible = by_text | (scores >= LEAST_SOLE_SUBJECT)
     spare = np.flatnonzero(idle[table.page] & headed & dwelt_on & (counts > 1) & possible)
     taught[spare[rank_within(table.page[spare], scores[spare] + titled[spare]) == 0]] = True
-    return taught
-
-
-def with_namesakes(table: ConceptTable, counts: np.ndarray, names: Mapping[int, str], taught: np.ndarray) -> np.ndarray:
-    """Adds each concept that a page is named for, dwells on and may define, even if another page uses it more.
-
-    `counts` and `taught` have the shape (rows,). Scores that no corpus step has refined are on another scale.
-    """
-    if not table.refined:
-        return taught
-    taught = taught.copy()
-    for row in np.flatnonzero(~taught & (table.classes[:, TAUGHT] >= LEAST_NAMESAKE) & (counts >= NAMESAKE_MENTIONS)):
-        taught[row] = get_language().title_names(table.records[table.page[row]].title, names[table.concept[row]])
     return taught

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -36,10 +37,17 @@ class ConceptTable:
     threshold: float  # the least probability of TAUGHT for an outcome
     refined: bool  # whether `classes` says more than how likely TAUGHT is
     short_forms: dict[int, str]  # by the key of the long form
+    teaching: np.ndarray | None = None  # of shape (rows, outputs): the teaching model's probabilities, if it has any
 
     @property
     def listed(self) -> bool:
         return self.records[0].names is not None
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """For each row, its mentions, with those that lie inside a longer candidate."""
+        counts = (np.bincount(each.mentions["concept"], minlength=len(each.keys)) for each in self.records)
+        return np.concatenate([each.astype(np.int32) for each in counts])
 
     def rows(self, page: int) -> slice:
         return slice(self.starts[page], self.starts[page + 1])
@@ -129,4 +137,5 @@ def _normalised(record: Record, shorts: np.ndarray, longs: np.ndarray, listed: d
         names=None if record.names is None else tuple(listed[key] for key in distinct.tolist()),
         scores=record.scores[kept],
         signals=None if record.signals is None else record.signals[kept],
+        teaching=None if record.teaching is None else record.teaching[kept],
     )

@@ -1,14 +1,16 @@
 """The weights of the sequencer's learned steps."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 
 from ..arrays import unpack
 from ..model import shipped
+from ..teaching.model import TeachingModel
 
 # Each is a file NAME.npz, in `spacy_prereq/model` and in a saved sequencer's folder. A new learned step adds its own.
-ORDERING, PAIRWISE = "ordering", "ordering-pairwise"
-NAMES = (ORDERING, PAIRWISE)
+TEACHING, ORDERING, PAIRWISE = "teaching", "ordering", "ordering-pairwise"
+NAMES = (TEACHING, ORDERING, PAIRWISE)
 
 
 class Weights:
@@ -23,6 +25,10 @@ class Weights:
         if (data := self._own.get(name) or shipped(name)) is None:
             raise KeyError(name)
         return data
+
+    @cached_property
+    def teaching(self) -> TeachingModel:
+        return TeachingModel.from_bytes(self[TEACHING])
 
     def updated(self, trained: Mapping[str, bytes]) -> "Weights":
         """A copy, with `trained` in place of the weights of the same names."""

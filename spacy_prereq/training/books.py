@@ -14,7 +14,7 @@ from ..readers import cnxml
 from ..readers.resource import Resource
 from ..readers.xml import Element, local_name, parse_xml
 from ..schema import Block, Labels, Source, Style, Term
-from ..sequencing.evidence import linked_id
+from ..sequencing.links import linked_id
 from ..text.folding import key_of
 
 # What repeats the labels, or is not the lesson. Every section with a class is end matter, such as exercises.

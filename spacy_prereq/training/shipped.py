@@ -18,7 +18,6 @@ from ..components.scoring import OrderedBook
 from ..concepts.finder import ConceptFinder
 from ..features.page import Page
 from ..pipeline import component, load
-from ..records import make_record
 from ..sequencing.sequencer import Sequencer
 from ..sequencing.weights import ORDERING, Weights
 from .assets import read_listing
@@ -87,13 +86,14 @@ def fit_ordering(pipeline: Path, corpus: Path, weights: Path, metrics: Path, abl
 
 
 def _annotated(pages: LabelledPages, finder: ConceptFinder, trained: DefaultClassifier) -> Iterator[Book]:
+    sequencer = Sequencer()
     for book in pages.books():
         if book[0].labels.cut_into != "passages":
             name = book[0].labels.book
             classifier, records = unseen(trained, name), []
             for source, tokens, labels in book:
                 if len(page := Page.featurize(tokens, finder(tokens), classifier.templates)):
-                    records.append((make_record(source, page, classifier.predict(page)), labels))
+                    records.append((sequencer.record(source, page, classifier.predict(page), classifier), labels))
             yield Book(name, classifier, records)
 
 

@@ -16,7 +16,7 @@ class DefaultClassifier(Classifier):
     `fit` takes up to `steps` for each network, and adjusts the shipped weights unless `afresh` is set.
     """
 
-    judges_terms = True
+    judges_terms = default_signals = True
 
     def __init__(self, threshold: float | None = None, steps: int = 3000, seed: int = 0, afresh: bool = False) -> None:
         self.threshold = threshold

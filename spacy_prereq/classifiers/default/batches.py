@@ -26,12 +26,12 @@ def live_rows(rows: ConceptRows) -> np.ndarray:
     return np.flatnonzero(live[rows.concept])
 
 
-def split_by_concept(rows: ConceptRows, live: np.ndarray, batch_rows: int = BATCH_ROWS) -> list[np.ndarray]:
+def split_by_concept(concepts: np.ndarray, live: np.ndarray, batch_rows: int = BATCH_ROWS) -> list[np.ndarray]:
     """A concept's features depend on its own rows alone, so a large corpus can be taken a batch at a time."""
     if len(live) <= batch_rows:
         return [live]
-    live = live[stable_order(rows.concept[live])]
-    concept = rows.concept[live]
+    live = live[stable_order(concepts[live])]
+    concept = concepts[live]
     return np.split(live, np.setdiff1d(np.searchsorted(concept, concept[batch_rows::batch_rows]), [0]))
 
 

@@ -39,7 +39,7 @@ class Model:
         classes = np.zeros((len(rows.page), N_CLASSES), np.float32)
         classes[:, OTHER] = 1
         if len(live := live_rows(rows)):
-            selections = split_by_concept(rows, live, batch_rows)
+            selections = split_by_concept(rows.concept, live, batch_rows)
             results = rows.spread(partial(_classify, self.corpus[rows.listed]), batches(rows, selections))
             for chosen, result in zip(selections, results, strict=True):
                 classes[chosen] = result

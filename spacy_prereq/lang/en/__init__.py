@@ -1,7 +1,7 @@
 """All that is English."""
 
 from .. import LanguageData
-from . import cues, lexicon, morphology, punctuation, spellings, stop_words
+from . import cues, headings, lexicon, morphology, punctuation, spellings, stop_words
 
 LANGUAGE = LanguageData(
     code="en",
@@ -31,5 +31,8 @@ LANGUAGE = LanguageData(
     signposted_place=cues.SIGNPOSTED_PLACE,
     defines=cues.defines,
     title_names=cues.title_names,
+    points_back=cues.POINTS_BACK,
+    sections=headings.SECTIONS,
+    page_kinds=headings.PAGES,
     points_elsewhere=cues.points_elsewhere,
 )

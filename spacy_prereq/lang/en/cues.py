@@ -31,6 +31,12 @@ SIGNPOSTS = {
 }
 SIGNPOSTED_PLACE = r" (?:later\b|elsewhere|(?:chapter|lesson|section)s? \d|next (?:chapter|lesson))"
 
+POINTS_BACK = re.compile(
+    r"(?:[^,]{0,40}, )?(?:this|these|those|such|that|it|they|both|the (?:result|former|latter))\b"
+    r"|.{0,200}\b(?:call|calls|refer to) (?:this|these|it|them|such)\b",
+    re.IGNORECASE,
+)
+
 _ARTICLE = r"(?:(?:an?|the|its|their) )?"
 _NAMING = re.compile(
     rf"\b(?:called|termed|known as|referred to as|defines?|the term|call (?:this|it|these|them)) {_ARTICLE}[“\"']?$"

@@ -36,10 +36,9 @@ class Contents:
         is_title = table.keys[table.concept] == np.array(list(map(_title_key, records)), np.uint64)[table.page]
         is_title = np.isin(table.concept, table.concept[is_title]), is_title
         kept = np.flatnonzero((table.classes[:, OTHER] < 1) | is_title[0])
-        counts = np.concatenate([np.bincount(each.mentions["concept"], minlength=len(each.keys)) for each in records])
         concepts = np.empty(len(kept), CONCEPT)
         for name, column in zip(
-            CONCEPT.names or (), (table.page, table.concept, counts, table.classes, is_title[1]), strict=True
+            CONCEPT.names or (), (table.page, table.concept, table.counts, table.classes, is_title[1]), strict=True
         ):
             concepts[name] = column[kept]
         return cls(np.array([record.word_count for record in records], np.float32) + 1, words, page, concepts)

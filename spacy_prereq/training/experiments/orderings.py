@@ -31,7 +31,7 @@ def _pairwise(topics: list[list[Document]]) -> list[float]:
 
 
 def _our_default(library: Library, book: list[LabelledPage], classifier: Classifier) -> Callable[[slice], float]:
-    records = records_of(book, Glossary(book, library.finder).finder, classifier)
+    records = records_of(book, Glossary(book, library.finder).finder, classifier, Sequencer())
     return lambda part: order_distance(records[part], classifier, Sequencer())
 
 

@@ -99,7 +99,8 @@ def evaluate_ordering(nlp: Language, corpus: Path, method: str) -> dict[str, Any
     """How far the order that `method` gives from content alone is from the corpus's own."""
     roles, finder = component(nlp, RoleClassifier), finder_of(nlp)
     pages = LabelledPages.from_examples(Corpus(corpus)(nlp), nlp, finder.matching, roles.spans_key)
-    books, sequencer = ordered_books(pages, finder, roles.classifier), replace(roles.sequencer, method=method)
+    sequencer = replace(roles.sequencer, method=method)
+    books = ordered_books(pages, finder, roles.classifier, sequencer)
     return {"prereq_order_distance": score_ordering(books, roles.classifier, sequencer)}
 
 

@@ -1,0 +1,78 @@
+"""Commands, keywords and names from code, as candidates: `git rebase`, `if let`, `JOIN`, `uv.lock`."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from ..lang import LanguageData
+from ..schema import Listing
+from ..text.folding import BASE, key_of
+from ..text.tokens import HYPHENATED, Tokens
+from ..text.words import Kind, hashed
+from .marks import CODE
+
+LONGEST_NAME = 6  # in tokens, where `String::from` has four
+SHORTEST_FILE_NAME = 6  # in characters. A file's name has the kind of a number, as 3.14 does.
+LISTING_CHARACTERS = 3000  # The rest of a long listing is output or data.
+_SCOPE = hashed(":")
+_LANGUAGE_SUFFIXES = hashed("+"), hashed("#")  # as in C++ and C#
+_WORD = re.compile(r"\w+")
+_DECLARED = re.compile(
+    r"\b(?:let|var|def|fn|class|struct|const|function|func|mut|enum) (\w+)|^[ >]{0,40}(\w+) ?(?:=|<-) ", re.MULTILINE
+)
+word_key = lru_cache(maxsize=2**16)(key_of)
+
+
+def code_names(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
+    """The first and last rows of each opening of a stretch of inline code, and of each later word of it.
+
+    So `git rebase -i` gives `git`, `git rebase` and `rebase`, and `Option<T>` gives `Option`.
+    """
+    code, kind = tokens.style & CODE > 0, tokens["kind"]
+    literal = (kind == Kind.NUMBER.value) & (tokens["pieces"] > 1) & (tokens.end - tokens.start >= SHORTEST_FILE_NAME)
+    word = code & ((kind > Kind.NUMBER.value) | literal)
+    if not len(rows := np.flatnonzero(word)):
+        return rows, rows
+    stretch = np.searchsorted([run[0] for run in tokens.runs if run[2] & CODE], tokens.start, side="right") * code
+    opening = np.diff(stretch[rows], prepend=0) > 0
+    whole = word & ~np.append(tokens["link"][1:] == HYPHENATED, False)
+    inner = word | (tokens["word"] == _SCOPE)
+    later = rows[~opening & whole[rows] & (tokens["link"][rows] == 0)]
+    first, firsts, lasts = rows[opening], [later], [later]
+    for extra in range(LONGEST_NAME):
+        first = first[inner[first + extra] & (stretch[first + extra] == stretch[first])]
+        if not len(first):
+            break
+        firsts.append(complete := first[whole[first + extra]])
+        lasts.append(complete + extra)
+    first, last = np.concatenate(firsts), np.concatenate(lasts)
+    named = tokens.end[last] - tokens.start[first] > 1
+    return first[named], last[named]
+
+
+def language_names(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
+    """The first and last rows of each name such as C++ or F#."""
+    plus, sharp = (tokens["word"] == suffix for suffix in _LANGUAGE_SUFFIXES)
+    first = np.flatnonzero((tokens["kind"][:-2] == Kind.LETTER.value) & (sharp[1:-1] | (plus[1:-1] & plus[2:])))
+    first = first[(tokens.start[first + 1] == tokens.end[first]) & (tokens.style[first] & CODE == 0)]
+    return first, first + 1 + plus[first + 1]
+
+
+def code_of(listings: Iterable[Listing]) -> str:
+    """The page's code blocks, as one text."""
+    return "\n".join([listing.text[:LISTING_CHARACTERS] for listing in listings if listing.kind == "code"])
+
+
+def keys_in_code(code: str, language: LanguageData) -> np.ndarray:
+    """The key of each run of one, two or three words, as often as it occurs."""
+    words = np.array([word_key(word, "lemma", language) for word in _WORD.findall(code)], np.uint64)
+    pairs = words[:-1] + words[1:] * np.uint64(BASE)
+    return np.concatenate([words, pairs, words[:-2] + pairs[1:] * np.uint64(BASE)])
+
+
+def declared_keys(code: str, language: LanguageData) -> np.ndarray:
+    """The key of each name that the code itself declares or assigns: a variable of one example, and no concept."""
+    names = (declared or assigned for declared, assigned in _DECLARED.findall(code))
+    return np.array([word_key(name, "lemma", language) for name in names], np.uint64)

@@ -1,0 +1,55 @@
+"""What tells a lesson from an overview, a reference page, an exercise or a page that is none of those."""
+
+import math
+import posixpath
+import re
+from functools import cache
+
+import numpy as np
+
+from ..concepts.marks import CODE
+from ..lang import LanguageData
+from ..schema import Source
+from ..text.tokens import BLOCK_KINDS, Tokens
+from ..text.words import hashed
+from .outline import SECTIONS, Outline, words_of
+
+# The values of the features. A larger one is held back less when the weights are fitted.
+CUE, PATH_CUE, MEASURE, NAME_WORD, ALL_WORDS = 3.0, 2.0, 1.0, 0.7, 2.5
+_QUESTION = hashed("?")
+
+
+def kind_features(source: Source, tokens: Tokens, outline: Outline) -> tuple[np.ndarray, np.ndarray]:
+    """The hashes of the page's features, and their values."""
+    title, path = words_of(source.title), words_of(posixpath.splitext(source.id)[0])
+    named = {f"name {word}": NAME_WORD for word in (*title[:12], *path[-3:])}
+    for name, pattern in _page_patterns(tokens.language).items():
+        named[f"title cue {name}"] = CUE * bool(pattern.search(" ".join(title)))
+        named[f"path cue {name}"] = PATH_CUE * bool(pattern.search(" ".join(path)))
+    size, blocks = len(tokens), np.bincount(tokens["block"], minlength=len(BLOCK_KINDS))
+    purposes = np.bincount(outline.purpose[outline.block], minlength=2 ** len(SECTIONS))
+    shares = {
+        "links": sum(end - start for start, end, _ in source.links) / (len(source.text) + 1),
+        "code": np.count_nonzero(tokens.style & CODE) / size,
+        "listings": len(source.listings) * 30 / size,
+        "questions": np.count_nonzero(tokens["word"] == _QUESTION) * 20 / size,
+        **{kind: blocks[code] / size for kind, code in BLOCK_KINDS.items()},
+        **{name: purposes[np.arange(len(purposes)) >> bit & 1 > 0].sum() / size for bit, name in enumerate(SECTIONS)},
+    }
+    # A measure sets each step up to its own, so that near values share most of their weights.
+    steps = {name: round(5 * math.sqrt(min(share, 1))) for name, share in shares.items()}
+    steps["length"] = min(round(1.5 * math.log2(1 + size / 25)), 12)
+    named |= {f"{name} {step}": MEASURE for name, top in steps.items() for step in range(1, top + 1)}
+    named["every page"] = CUE
+    words = tokens["word"][tokens.same_word[1]]
+    hashes = np.concatenate([np.array(list(map(_hashed, named)), np.uint32), words])
+    return hashes, np.append(list(named.values()), np.full(len(words), ALL_WORDS / math.sqrt(len(words))))
+
+
+def _hashed(name: str) -> int:
+    return hashed(f"page {name}")
+
+
+@cache
+def _page_patterns(language: LanguageData) -> dict[str, re.Pattern[str]]:
+    return {name: re.compile(pattern) for name, pattern in language.page_kinds.items()}

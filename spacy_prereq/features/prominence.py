@@ -1,0 +1,177 @@
+"""How much a page makes of each of its concepts: in its title, its headings, its emphasis and its code."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import look_up, rank_within
+from ..concepts.code import code_of, declared_keys, keys_in_code, word_key
+from ..concepts.marks import CODE
+from ..schema import Link, Source, Style
+from ..text.tokens import BLOCK_KINDS, HEADING, TITLE, Tokens
+from ..text.words import Kind, Shape, hashed
+from .columns import reduce_together, stack
+from .outline import SECTIONS, Outline, file_name, words_of
+from .page import Page
+
+ROOT_LETTERS, LETTER_BITS = 4, 5  # Words that start alike, as `merge` and `merging` do, have one root.
+OPENING_TOKENS = 80
+LONGEST_HOLDER = 5  # in tokens after the first
+_BOLD, _ITALIC = int(Style.BOLD | Style.TERM), int(Style.ITALIC)
+_BRACKET = hashed("(")
+
+
+def prominence(source: Source, page: Page, outline: Outline) -> dict[str, ArrayLike]:
+    """Named columns, each of shape (n_concepts,) or one number for the page."""
+    tokens, mentions = page.tokens, page.mentions
+    code = tokens.style & CODE > 0
+    content = (tokens["kind"] > Kind.LETTER.value) | (code & (tokens["kind"] >= Kind.NUMBER.value))
+    listings = code_of(source.listings)
+
+    def times(keys: np.ndarray) -> np.ndarray:
+        return np.log1p(np.bincount(look_up(mentions.keys, keys) + 1, minlength=len(page) + 1)[1:])
+
+    return {
+        **_in_titles(source, page, outline, content),
+        **_settings(source, page, outline, content, code),
+        **_frequency(page, outline),
+        "in_listings": times(keys_in_code(listings, tokens.language)) if listings else 0,
+        "declared_in_listings": times(declared_keys(listings, tokens.language)) if listings else 0,
+        "page_listings": np.log1p(len(listings) / len(tokens)),
+        "page_sections": np.log1p(outline.section[-1]),
+    }
+
+
+def _in_titles(source: Source, page: Page, outline: Outline, content: np.ndarray) -> dict[str, ArrayLike]:
+    """A phrase is `in` a title by the share of its words that are there, and `covers` a share of the title's."""
+    tokens, mentions, language = page.tokens, page.mentions, page.tokens.language
+    first, last, root = mentions.first, mentions.last, _roots(tokens)
+    title, name = (
+        [word for word in words_of(text) if word not in language.function_words]
+        for text in (source.title, file_name(source.id))
+    )
+    headed = tokens["block"] == HEADING
+    flags = [
+        content,
+        _among(tokens["key"], np.array([word_key(word, "lemma", language) for word in title], np.uint64)),
+        _among(root, _roots_of(title)),
+        _among(root, _roots_of(name)),
+        _among(root, root[headed & content]),
+    ]
+    running = np.cumsum(np.array(flags) & content, axis=1, dtype=np.int32)  # Row 0 is a break, and has no flag.
+    size, exact, in_title, in_name, in_heading = running[:, last] - running[:, first - 1]
+    size = np.maximum(size, 1)
+    block, heads = outline.block[first], headed[first]
+    cover = heads * np.minimum(size / np.maximum(np.bincount(outline.block, content)[block], 1), 1)
+    share = np.bincount(outline.section[outline.block])[outline.section[block]] / len(tokens)
+    _, same_root, root_uses = np.unique(root, return_inverse=True, return_counts=True)
+    subheadings = outline.level[1:][outline.level[1:] > 0]
+    columns = {
+        "in_title": exact / size,
+        "root_in_title": in_title / size,
+        "covers_title": np.minimum((in_title == size) * size / max(len(title), 1), 1),
+        "root_in_file_name": in_name / size,
+        "covers_file_name": np.minimum((in_name == size) * size / max(len(name), 1), 1),
+        "root_in_heading": in_heading / size,
+        "covers_heading": cover,
+        "in_top_heading": heads & (outline.level[block] == subheadings.min(initial=6)),
+        "heads_share_of_page": cover * np.sqrt(share),
+        "root_uses": np.log(root_uses[same_root[last]]),
+        "identifier": tokens["shape"][last] >= Shape.MIXED.value,
+        "modifier": tokens["kind"][last] == Kind.MODIFIER.value,
+        "termhood": mentions.termhood,
+    }
+    highest = reduce_together(mentions.groups.max, np.ascontiguousarray(stack(columns, len(first))), tuple(columns))
+    return {**highest, "title_words": np.log1p(len(title))}
+
+
+def _settings(source: Source, page: Page, outline: Outline, content: np.ndarray, code: np.ndarray) -> dict:
+    """How often, or for what share of its mentions, a concept is set off or stands in some kind of place."""
+    tokens, groups = page.tokens, page.mentions.groups
+    first, last, block = page.mentions.first, page.mentions.last, tokens["block"][page.mentions.first]
+    in_prose, purpose = (block != HEADING) & (block != TITLE), outline.purpose[outline.block[first]]
+
+    def wholly(flag: np.ndarray) -> np.ndarray:
+        beside = flag & content
+        return flag[first] & flag[last] & ~beside[first - 1] & ~beside[last + 1]
+
+    counted = {
+        "bold": wholly(tokens.style & _BOLD > 0) & in_prose,
+        "italic": wholly(tokens.style & _ITALIC > 0) & in_prose,
+        "links_out": _linked(source.links, tokens.start[first]),
+        "in_item": block == BLOCK_KINDS["item"],
+        "opens_block": tokens["kind"][first - 1] == Kind.BREAK.value,
+        "in_opening": (first < OPENING_TOKENS) & in_prose,
+        "in_headings": block == HEADING,
+        **{f"in_{name}": purpose >> bit & 1 for bit, name in enumerate(SECTIONS)},
+    }
+    shared = {
+        "whole_code": wholly(code),
+        "part_code": code[first] != code[last],
+        "called": tokens["word"][last + 1] == _BRACKET,
+        "free_on_left": ~content[first - 1],
+        "free_on_right": ~content[last + 1],
+    }
+    sums = groups.sum(np.ascontiguousarray(stack(counted | shared, len(first)))).T
+    values = *np.log1p(sums[: len(counted)]), *(sums[len(counted) :] / groups.sizes)
+    return dict(zip(counted | shared, values, strict=True))
+
+
+def _frequency(page: Page, outline: Outline) -> dict[str, ArrayLike]:
+    mentions, groups = page.mentions, page.mentions.groups
+    count, block = groups.sizes, outline.block[mentions.first][groups.order]
+
+    def distinct(values: np.ndarray) -> np.ndarray:
+        """`values` rise within each concept's mentions."""
+        new = np.diff(values, prepend=-1) != 0
+        new[groups.starts] = True
+        return np.add.reduceat(new, groups.starts, dtype=np.int32)
+
+    return {
+        "count_rank": np.log1p(rank_within(np.zeros(len(page), np.intp), count.astype(np.float32))),
+        "density": np.log(count / len(page.tokens)),
+        "blocks": np.log(distinct(block)),
+        "share_of_sections": distinct(outline.section[block]) / (outline.section[-1] + 1),
+        "held": np.minimum(groups.max(_holder_counts(page)) / count, 1.5),
+    }
+
+
+def _holder_counts(page: Page) -> np.ndarray:
+    """For each mention, the count of the commonest longer phrase that starts or ends where it does."""
+    first, last = page.mentions.first, page.mentions.last
+    count, extra = page.mentions.groups.sizes[page.mentions.concept], last - first
+    starting, ending = np.zeros((2, len(page.tokens)), np.intp)
+    holder = np.zeros(len(first), np.intp)
+    for size in range(min(extra.max(), LONGEST_HOLDER), -1, -1):
+        rows = np.flatnonzero(extra == size)
+        start, end = first[rows], last[rows]
+        holder[rows] = np.maximum(starting[start], ending[end])
+        starting[start], ending[end] = np.maximum(starting[start], count[rows]), np.maximum(ending[end], count[rows])
+    return holder
+
+
+def _linked(links: Sequence[Link], offsets: np.ndarray) -> ArrayLike:
+    """Whether each offset is in the text of a link to another page."""
+    bounds = [bound for start, end, target in links if target[:1] != "#" for bound in (start, end)]
+    return np.searchsorted(bounds, offsets, side="right") % 2 if bounds else 0
+
+
+def _among(values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    return look_up(np.sort(wanted), values) >= 0
+
+
+def _roots(tokens: Tokens) -> np.ndarray:
+    """The low bits of a letter are the same in either case."""
+    letters = np.frombuffer((tokens.text + " " * ROOT_LETTERS).encode("ascii", "replace"), np.uint8)
+    root, size = np.zeros(len(tokens), np.uint32), tokens.end - tokens.start
+    for place in range(ROOT_LETTERS):
+        letter = letters[place:].take(tokens.start) % 2**LETTER_BITS * (size > place)
+        root |= letter.astype(np.uint32) << np.uint32(LETTER_BITS * place)
+    return root
+
+
+def _roots_of(words: list[str]) -> np.ndarray:
+    openings = (word[:ROOT_LETTERS].encode("ascii", "replace") for word in words)
+    roots = [sum(letter % 2**LETTER_BITS << LETTER_BITS * n for n, letter in enumerate(each)) for each in openings]
+    return np.array(roots, np.uint32)

@@ -1,0 +1,113 @@
+"""The teaching model's weights, and what they make of a page and of a corpus."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import column_numbers, pack, prefixed, section, softmax, unpack
+from ..classifiers.protocol import Prediction
+from ..features.columns import stack
+from ..features.kinds import kind_features
+from ..features.outline import outline_of
+from ..features.page import TEMPLATES, Page
+from ..features.prominence import prominence
+from ..network import Network
+from ..schema import Source
+from ..text.templates import buckets
+from . import in_corpus, on_page
+from .appraisal import Appraisal, probabilities
+
+KIND_BITS = 16
+CLASSIFIER_EVIDENCE = 0.5  # the weight of its opinion of a mention, beside ours
+
+
+@dataclass(frozen=True)
+class NamedNetwork:
+    """A network that takes its input columns by name."""
+
+    network: Network
+    features: tuple[str, ...]
+
+    def inputs(self, columns: Mapping[str, ArrayLike], n_rows: int) -> np.ndarray:
+        if not columns.keys() >= set(self.features):
+            column_numbers(self.features, tuple(columns))  # names what is missing
+        return stack({name: columns[name] for name in self.features}, n_rows)
+
+    def __call__(self, columns: Mapping[str, ArrayLike], n_rows: int) -> np.ndarray:
+        return probabilities(self.network(self.inputs(columns, n_rows)))
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        return self.network.to_arrays(self.features)
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "NamedNetwork":
+        return cls(Network.from_arrays(arrays), tuple(arrays["features"].tolist()))
+
+
+@dataclass(frozen=True)
+class TeachingModel:
+    kinds: np.ndarray  # (2**KIND_BITS, len(KINDS))
+    context: np.ndarray  # (2**BITS, TABLE_WIDTH): the mention models' weights for the templates
+    sentence: np.ndarray  # (2**SENTENCE_BITS, TABLE_WIDTH): and for the words of the sentence
+    page: NamedNetwork
+    corpus: NamedNetwork = field(repr=False)
+
+    def appraise(self, source: Source, page: Page, prediction: Prediction | None) -> Appraisal:
+        """The page's kind and, given a prediction with the default classifier's signals, its concepts."""
+        outline = outline_of(source, page.tokens)
+        kinds = kind_probabilities(self.kinds, *kind_features(source, page.tokens, outline))
+        if prediction is None or prediction.signals is None or not len(page):
+            return Appraisal(kinds)
+        logits = on_page.mention_logits(page, self.context, self.sentence)
+        columns = prominence(source, page, outline) | on_page.page_columns(page, prediction.signals, logits, kinds)
+        evidence = logits[:, on_page.DEFINES]
+        if prediction.evidence is not None:
+            evidence = evidence + CLASSIFIER_EVIDENCE * prediction.evidence
+        return Appraisal(kinds, self.page(columns, len(page)).astype(np.float16), evidence)
+
+    def to_bytes(self) -> bytes:
+        heads = len(on_page.HEADS)
+        return pack(
+            {
+                "kinds": self.kinds.astype(np.float16),
+                "context": self.context[:, :heads],
+                "sentence": self.sentence[:, :heads],
+                "heads": np.array(on_page.HEADS),
+                "templates": np.array([*TEMPLATES, *on_page.OWN_TEMPLATES]),
+                **prefixed("page", self.page.to_arrays()),
+                **prefixed("corpus", self.corpus.to_arrays()),
+            },
+            compressed=False,  # Inflating them would cost as much as reading five pages.
+        )
+
+    @staticmethod
+    @lru_cache(maxsize=2)
+    def from_bytes(data: bytes) -> "TeachingModel":
+        arrays = unpack(data)
+        column_numbers(tuple(arrays["templates"].tolist()), (*TEMPLATES, *on_page.OWN_TEMPLATES))
+        heads = column_numbers(on_page.HEADS, tuple(arrays["heads"].tolist()))
+        return TeachingModel(
+            arrays["kinds"],
+            *(weight_table(arrays[name][:, heads]) for name in ("context", "sentence")),
+            *(NamedNetwork.from_arrays(section(name, arrays)) for name in ("page", "corpus")),
+        )
+
+
+def weight_table(steps: np.ndarray) -> np.ndarray:
+    table = np.zeros((len(steps), on_page.TABLE_WIDTH), np.int16)
+    table[:, : steps.shape[1]] = steps
+    return table
+
+
+def kind_probabilities(weights: np.ndarray, hashes: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return softmax((values @ weights.take(buckets(hashes, KIND_BITS), axis=0))[None])[0].astype(np.float32)
+
+
+def compare(network: NamedNetwork, rows: in_corpus.Rows) -> tuple[np.ndarray, np.ndarray]:
+    """The probabilities of OUTPUTS for each row: in the declared order, and from content alone."""
+    content, order = in_corpus.content_columns(rows), in_corpus.order_columns(rows)
+    unordered = network(content | dict.fromkeys(order, 0), len(rows.concept))
+    return network(content | order, len(rows.concept)) if np.any(order["placed"]) else unordered, unordered

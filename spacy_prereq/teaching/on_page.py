@@ -1,0 +1,65 @@
+"""The inputs of the teaching model's first network, which sees one page."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..features.columns import reduce_together
+from ..features.in_corpus import SIGNALS
+from ..features.page import TEMPLATES, Page
+from ..text.templates import buckets, hash_features, summed_weights
+from .appraisal import KINDS
+
+# Linear models of one mention. Its phrase: is a term; is taught or explained here; is defined by this very sentence;
+# is what the page is there to teach; is needed, and not merely used.
+HEADS = ("term", "explained", "defines", "main", "needed")
+DEFINES = HEADS.index("defines")
+# Beside the classifier's own templates.
+OWN_TEMPLATES = (
+    "key[first] key[last] length",
+    "style[first] style[last] block[first] length",
+    "style[first] class[-1] class[+1]",
+    "style[-1] style[first] style[+1]",
+    "block[first] word[-1]",
+    "block[first] word[+1]",
+    "block[first] class[-1] class[+1] length",
+    "block[first] class[first] class[last] length",
+    "block[first] key[first]",
+    "block[first] key[last]",
+)
+BITS, SENTENCE_BITS = 18, 15
+WEIGHT_STEP = 1 / 512
+TABLE_WIDTH = 8  # Rows of 16 bytes are the quickest to gather.
+
+
+def mention_hashes(page: Page) -> tuple[np.ndarray, np.ndarray]:
+    """For TEMPLATES and for OWN_TEMPLATES, each of shape (n_mentions, n_templates)."""
+    stretches = page.tokens, page.mentions.first, page.mentions.last
+    shared = page.hashes if page.templates == TEMPLATES else hash_features(*stretches, TEMPLATES)
+    return shared, hash_features(*stretches, OWN_TEMPLATES)
+
+
+def mention_logits(page: Page, context: np.ndarray, sentence: np.ndarray) -> np.ndarray:
+    """Of shape (n_mentions, len(HEADS)). The tables hold WEIGHT_STEPs, for the templates and the sentence's words."""
+    tokens = page.tokens
+    words = sentence.take(buckets(tokens["word"], SENTENCE_BITS), axis=0)
+    steps = np.add.reduceat(words, tokens.sentence_starts[:-1], dtype=np.int32)[tokens.sentence[page.mentions.first]]
+    for hashes in mention_hashes(page):
+        steps += summed_weights(hashes, context, BITS)
+    return np.multiply(steps[:, : len(HEADS)], WEIGHT_STEP, dtype=np.float32)
+
+
+def page_columns(page: Page, signals: np.ndarray, logits: np.ndarray, kinds: np.ndarray) -> dict[str, ArrayLike]:
+    """Beside `features.prominence`: the classifier's signals, the mention models' scores and the page's kind."""
+    groups = page.mentions.groups
+    pooled = {"mean": groups.mean, "best": groups.max, "first": lambda values: values[groups.first]}
+    return {
+        **dict(zip(SIGNALS, signals.astype(np.float32).T, strict=True)),
+        **{
+            f"{how}_{head}": column
+            for how, reduce in pooled.items()
+            for head, column in reduce_together(reduce, logits, HEADS).items()
+        },
+        **{f"kind_{name}": chance for name, chance in zip(KINDS, kinds.tolist(), strict=True)},
+        "page_tokens": np.log(len(page.tokens)),
+        "listed": page.mentions.listed,
+    }
