@@ -227,7 +227,8 @@ SPREADS = (
         ({"mkdocs.yml": ALIASES}, "more than 2,000,000 values"),
         ({"sidebars.js": SPREADS}, "more than 2,000,000 values"),
         ({"myst.yml": "- " * 1_000}, "could not be read"),
-        ({"mkdocs.yml": "INHERIT: base.yml", "base.yml": "nav: ["}, "could not be read"),
+        ({"mkdocs.yml": "INHERIT: base.yml", "base.yml": "a: b\nnav: ["}, "could not be read (line 2: expected"),
+        ({"myst.yml": "project: {toc: [{pattern: [a]}]}"}, "should be text"),
         ({"docs/unit/a.md": TEXT, "docs/unit/_category_.json": "{"}, "could not be read"),
     ],
 )

@@ -9,6 +9,8 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+import yaml
+
 from ...readers.markdown.front_matter import split_front_matter
 from ...schema import Notice
 from ..contents import Contents
@@ -145,6 +147,10 @@ def _places(site: Site, settings: Iterable[str], above: Sequence[Path]) -> Itera
 def _fault(path: str, error: Exception) -> Notice:
     if isinstance(error, BadSettings):
         path, error = error.args
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+        error = ValueError(f"line {error.problem_mark.line + 1}: {error.problem}")
+    elif isinstance(error, AttributeError | TypeError):
+        error = ValueError("a setting that should be text is a list or a mapping")
     return notice(path, input_error(path, error, "the order in it could not be read"))
 
 
