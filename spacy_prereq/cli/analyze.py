@@ -14,6 +14,8 @@ from .source import add_source_arguments, course_from, files_line, is_saved
 if TYPE_CHECKING:
     from ..course import Course
 
+FEWEST_COLUMNS, USUAL_COLUMNS, MOST_COLUMNS = 60, 120, 160
+GAPS = 6  # two spaces before each of the three cells
 CONCEPTS_SHOWN = 5
 PAGES_SHOWN = 1000  # when the whole course goes to a file
 
@@ -46,7 +48,8 @@ def run(arguments: Namespace) -> int:
 
 def table(course: "Course", most: int) -> Iterator[str]:
     digits = len(str(len(course.order)))
-    width = (min(max(shutil.get_terminal_size((120, 0)).columns, 60), 160) - digits - 6) // 3
+    columns = min(max(shutil.get_terminal_size((USUAL_COLUMNS, 0)).columns, FEWEST_COLUMNS), MOST_COLUMNS)
+    width = (columns - digits - GAPS) // 3
     openers = {topic.documents[0]: topic.name for topic in course.topics} if len(course.topics) > 1 else {}
     taught = {name for page in course.documents for name in page.named("outcome")}
 
@@ -61,7 +64,7 @@ def table(course: "Course", most: int) -> Iterator[str]:
     for number, page in enumerate(course.in_order()[:most], 1):
         if page.id in openers:
             yield ""
-            yield f"== {openers[page.id]} ".ljust(3 * width + digits + 6, "=")
+            yield f"== {openers[page.id]} ".ljust(3 * width + digits + GAPS, "=")
         assumed = sorted(page.named("prerequisite"), key=lambda name: name not in taught)
         label, id = wrapped(page.title + " *" * page.anywhere), _printable(page.id)
         if len(id) <= width and page.id != page.title:

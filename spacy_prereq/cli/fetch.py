@@ -10,6 +10,8 @@ from ..readers.decoding import decode
 from ..readers.limits import MB
 from ..schema import InputError
 
+_LARGEST = 1e8  # It keeps out infinity, and times that no timer can hold.
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     usual = Settings()
@@ -34,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not urls:
         raise InputError("no address was given")
     amounts = (arguments.max_pages, arguments.timeout, arguments.max_size)
-    if not (all(0 < amount < 1e8 for amount in amounts) and 0 <= arguments.delay < 1e8):
+    if not (all(0 < amount < _LARGEST for amount in amounts) and 0 <= arguments.delay < _LARGEST):
         raise InputError("--max-pages, --timeout and --max-size must be above 0, and --delay must not be below it")
     settings = Settings(arguments.delay, arguments.timeout, int(arguments.max_size * MB), arguments.allow_private)
     counts: Counter[str] = Counter()

@@ -22,7 +22,8 @@ from .robots import AGENT, parse_robots
 MOST_REDIRECTS = 10
 ATTEMPTS = 3
 LONGEST_WAIT = 120  # seconds that a site may ask us to wait
-ROBOTS_BYTES = 512_000
+ROBOTS_BYTES = 512_000  # the 500 KiB that RFC 9309 asks a crawler to read
+TIMEOUTS_PER_BODY = 10
 _BUSY = (429, 502, 503, 504)
 
 
@@ -151,7 +152,7 @@ class Client:
 
     def _body(self, response: requests.Response, is_robots: bool) -> bytes:
         """Counts the bytes after they are unpacked, and reads them as they come, so that a trickle is noticed."""
-        deadline = time.monotonic() + 10 * self._settings.timeout
+        deadline = time.monotonic() + TIMEOUTS_PER_BODY * self._settings.timeout
         data = bytearray()
         while chunk := response.raw.read1(65_536, decode_content=True):
             data += chunk

@@ -38,12 +38,15 @@ _EXTENSIONS = {
 }
 _VAGUE_EXTENSIONS = {"text/plain": "txt", "application/zip": "zip", "": "html"}
 _NOT_TEXT = {"docx", "epub", "mht", "mhtml", "pdf", "pptx", "zip"}
+_LONGEST_NAME, _DEEPEST_FOLDER = 120, 20  # bytes and levels, well within what file systems allow
 _SHORTEST_SECRET = 8  # A shorter value may also be a word of the page.
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*#]|^[. ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.IGNORECASE)
 _IMPORT = re.compile(r"""@import\s*+(?:url\(\s*+(?:"([^"]*)"|'([^']*)'|([^)\s]*))\s*+\)|"([^"]*)"|'([^']*)')""")
 
 
-class Page(NamedTuple):
+class LocalCopy(NamedTuple):
+    """What is saved of a download, and the addresses that it leads to."""
+
     data: bytes
     stylesheets: list[str]
     next: str | None
@@ -70,7 +73,11 @@ def file_path(download: Download, extension: str) -> str:
     parts = urlsplit(address)
     *folders, name = (parts.netloc, *map(unquote, parts.path.split("/")[1:]))
     name = re.sub(rf"\.({extension}|html?|php|aspx?)$", "", download.file_name or name, flags=re.I) or "index"
-    steps = [_UNSAFE.sub("_", step.encode()[:120].decode(errors="ignore")) for step in (*folders[:20], name) if step]
+    steps = [
+        _UNSAFE.sub("_", step.encode()[:_LONGEST_NAME].decode(errors="ignore"))
+        for step in (*folders[:_DEEPEST_FOLDER], name)
+        if step
+    ]
     return "/".join(steps) + (f"-{digest(address)}" if parts.query else "") + f".{extension}"
 
 
@@ -78,16 +85,16 @@ def stylesheet_name(url: str) -> str:
     return f"{digest(url)}.css"
 
 
-def local_file(download: Download, extension: str) -> Page:
+def local_file(download: Download, extension: str) -> LocalCopy:
     """A file on disk has no headers, so text whose charset only they gave becomes UTF-8."""
     if extension in _NOT_TEXT or "charset=" not in download.content_type.lower():
-        return Page(download.data, [], None)
+        return LocalCopy(download.data, [], None)
     text = decode_markup(download.data, download.url, download.content_type)
     is_kept = text.isascii() and b"\0" not in download.data
-    return Page(download.data if is_kept else text.encode("utf-8-sig"), [], None)
+    return LocalCopy(download.data if is_kept else text.encode("utf-8-sig"), [], None)
 
 
-def local_page(download: Download, asked: str, path: str) -> Page:
+def local_page(download: Download, asked: str, path: str) -> LocalCopy:
     """The page as UTF-8, marked with its address as a browser marks it, and linked to our copies of its styles.
 
     No token is left in it. `asked` is the address before any redirects.
@@ -121,10 +128,10 @@ def local_page(download: Download, asked: str, path: str) -> Page:
         for spelling in (secret, unquote(secret)) if len(secret) >= _SHORTEST_SECRET else ():
             markup = markup.replace(spelling, "")
     # The byte order mark overrules any charset that the page still declares.
-    return Page(markup.encode("utf-8-sig"), stylesheets, _joined(base, following) if following else None)
+    return LocalCopy(markup.encode("utf-8-sig"), stylesheets, _joined(base, following) if following else None)
 
 
-def local_stylesheet(download: Download) -> Page:
+def local_stylesheet(download: Download) -> LocalCopy:
     imported: list[str] = []
 
     def copy_of(target: str) -> str:
@@ -133,7 +140,7 @@ def local_stylesheet(download: Download) -> Page:
 
     charset = download.content_type.lower().partition("charset=")[2].strip('" ')
     text = decode_stylesheet_bytes(download.data, charset or None)[0]
-    return Page(_with_imports(text, copy_of).encode("utf-8-sig"), imported, None)
+    return LocalCopy(_with_imports(text, copy_of).encode("utf-8-sig"), imported, None)
 
 
 def _with_imports(css: str, copy_of: Callable[[str], str]) -> str:

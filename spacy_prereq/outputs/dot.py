@@ -9,6 +9,9 @@ from ..course.naming import printable, sections, shorten
 from ..course.ownership import SIGNATURE
 from ..course.phrases import listed
 
+_NODE_WIDTH, _CLUSTER_WIDTH, _LONGEST_LABEL = 28, 60, 400  # characters
+_MOST_NAMES = 12  # in a tooltip
+
 
 def render(course: Course, target: Path) -> Iterator[str]:
     yield f"// {SIGNATURE}\ndigraph course {{\n"
@@ -17,15 +20,18 @@ def render(course: Course, target: Path) -> Iterator[str]:
     pages = enumerate(course.in_order(), 1)
     for number, (name, ids) in enumerate(sections(course), 1):
         if name:
-            yield f"  subgraph cluster_{number} {{\n    label={_label(name, 60)};\n"
+            yield f"  subgraph cluster_{number} {{\n    label={_label(name, _CLUSTER_WIDTH)};\n"
         for _, (position, page) in zip(ids, pages, strict=False):
-            label, outcomes = _label(f"{position}. {page.title}", 28), _label(listed(page.named("outcome"), 12))
+            label, outcomes = (
+                _label(f"{position}. {page.title}", _NODE_WIDTH),
+                _label(listed(page.named("outcome"), _MOST_NAMES)),
+            )
             yield f"    {_id(page.id)} [label={label}, tooltip={outcomes}];\n"
         if name:
             yield "  }\n"
     for edge in course.edges:
         # `weight` is taken: dot wants a whole number there.
-        style = f'strength="{edge.weight}", tooltip={_label(listed(edge.concepts, 12))}'
+        style = f'strength="{edge.weight}", tooltip={_label(listed(edge.concepts, _MOST_NAMES))}'
         against = ", style=dashed, constraint=false" if edge.reversed else ""
         yield f"  {_id(edge.source)} -> {_id(edge.target)} [{style}{against}];\n"
     yield "}\n"
@@ -39,6 +45,10 @@ def _id(id: str) -> str:
     return f'"{_escaped(id)}"'
 
 
-def _label(text: str, width: int = 400) -> str:
+def _label(text: str, width: int = _LONGEST_LABEL) -> str:
     """Graphviz decodes entities in a label, as well as backslashes."""
-    return '"' + "\\n".join(_escaped(line).replace("&", "&amp;") for line in wrap(shorten(text, 400), width)) + '"'
+    return (
+        '"'
+        + "\\n".join(_escaped(line).replace("&", "&amp;") for line in wrap(shorten(text, _LONGEST_LABEL), width))
+        + '"'
+    )

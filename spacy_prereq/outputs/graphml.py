@@ -8,6 +8,8 @@ from ..course import Course
 from ..course.naming import printable, sections, shorten
 from ..course.ownership import SIGNATURE
 
+_PADDING, _LETTER_WIDTH, _NODE_HEIGHT, _ROW_HEIGHT = 24, 7, 30, 50  # pixels
+_LONGEST_LABEL = 100
 _KEYS = {
     "node": {
         "label": "string",
@@ -55,6 +57,6 @@ def _data(**values: object) -> str:
 
 def _shape(title: str, position: int) -> str:
     """yEd shows no label but this one, and piles up nodes that have no place."""
-    width = 24 + 7 * len(shorten(title, 100))
-    geometry = f'<y:Geometry x="0" y="{50 * position}" width="{width}" height="30"/>'
+    width = _PADDING + _LETTER_WIDTH * len(shorten(title, _LONGEST_LABEL))
+    geometry = f'<y:Geometry x="0" y="{_ROW_HEIGHT * position}" width="{width}" height="{_NODE_HEIGHT}"/>'
     return f'<data key="shape"><y:ShapeNode>{geometry}<y:NodeLabel>{_text(title)}</y:NodeLabel></y:ShapeNode></data>'

@@ -14,6 +14,7 @@ MOST_GROUPS = 60
 FEWEST_IN_BUNDLE = 10
 MOST_LINKS_IN = 2
 MOST_LANES = 6  # links that run side by side
+LENGTH_PENALTY = 0.25  # A link that is 16 times as long must be twice as strong.
 
 
 @dataclass(eq=False)
@@ -47,7 +48,7 @@ class Link:
     @property
     def merit(self) -> float:
         """A long line costs the reader more, so it must be stronger."""
-        return sum(edge.weight for edge in self.edges) / len(self.span) ** 0.25
+        return sum(edge.weight for edge in self.edges) / len(self.span) ** LENGTH_PENALTY
 
     @property
     def concepts(self) -> list[str]:

@@ -12,6 +12,7 @@ from ..course.phrases import counted, listed
 from .overview import main_links, outline
 
 MOST_NAMES = 12
+_NODE_LABEL, _ARROW_LABEL = 60, 30  # characters
 # Marks that start markup anywhere, in CommonMark, on GitHub or in a site's templates; then those that start a block.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$@{}]|^[-+=]|(?<=\d)[.)](?= |$)|:(?=//|\w+:)|(?<=www)\.")
 
@@ -60,12 +61,12 @@ def _graph(course: Course) -> Iterator[str]:
         return
     yield "\n## What builds on what\n\n```mermaid\nflowchart TD\n"
     for place, part in enumerate(whole.parts):
-        name = shorten(part.name, 60)
+        name = shorten(part.name, _NODE_LABEL)
         label = f"{name} ({counted(part.end - part.start, 'page')})" if part.parts else f"({part.end}) {name}"
         yield f'  n{place}["{_mermaid(label)}"]\n'
     for link in main_links(course, whole)[whole]:
         arrow = "-->" if link.source < link.target else "-.->"
-        label = f'|"{_mermaid(shorten(link.concepts[0], 30))}"|' if link.concepts else ""
+        label = f'|"{_mermaid(shorten(link.concepts[0], _ARROW_LABEL))}"|' if link.concepts else ""
         yield f"  n{link.source} {arrow}{label} n{link.target}\n"
     yield "```\n"
 

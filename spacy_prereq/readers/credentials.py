@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 _SURE_NAME = re.compile(
     r"(?!.*(?:page|next|continuation|cursor))(?:.*(?:token|secret|password|passwd|signature|credential|session_?id|"
-    r"(?:api|access|auth|private|sess|subscription)[-_]?key(?:id)?)|auth|authorization|tempauth|jwt|pwd|sig|verifier|"
+    r"(?:api|access|auth|private|sess|subscription)[-_]?key(?:id)?)|auth|authorization|tempauth|jwt|sig|verifier|"
     r"phpsessid|samlrequest|samlresponse)",
     re.IGNORECASE,
 )

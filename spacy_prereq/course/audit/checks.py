@@ -17,10 +17,11 @@ from .reliance import SURE_RELIANCE
 from .settings import AuditSettings
 from .unchecked import unchecked
 
-POSSIBLE_DEFINITION, SURE_DEFINITION = 0.15, 0.6
+POSSIBLE_DEFINITION, SURE_DEFINITION = 0.15, 0.6  # scores of the role `outcome`
 WORDS_PER_USE = 1000  # A definition of a term that its page uses more rarely than this is a passing gloss.
+# A term that no page explains must be used once in so many of the course's words, within these bounds.
 FEWEST_USES, ENOUGH_USES, COURSE_WORDS_PER_USE = 3, 20, 10_000
-NEW_TERMS_FLOOR, NEW_TERMS_RATIO = 25, 4
+NEW_TERMS_FLOOR, NEW_TERMS_RATIO = 25, 4  # Too many are more than the floor, and than so many times the median page's.
 
 
 def audit(course: Course, settings: AuditSettings | None = None) -> list[Finding]:

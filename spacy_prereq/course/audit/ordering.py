@@ -13,8 +13,9 @@ from .ignores import Ignores
 from .reliance import Reading
 
 LEAST_SHARE = 0.05  # of the strongest term's odds, for another term to be named beside it
-FINDINGS_PER_PAGE, FURTHER_ODDS = 3, 5
-PAGES_TRIED, PLACES_TRIED = 50, 5
+FINDINGS_PER_PAGE = 3
+FURTHER_ODDS = 5  # A page's further findings must be this many times as sure as its first.
+PAGES_TRIED, PLACES_TRIED = 50, 5  # in the search for moves
 
 Pair = tuple[str, str]  # a page, and a later one that it needs
 

@@ -9,8 +9,10 @@ from .findings import Finding
 from .ignores import Ignores
 from .ordering import declares_order, unlisted
 
-# A file that is skipped for one of these reasons has no text but what was read elsewhere.
-_NOTHING_LOST = re.compile(r"it is a copy of |the page only redirects to another")
+# These have no text but what was read elsewhere. The last only names a section, as Hugo's `_index.md` often does.
+_NOTHING_LOST = re.compile(
+    r": it is a copy of |: the page only redirects to another|(?:^|/)_?index\.(?:md|rst): the page has no text"
+)
 _PART_LOST = re.compile(r"the file .* that it includes was not read")
 
 
@@ -18,7 +20,9 @@ def unchecked(index: Index, ignores: Ignores) -> Iterator[Finding]:
     """The files that were not read, and the pages whose places are not declared."""
     course = index.course
     unread = [
-        (id, f"This file could not be checked: {why}.") for id, why in course.skipped if not _NOTHING_LOST.match(why)
+        (id, f"This file could not be checked: {why}.")
+        for id, why in course.skipped
+        if not _NOTHING_LOST.search(f"{id}: {why}")
     ]
     unread += [
         (id, f"Part of this page could not be checked: {why}.") for id, why in course.warnings if _PART_LOST.match(why)

@@ -7,6 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from ...course import Course
 from ...course.naming import course_title, is_remote, sections
+from ...readers import limits
 from ...schema import InputError
 from .manifest import Item, Module, manifest
 from .members import member
@@ -22,7 +23,7 @@ def render(course: Course, target: Path) -> Iterator[bytes]:
             except InputError as error:
                 raise InputError(f"{target}: a cartridge holds the pages themselves, but {error}") from error
         spool.seek(0)
-        while piece := spool.read(1 << 20):
+        while piece := spool.read(limits.MB):
             yield piece
 
 
