@@ -14,7 +14,8 @@ class AlignedHtml:
             self._parts.append("\n" * (line - self._line))
             self._line = line
         self._parts.append(markup)
-        self._line += markup.count("\n")
+        if "\n" in markup:
+            self._line += markup.count("\n")
 
     def __str__(self) -> str:
         return "".join(self._parts)

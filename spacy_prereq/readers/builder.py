@@ -25,6 +25,7 @@ _CONTENTS_HEADINGS = ("contents", "table of contents")
 _FOLDER_PAGES = ("index", "_index", "readme")
 _HEADING = int(Style.HEADING)
 _FORMULA = int(Style.FORMULA)
+_new = tuple.__new__  # makes a named tuple in a third of the time of its own constructor
 
 
 class NoText(InputError):
@@ -33,6 +34,8 @@ class NoText(InputError):
 
 def normalize(text: str) -> str:
     """Composes accents, spells out ligatures and drops invisible characters. White space is left as it is."""
+    if text.isascii() and text.isprintable():
+        return text
     text = _REPLACED.sub(lambda match: _REPLACEMENTS.get(match[0], ""), text)
     return unicodedata.normalize("NFC", text)
 
@@ -66,57 +69,60 @@ class SourceBuilder:
         self._parts: list[str] = []
         self._kind: BlockKind = "paragraph"
         self._level = 0
-        self._block_start = -1  # until the block has text
+        self.block_start = -1  # until the block has text
         self._gap = ""  # what must come before the next text
         self._run_is_open = False
 
     def block(self, kind: BlockKind = "paragraph", level: int = 0) -> None:
         """Ends the current block, and says what the next one is. A heading's text gets `Style.HEADING`."""
-        if self._block_start >= 0:
-            self.source.blocks.append(Block(self._block_start, self.offset, self._kind, self._level))
-            self._block_start = -1
+        if self.block_start >= 0:
+            self.source.blocks.append(_new(Block, (self.block_start, self.offset, self._kind, self._level)))
+            self.block_start = -1
             self._run_is_open = False
         self._kind = kind
         self._level = min(max(level, 1), 6) if kind == "heading" else 0
 
     def add(self, text: str, style: int = 0, marker: str = "") -> None:
         """Adds text to the current block. Every word of every document passes through here, hence the short cuts."""
-        style = int(style) | _HEADING if self._level else int(style)
-        runs = self.source.runs
-        if self._run_is_open and text and (runs[-1].style != style or runs[-1].marker != marker):
+        if self._level:
+            style = int(style) | _HEADING
+        if self._run_is_open and text and self.source.runs[-1][2:] != (style, marker):
             self._run_is_open = False
-        if text.isspace():
-            self._gap = " "
-            self.line += text.count("\n") if self._counts_newlines else 0
-            return
-        start = -1
-        for number, piece in enumerate(text.split("\n")):
-            if number:
-                self._gap = " "
-                self.line += self._counts_newlines
+        start, gap, offset, line, step = -1, self._gap, self.offset, self.line, 0
+        for piece in text.split("\n"):
+            if step:
+                gap = " "
+                line += self._counts_newlines
+            step = 1
+            if not piece:
+                continue
             words = piece.strip()
-            if not words.isprintable() or "  " in words or not (words.isascii() or _is_normal(words)):
+            if "  " in words or not (words.isprintable() and (words.isascii() or _is_normal(words))):
                 piece = normalize(piece)
                 words = " ".join(piece.split())
             if not words:
-                self._gap = " " if piece else self._gap
+                gap = " " if piece else gap
                 continue
-            if self._block_start < 0:
-                gap = "\n\n" if self.offset else ""
-                self._block_start = self.offset + len(gap)
-            else:
-                gap = " " if piece[0].isspace() else self._gap
-            self._parts += gap, words
-            self._gap = " " if piece[-1].isspace() else ""
-            offset = self.offset + len(gap)
-            self.offset = offset + len(words)
+            if self.block_start < 0:
+                gap = "\n\n" if offset else ""
+                self.block_start = offset + len(gap)
+            elif piece[0] != words[0]:
+                gap = " "
+            if gap:
+                self._parts.append(gap)
+                offset += len(gap)
+            self._parts.append(words)
             if start < 0:
                 start = offset
-            if self.line != self._recorded_line:
-                self._recorded_line = self.line
-                self.source.lines.append((offset, self.line))
+            if line != self._recorded_line:
+                self._recorded_line = line
+                self.source.lines.append((offset, line))
+            offset += len(words)
+            gap = "" if piece[-1] == words[-1] else " "
+        self._gap, self.offset, self.line = gap, offset, line
         if start >= 0 and (style or marker):
-            runs.append(Run(runs.pop().start if self._run_is_open else start, self.offset, style, marker))
+            runs = self.source.runs
+            runs.append(_new(Run, (runs.pop().start if self._run_is_open else start, offset, int(style), marker)))
             self._run_is_open = True
 
     def formula(self, text: str) -> None:
@@ -133,11 +139,11 @@ class SourceBuilder:
     def link(self, start: int, target: str) -> None:
         """Makes a link of the text that was added since `offset` was `start`."""
         if start < self.offset:
-            self.source.links.append(Link(start, self.offset, target))
+            self.source.links.append(_new(Link, (start, self.offset, target)))
 
     def cut(self, level: int, title: str) -> None:
         """Starts a part of the file's outline at the next text, or else at the heading that is being added."""
-        offset = self._block_start
+        offset = self.block_start
         if offset < 0 or not self._level:
             self.block(self._kind, self._level)
             offset = self.offset + 2 if self.offset else 0
@@ -156,9 +162,9 @@ class SourceBuilder:
         self._parts += gap, other.text
         self.offset = shift + len(other.text)
         self._recorded_line = 0
-        source.blocks += [Block(start + shift, end + shift, kind, level) for start, end, kind, level in other.blocks]
-        source.runs += [Run(start + shift, end + shift, style, marker) for start, end, style, marker in other.runs]
-        source.links += [Link(start + shift, end + shift, target) for start, end, target in other.links]
+        source.blocks += [_new(Block, (start + shift, end + shift, *rest)) for start, end, *rest in other.blocks]
+        source.runs += [_new(Run, (start + shift, end + shift, *rest)) for start, end, *rest in other.runs]
+        source.links += [_new(Link, (start + shift, end + shift, target)) for start, end, target in other.links]
         source.listings += [Listing(offset + shift, kind, text) for offset, kind, text in other.listings]
         source.lines += [(offset + shift, line) for offset, line in other.lines]
         source.outline += [Cut(offset + shift, level, title) for offset, level, title in other.outline]
@@ -172,7 +178,7 @@ class SourceBuilder:
         text = source.text = "".join(self._parts)
         if not text:
             raise NoText(f"{source.id}: the page has no text")
-        source.links = sorted(Link(_past_gap(text, start), end, target) for start, end, target in source.links)
+        source.links = sorted(_new(Link, (_past_gap(text, start), *rest)) for start, *rest in source.links)
         source.outline = [cut for cut in source.outline if cut.offset < len(text)]
         source.navigation = navigation or Navigation()
         source.title = one_line(title) or _own_heading(source) or one_line(fallback_title) or _file_title(source.id)

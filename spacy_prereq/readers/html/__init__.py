@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...schema import InputError, Source
 from ..builder import NoText, SourceBuilder
@@ -16,6 +16,7 @@ from ..targets import resolve
 from .chrome import Layout
 from .formulas import tex_pattern
 from .navigation import find_navigation
+from .nodes import empty
 from .parsing import parse
 from .sheets import SheetFinder, Stylesheets, find_local_sheet
 from .slides import present
@@ -56,7 +57,13 @@ def read_page(
     layout = Layout(tree, tree.body)
     skipped = pagers | {node.mem_id for node in unnamed_chrome(layout, link_lists, markup)}
     page = Page(
-        resource.id, layout, sheets.match(tree, markup), listings, skipped, tex_pattern(markup), Hyphenation(markup)
+        resource.id,
+        layout,
+        sheets.match(tree, markup, layout),
+        listings,
+        skipped,
+        tex_pattern(markup),
+        Hyphenation(markup),
     )
     if anchors:
         layout.heading = None  # which would be read first, ahead of its anchor
@@ -67,7 +74,7 @@ def read_page(
         builder = walk(replace(page, is_preformatted=True))
     builder.source.warnings += sheets.warnings
     if builder.offset < _STUB_LENGTH:
-        _check_stub(tree, builder)
+        _check_stub(tree if layout.root.tag == "body" else parse(markup, resource.id), builder)  # as it was
     _add_comments(builder, markup)
     return builder.build(navigation=navigation, fallback_title=layout.title)
 
@@ -85,8 +92,9 @@ def _check_stub(tree: LexborHTMLParser, builder: SourceBuilder) -> None:
 def _take_listings(tree: LexborHTMLParser) -> dict[int, str]:
     """Empties each `pre` and gives its text, so that no later search visits the spans of highlighted code."""
     listings = {}
-    blocks = tree.css("pre:not(pre pre)")
-    if blocks:
+    blocks = tree.tags("pre")
+    if any(map(_holds_elements, blocks)):
+        blocks = tree.css("pre:not(pre pre)")
         for node in reversed(tree.css("pre :is(br, div, button, .line, .linenos, .lineno)")):
             if node.tag in ("br", "div"):
                 if not node.text().endswith("\n"):
@@ -97,9 +105,16 @@ def _take_listings(tree: LexborHTMLParser) -> dict[int, str]:
                 node.insert_after("\n")  # only the sheet parts these lines
     for block in blocks:
         listings[block.mem_id] = block.text()
-        while (child := block.first_child) is not None:
-            child.decompose(recursive=False)
+        empty(block)
     return listings
+
+
+def _holds_elements(block: LexborNode) -> bool:
+    """Unlike plain code, which may be within one `code` element."""
+    child = block.first_child
+    if child is not None and child.tag == "code" and child.next is None:
+        child = child.first_child
+    return child is not None and (child.next is not None or not child.is_text_node)
 
 
 def _is_preformatted(builder: SourceBuilder) -> bool:

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..builder import one_line
 from .names import ADVERTS, CONSENT, FOOTERS, SIGNPOSTS, SURROUNDINGS, suspicions
-from .nodes import ancestors, link_share, prose_length, text_length
+from .nodes import ancestors, empty, link_share, prose_length, text_length
 
 _CHROME_ROLES = {"navigation", "search", "dialog", "alertdialog", "menu", "menubar", "tablist", "doc-toc", "tooltip"}
 _PROSE_TAGS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "blockquote"}
@@ -66,6 +66,15 @@ class Layout:
         if words & SIGNPOSTS or (links > 0.2 and words & {"share", "social"} and prose_length(node) < _FEW_WORDS):
             return True
         return bool(words & SURROUNDINGS) and not is_within_prose(node, words) and not self._holds_only_title(node)
+
+    def empty_surroundings(self) -> None:
+        """Empties what stands beside `root`, so that no selector searches a menu. The elements stay, as siblings."""
+        kept = [self.root, *ancestors(self.root), *([self.heading, *ancestors(self.heading)] if self.heading else ())]
+        keys = {node.mem_id for node in kept}
+        for parent in ancestors(self.root) if self.root.tag != "body" else ():
+            for node in parent.iter() if parent.tag != "html" else ():
+                if node.mem_id not in keys:
+                    empty(node)
 
     def _find_heading(self) -> None:
         """It repeats the title element, or a part of it. So may the site's name, which is in a banner or links home."""

@@ -93,6 +93,7 @@ class Context:
     in_link: bool
     block: tuple[BlockKind, int]
     style: int
+    shows: bool
 
 
 @lru_cache(maxsize=8192)
@@ -106,7 +107,7 @@ def context_for(
 ) -> Context:
     """Equal contexts are one object, so that `describe` meets few distinct cases."""
     style = look.style(body) & ~(Style.COLORED.value * in_link) | meaning
-    return Context(look, body, meaning, marker, in_link, block, style)
+    return Context(look, body, meaning, marker, in_link, block, style, look.visible and look.size > 0)
 
 
 class Element(NamedTuple):

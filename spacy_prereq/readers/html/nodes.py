@@ -15,6 +15,11 @@ def ancestors(node: LexborNode) -> Iterator[LexborNode]:
         parent = parent.parent
 
 
+def empty(node: LexborNode) -> None:
+    while (child := node.first_child) is not None:
+        child.decompose(recursive=False)
+
+
 def is_small(node: LexborNode) -> bool:
     """Unlike the other measures, this one is quick however large the element is."""
     return next(islice(node.traverse(), _FEW_ELEMENTS, None), None) is None

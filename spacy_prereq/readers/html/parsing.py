@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import accumulate, islice, repeat
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -15,8 +16,8 @@ _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "me
 _NEEDS_NO_END = _VOID | {"a", "dd", "dt", "li", "option", "p", "rp", "rt", "tbody", "td", "th", "thead", "tr"}
 # The tags that start a block, and any other that hides a line break from the text.
 _STAMPED = re.compile(
-    r"(<(?:(?:p|div|li|h[1-6]|t[dh]|d[dt]|pre|blockquote|figcaption|caption|section|summary|main)(?=[\s>])"
-    r"|[a-z][a-z0-9]*+(?=\s)(?=[^<>\n]*+\n)))([^<>]*+)",
+    r"(<(?=[a-z])(?:(?:p|div|li|h[1-6]|t[dh]|d[dt]|pre|blockquote|figcaption|caption|section|summary|main)(?=[\s>])"
+    r"|[a-z0-9]++(?=\s)(?=[^<>\n]*+\n)))([^<>]*+)",
     re.IGNORECASE | re.ASCII,
 )
 _NEWLINE_AFTER_PRE = re.compile(r"(<pre\b[^<>]*+>\n)")
@@ -45,11 +46,9 @@ def too_deep(id: str) -> InputError:
 
 def _stamp_lines(markup: str) -> str:
     """Gives tags an attribute with the line on which they end. The lines between are counted in the text."""
-    parts = _STAMPED.split(markup)
-    line = 1
-    for index in range(1, len(parts), 3):
-        line += parts[index - 1].count("\n") + parts[index + 1].count("\n")
-        parts[index] += f" {LINE_ATTRIBUTE}={line} "
+    parts = _STAMPED.split(markup)  # by turns: what lies between, a tag's name, and its attributes
+    lines = islice(accumulate(map(str.count, parts, repeat("\n")), initial=1), 3, None, 3)
+    parts[1::3] = [f"{tag} {LINE_ATTRIBUTE}={line} " for tag, line in zip(parts[1::3], lines, strict=True)]
     return "".join(parts)
 
 

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from ..resource import Resource
 from ..targets import resolve
+from .chrome import Layout
 from .css import Rule, Sheet, media_applies, parse_sheet
 from .selectors import ElementIndex, search
 
@@ -16,7 +17,7 @@ SheetFinder = Callable[[str, str], tuple[str, bytes | None]]
 
 _MOST_SHEETS = 200
 _MANY_RULES = 150  # for fewer, a search of the whole page for each is quicker than an index
-_ATTRIBUTE_VALUE = re.compile(r"""=\s*+("[^"<]*+"|'[^'<]*+'|[^\s"'<>]++)""")
+_ATTRIBUTE_VALUE = re.compile(r"""=(?<=[sSdD\s]=)\s*+("[^"<]*+"|'[^'<]*+'|[^\s"'<>]++)""")  # of each class and id
 
 
 class Stylesheets:
@@ -39,15 +40,18 @@ class Stylesheets:
             elif node.parent and node.parent.tag != "noscript":
                 self._rules += self._flatten(id, parse_sheet(node.text()))
 
-    def match(self, tree: LexborHTMLParser, markup: str) -> dict[int, tuple[Rule, ...]]:
+    def match(self, tree: LexborHTMLParser, markup: str, layout: Layout) -> dict[int, tuple[Rule, ...]]:
         """The rules that match each element, weakest first, by the element's `mem_id`."""
         if not self._rules:
             return {}
         # Most of a site's rules are for other pages, and each search would walk the whole tree.
         values = " ".join(set(_ATTRIBUTE_VALUE.findall(markup)))
         names = set(values.replace('"', " ").replace("'", " ").lower().split())
-        latest = reversed(dict.fromkeys(reversed(self._rules)))  # some sites repeat a sheet before each element
-        rules = sorted((rule for rule in latest if rule.names <= names), key=lambda rule: rule.priority)
+        possible = [rule for rule in self._rules if rule.names <= names]
+        latest = reversed(dict.fromkeys(reversed(possible)))  # some sites repeat a sheet before each element
+        rules = sorted(latest, key=lambda rule: rule.priority)
+        if not any(":has(" in rule.selector or ":empty" in rule.selector for rule in rules):
+            layout.empty_surroundings()
         index = ElementIndex(tree) if len(rules) > _MANY_RULES else None
         found: dict[str, Iterable[int]] = {}
         matched: defaultdict[int, list[Rule]] = defaultdict(list)

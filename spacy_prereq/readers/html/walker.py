@@ -21,7 +21,7 @@ from .parsing import DEEPEST_NESTING, LINE_ATTRIBUTE, too_deep
 _PERMALINK = re.compile(r"\s*[¶#§🔗↩↑^\u200b\ufe0e]*\s*")
 _NOTE_NUMBER = re.compile(r"\s*[\[(]?(?:\d{1,3}|[*†‡a-z])[\])]?\s*")
 _DEEPEST_CHROME = 60  # judging an element reads all of it, which for every level would take quadratic time
-_INLINE, _BLOCK, _LINK = Part.INLINE, Part.BLOCK, Part.LINK
+_INLINE, _BLOCK, _LINK, _UNSHOWN = Part.INLINE, Part.BLOCK, Part.LINK, Part.UNSHOWN
 
 Entries = list[tuple[int, str]]  # of an outline: levels and titles
 
@@ -98,7 +98,9 @@ class _Walker:
                 node = node.next
 
             if (text := node.text_content) is not None:
-                if not (context.look.visible and context.look.size):
+                if builder.block_start < 0 and text.isspace():  # between blocks, as half of all text nodes are
+                    builder.line += text.count("\n")
+                elif not context.shows:
                     add("\n" * text.count("\n"))
                 elif "\\" in text or "$" in text:
                     self._add_with_tex(text, context)
@@ -114,30 +116,34 @@ class _Walker:
                 node = node.next
                 continue
 
-            for level, title in cuts.get(node.mem_id, ()) if cuts else ():
-                builder.cut(level, title)
-            attributes = node.attributes
+            key, attributes = node.mem_id, node.attributes
+            if key in cuts:
+                for level, title in cuts[key]:
+                    builder.cut(level, title)
             if line := attributes.pop(LINE_ATTRIBUTE, None):
                 builder.line = _number(line) or builder.line
-            if "href" in attributes:
-                attributes["href"] = None  # all links look alike
-            pairs: Iterable[tuple[str, str | None]] = attributes.items()
-            if not TELLING_ATTRIBUTES.issuperset(attributes):
-                pairs = [pair for pair in pairs if pair[0] in TELLING_ATTRIBUTES]
-            part, inner, hidden, may_be_chrome = describe(node.tag, context, rules.get(node.mem_id, ()), *pairs)
-            may_be_chrome = (may_be_chrome or "id" in attributes or "role" in attributes) and len(
-                stack
-            ) < _DEEPEST_CHROME
+            if attributes:
+                if "href" in attributes:
+                    attributes["href"] = None  # all links look alike
+                pairs: Iterable[tuple[str, str | None]] = attributes.items()
+                if not TELLING_ATTRIBUTES.issuperset(attributes):
+                    pairs = [pair for pair in pairs if pair[0] in TELLING_ATTRIBUTES]
+                part, inner, hidden, is_suspect = describe(node.tag, context, rules.get(key, ()), *pairs)
+                is_suspect = is_suspect or "id" in attributes or "role" in attributes
+            else:
+                part, inner, hidden, is_suspect = describe(node.tag, context, rules.get(key, ()))
 
             if part is not _INLINE and part is not _BLOCK:
                 part = self._special(node, part, hidden, context)
-                if part is Part.UNSHOWN:
+                if part is _UNSHOWN:
                     node = node.next
                     continue
             if (
                 hidden
-                or (skipped and node.mem_id in skipped)
-                or (part is _BLOCK and may_be_chrome and self._page.layout.is_chrome(node))
+                or key in skipped
+                or (
+                    is_suspect and part is _BLOCK and len(stack) < _DEEPEST_CHROME and self._page.layout.is_chrome(node)
+                )
             ):
                 self._pass_over(node)
                 if part is _BLOCK and not hidden:

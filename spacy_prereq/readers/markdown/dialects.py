@@ -1,6 +1,7 @@
 """Rewrites what site generators add to Markdown as plain CommonMark, leaving every line where it was."""
 
 import re
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -12,8 +13,12 @@ CAPTION_CLASS = "prereq-caption"
 MATH_FENCE = "~" * 13
 _CODE_FENCE = "~" * 12
 _LONGEST_FORMULA = 60  # lines
-_OUR_MARKS = re.compile("[\0-\3]")
-_MARKS = frozenset("#`~:!?=/${(%[<\\>-*+0123456789ie")  # a line that starts with none of these is plain prose
+_OUR_MARKS = "\0\1\2\3"
+# How each line starts that `_rewrite` has a rule for.
+_MAY_BE_SPECIAL = re.compile(
+    r"#.*+(?<=\]\])|#++[A-Z]|[-*+>\d.) \t]*+(?:```|~~~|:::|///|\[!|<-)"
+    r"|[:!?=$%({\\]|[*+][\[+:=-]|\[++_?[Tt]|import|export"
+)
 
 _FENCE = re.compile(r"((?:>[ \t]*+)*+(?:(?:[-*+]|\d++[.)])[ \t]++)?)(`{3,}+(?=[^`]*+$)|~{3,}+)[ \t]*+(.*)")
 _DIRECTIVE = re.compile(r"\{([a-zA-Z][\w:-]*+)([^{}]*+)\}[ \t]*+(.*)")
@@ -34,8 +39,8 @@ _CODE_TAG = re.compile(r"\{(?:%-?|\{[<%])\s*+(end|/)?\s*+(highlight|mermaid|kate
 _ENVIRONMENT = re.compile(r"\\begin\{((?:equation|align|alignat|gather|multline|eqnarray|array|[bp]?matrix)\*?)\}")
 _GRID_RULE = re.compile(r"\+(?:[-=:]{2,}+\+)++")
 _UNSPACED_HEADING = re.compile(r"^(#{1,6}+)(?=[A-Z][a-z])")
-_MYST = re.compile(r"^[ \t]*+(?:`{3,}+|:{3,}+)\{[a-z]|\{[a-z]++\}`", re.MULTILINE)
-_MDX = re.compile(rf"^(?:{SURE_MODULE_LINE.pattern}|[ \t]*+(?:</?[A-Z][a-z]\w*+[\s/>]|\{{/\*))", re.MULTILINE)
+_MYST = re.compile(r"\{(?:(?:(?<=```\{)|(?<=:::\{))[a-z]|[a-z]++\}`)")
+_MDX = re.compile(rf"\n(?=[ie<{{ \t])(?:{SURE_MODULE_LINE.pattern}|[ \t]*+(?:</?[A-Z][a-z]\w*+[\s/>]|\{{/\*))")
 
 
 class Rewritten(NamedTuple):
@@ -46,7 +51,9 @@ class Rewritten(NamedTuple):
 
 def to_commonmark(text: str, extension: str, audience: Audience | None = None) -> Rewritten:
     """What the audience would not see is left out."""
-    rewriter = _Rewriter(_OUR_MARKS.sub("", text), extension, audience or Audience.of("", text, notes=False))
+    for mark in _OUR_MARKS:
+        text = text.replace(mark, "")
+    rewriter = _Rewriter(text, extension, audience or Audience.of("", text, notes=False))
     text = "\n".join(rewriter.run())
     if HIDDEN_START in text:
         text = _without_hidden_boxes(text)
@@ -73,10 +80,8 @@ class _Rewriter:
         self._next = 0
         self._glossary_end = 0
         self._is_mdx = extension == "mdx"
-        self._has_jsx = self._is_mdx or (
-            ("<" in text or "import " in text or "{/*" in text) and bool(_MDX.search(text))
-        )
-        self._is_myst = "{" in text and bool(_MYST.search(text))
+        self._has_jsx = self._is_mdx or bool(_MDX.search(f"\n{text}"))
+        self._is_myst = bool(_MYST.search(text))
         self._runs_chunks = extension in ("rmd", "qmd")
         self._is_notebook = extension == "ipynb"
         self._embedded = Embedded(extension, self._has_jsx, audience)
@@ -94,7 +99,7 @@ class _Rewriter:
             line = lines[self._next]
             self._next += 1
             content = line.strip()
-            if content[:1] not in _MARKS or not self._rewrite(line, content):
+            if not (content and _MAY_BE_SPECIAL.match(content)) or not self._rewrite(line, content):
                 self._prose.append(line)
         self._flush()
         return self._done
@@ -158,7 +163,7 @@ class _Rewriter:
         else:
             self._flush()
             start = self._next
-            self._take_until(_closing(fence))
+            self._take_until(fence)
             self._done += [line, *self._lines[start : self._next]]
 
     def _colon_fence(self, indent: str, fence: str, info: str) -> bool:
@@ -187,7 +192,7 @@ class _Rewriter:
                 self._glossary(fence)
             return
         self._prose += [""] * self._take_options()
-        body = self._take_until(_closing(fence))
+        body = self._take_until(fence)
         if kind in ("code", "formula"):
             self._listing(indent, "math" if kind == "formula" else "", body)
         else:
@@ -196,7 +201,7 @@ class _Rewriter:
 
     def _glossary(self, fence: str) -> None:
         start = self._next
-        body = self._take_until(_closing(fence))
+        body = self._take_until(fence)
         self._lines[start : start + len(body)] = glossary_lines(body, "{dfn}")
         self._next, self._glossary_end = start, self._next - 1
 
@@ -252,10 +257,12 @@ class _Rewriter:
                 break
         return False
 
-    def _take_until(self, closing: re.Pattern[str]) -> list[str]:
-        """The lines before the closing one, which is passed over."""
+    def _take_until(self, mark: str) -> list[str]:
+        """The lines before the closing one, which has `mark` or a longer run of it, and is passed over."""
+        closing = _closing(mark)
         start = end = self._next
-        while end < len(self._lines) and not closing.fullmatch(self._lines[end].strip()):
+        lines = self._lines
+        while end < len(lines) and not (mark in lines[end] and closing.fullmatch(lines[end].strip())):
             end += 1
         self._next = end + 1
         return self._lines[start:end]
@@ -264,7 +271,7 @@ class _Rewriter:
         start, lines = self._next, self._lines
         if start < len(lines) and lines[start].strip() == "---":
             self._next += 1
-            self._take_until(re.compile("---"))
+            self._take_until("---")
         while self._next < len(lines) and OPTION.fullmatch(lines[self._next].strip()):
             self._next += 1
         return self._next - start
@@ -287,6 +294,7 @@ class _Rewriter:
             self._next += 1
 
 
+@lru_cache(maxsize=64)
 def _closing(fence: str) -> re.Pattern[str]:
     return re.compile(rf"[> \t]*+{re.escape(fence[0])}{{{len(fence)},}}")
 

@@ -55,9 +55,8 @@ def render(text: str) -> str:
     return markup.replace(f"{MATH_FENCE}math", "$$").replace(MATH_FENCE, "$$")
 
 
-def _unpacked(variant: Any) -> tuple[str, Any]:
-    """pyromark gives a name alone, or a dictionary from the name to its details."""
-    return variant.popitem() if isinstance(variant, dict) else (variant, None)
+def _escaped(text: str) -> str:
+    return escape(text, quote=False) if "<" in text or "&" in text else text
 
 
 class _Renderer:
@@ -76,21 +75,23 @@ class _Renderer:
         events: Any = pyromark.events_with_range(
             self._data.decode(), options=_OPTIONS, merge_text=True, broken_link_callback=self._undefined_link
         )
-        for event, span in events:
-            kind, value = _unpacked(event)
+        for event, span in events:  # pyromark gives a name alone, or a dictionary from the name to its details
+            kind, value = (event, None) if type(event) is str else event.popitem()
             if kind == "Text":
                 self._text += value
                 continue
             if kind == "Code":
                 self._code(value)
                 continue
+            if kind == "End":
+                write(_escaped(self._text) + self._closers.pop())
+                self._text = ""
+                continue
             if self._text:
-                write(escape(self._text, quote=False))
+                write(_escaped(self._text))
                 self._text = ""
             if kind == "Start":
                 self._start(value, span["start"])
-            elif kind == "End":
-                write(self._closers.pop())
             elif kind in ("SoftBreak", "HardBreak"):
                 write(" ", self._line_at(span["end"]))
             elif kind == "Html":
@@ -128,7 +129,7 @@ class _Renderer:
         return self._line
 
     def _start(self, element: Any, offset: int) -> None:
-        name, details = _unpacked(element)
+        name, details = (element, None) if type(element) is str else element.popitem()
         tag, attributes, line = "", "", 0
         if name in _INLINE:
             tag = _INLINE[name]
@@ -153,7 +154,7 @@ class _Renderer:
             before, piece = text[: role.start()], role_html(role[1] or role[2][:-1], code)
             self._html.write(escape(before if piece else before.rstrip(" "), quote=False) + piece)
         else:
-            self._html.write(f"{escape(text, quote=False)}<code>{escape(code, quote=False)}</code>")
+            self._html.write(f"{_escaped(text)}<code>{_escaped(code)}</code>")
 
     def _undefined_link(self, link: Any) -> tuple[str, str] | None:
         """Sites keep the targets of `[text][label]` in a file of their own; `grid[row][column]` is no link."""

@@ -17,6 +17,7 @@ _COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c
 _ACCENTS = dict(zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", _COMBINING, strict=True))
 _ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
 _BEFORE_NO_LETTER = re.compile(rf"[{''.join(_ACCENTS)}](?![^\W\d_])")
+_GAP = re.compile(rf"[\s{''.join(_ACCENTS)}]{{2,8}}+(?=[^\W\d_])")
 _REPEAT = re.compile(r"\b(\w++(?: \w++){0,2}?) (\1)(?: \1)?\b")
 _DOTLESS = {"ı": "i", "ȷ": "j"}
 _LONGEST_LINE = 300  # characters
@@ -55,17 +56,15 @@ def with_accents(text: str, text_page: pypdfium2.PdfTextPage) -> str:
         if under is not None:
             letter = _DOTLESS.get(characters[under], characters[under])
             characters[under], characters[at] = unicodedata.normalize("NFC", letter + _ACCENTS[accent[0]])[0], GONE
-            if under == at - 1 and _parts_word(text, text_page, at + 1):
-                characters[at + 1] = GONE
+            gap = _GAP.match(text, under + 1)  # PDFium may take a raised accent for a new word or line
+            if gap and gap.end() > at and _touch(text_page, under, gap.end()):
+                characters[gap.start() : gap.end()] = GONE * len(gap[0])
     return "".join(characters)
 
 
-def _parts_word(text: str, text_page: pypdfium2.PdfTextPage, at: int) -> bool:
-    """Whether this is a space that PDFium put after a narrow accent, between two letters that touch."""
-    if text[at : at + 1] != " " or not text[at + 1 : at + 2].isalpha():
-        return False
-    (left, _, right, _), following = text_page.get_charbox(at - 2), text_page.get_charbox(at + 1)
-    return 0 <= following[0] - left < _TOUCHING * (right - left)
+def _touch(text_page: pypdfium2.PdfTextPage, letter: int, following: int) -> bool:
+    (left, bottom, right, top), box = text_page.get_charbox(letter), text_page.get_charbox(following)
+    return 0 <= box[0] - left < _TOUCHING * (right - left) and box[1] < top and bottom < box[3]
 
 
 def _bears(text_page: pypdfium2.PdfTextPage, letter: int, accent: int) -> bool:
