@@ -41,7 +41,7 @@ def read_entry(entry: Entry, resource: Resource | None = None) -> list[Source]:
         return _documents(entry, replace(msgspec.msgpack.decode(resource.data, type=Source), id=entry.id))
     if is_own_output(resource.data):
         return []
-    if not resource.data:
+    if not resource.data or (kind in ("md", "rst") and resource.data.isspace()):
         raise InputError(f"{entry.id}: the file is empty")
     for cause, signature in _MISNAMED.items():
         if signature.match(resource.data) and f".{kind}" not in cause:

@@ -117,7 +117,7 @@ def test_a_check_that_could_not_be_made_is_a_finding(run, format, placed_by, det
 
 def test_only_a_skipped_file_with_text_of_its_own_is_a_finding(run):
     lesson = "# Speed\n\nSpeed is the distance that is covered in a second."
-    pages = {"1.md": lesson, "1 (1).md": lesson, "part/_index.md": "---\nweight: 2\n---\n", "2.md": "\0" * 9}
+    pages = {"1.md": lesson, "1 (1).md": lesson, "part/_index.md": "---\nweight: 2\n---\n", "2.md": "\n"}
     write(Path("docs"), pages | {"old.html": "<meta http-equiv=refresh content='0; url=1.md'>"})
     findings = json.loads(run("audit", "docs", "--format", "json")[1])["findings"]
     assert [(each["rule"], each["file"]) for each in findings] == [("unchecked-page", "docs/2.md")]

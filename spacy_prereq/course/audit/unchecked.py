@@ -9,9 +9,10 @@ from .findings import Finding
 from .ignores import Ignores
 from .ordering import declares_order, unlisted
 
-# These have no text but what was read elsewhere. The last only names a section, as Hugo's `_index.md` often does.
+# These have no prose but what was read elsewhere. Markdown with none is a section's title or a page of code, while a
+# web page or a PDF with none may hold it in a script or a scan.
 _NOTHING_LOST = re.compile(
-    r": it is a copy of |: the page only redirects to another|(?:^|/)_?index\.(?:md|rst): the page has no text"
+    r": it is a copy of |: the page only redirects to another|\.(?:md|rst): the page has no text"
 )
 _PART_LOST = re.compile(r"the file .* that it includes was not read")
 
