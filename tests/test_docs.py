@@ -19,7 +19,9 @@ def examples(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path):
     """In order, in one folder and one Python process."""
-    shutil.copytree(ROOT / "assets", tmp_path / "assets", ignore=shutil.ignore_patterns("books", "manuals"))
+    shutil.copytree(
+        ROOT / "assets", tmp_path / "assets", ignore=shutil.ignore_patterns("books", "manuals", "tutorials")
+    )
     steps = [
         code if language == "python" else f"__import__('subprocess').run(['bash', '-ec', {code!r}], check=True)"
         for language, code in examples(page)

@@ -94,7 +94,7 @@ class Page:
         """One row of (signature, concept or -1) for each emphasised stretch."""
         marks, mentions, size = find_marks(self.tokens), self.mentions, len(self.tokens)
         mention = look_up(mentions.first * size - mentions.last, marks.first * size - marks.last)
-        return np.column_stack([marks.signature, np.append(mentions.concept, -1)[mention]])
+        return np.column_stack([marks.signature, np.append(mentions.concept, [-1])[mention]])
 
     def hashes_of(self, templates: tuple[str, ...]) -> np.ndarray:
         """The columns of `hashes` for these templates."""

@@ -47,7 +47,7 @@ def measure_styles(marks: np.ndarray, page_of: np.ndarray, taught: np.ndarray, n
     if not len(marks):
         return Styles(mark, by_mark, by_page)
     page, signature, row = marks.T
-    taught = np.append(taught, 0)
+    taught = np.append(taught, [0])
     # A square root, since a defined term that the text model is unsure of still tells a style from mere shouting.
     credit = np.sqrt(taught[row])
     expected = np.bincount(page_of, taught[:-1] ** 2, n_pages)

@@ -63,6 +63,7 @@ def test_text_stays_text_in_graphml(export):
     assert [label for _, label in graph.nodes(data="label")] == [*AWKWARD, "a\\x01", "a\\x02"]
 
 
+@pytest.mark.needs("dot")
 def test_graphviz_draws_a_node_for_each_page_with_its_title_as_text(export):
     drawn = subprocess.run(["dot", "-Tsvg", export(awkward(), "dot")], capture_output=True, check=True)
     picture = etree.fromstring(drawn.stdout, etree.XMLParser(recover=True))

@@ -113,7 +113,7 @@ def _restyled(
         marks[:, PAGE] if by_page else range(len(marks)), mode="wrap"
     )
     if random.random() < TITLES_UNMARKED:
-        chance[np.append(signals[:, SIGNAL["title"]], 0)[marks[:, ROW]] > 0] = 1
+        chance[np.append(signals[:, SIGNAL["title"]], [0])[marks[:, ROW]] > 0] = 1
     parts = [marks[np.where(term, chance < share, random.random() < OTHER_MARKS_KEPT)]]
     rows = np.flatnonzero(untaught)
     for _ in range(random.integers(MOST_NOISE_STYLES + 1) if len(rows) else 0):
