@@ -1,4 +1,4 @@
-"""For the formats that give fonts and not markup: which looks stand out from a document's body text."""
+"""For the formats that give fonts and not markup: which styles stand out from a document's body text."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,6 +10,8 @@ BIGGER = 1.12  # times the body's size
 BOLD, ITALIC, COLORED, BIG = int(Style.BOLD), int(Style.ITALIC), int(Style.COLORED), int(Style.BIG)
 CODE, TERM, FORMULA = int(Style.CODE), int(Style.TERM), int(Style.FORMULA)
 MONOSPACED = r"mono(?!type)|courier|consol|menlo|monaco|code\b|codepro|typewriter"
+_USUAL_SHARES = {BOLD: 0.9, ITALIC: 0.9, CODE: 0.9, COLORED: 0.6}  # of the text, above which a style marks nothing
+_GREY_SPREAD = 50  # the most by which the channels of a grey differ
 
 
 class Span(NamedTuple):
@@ -30,19 +32,19 @@ class Body(NamedTuple):
 
 
 def find_body(spans: Iterable[Span]) -> Body:
-    looks: Counter[tuple[int, float]] = Counter()
+    lengths: Counter[tuple[int, float]] = Counter()
     for span in spans:
-        looks[span.style, span.size] += len(span.text)
+        lengths[span.style, span.size] += len(span.text)
     usual = 0
-    for style, least in ((BOLD, 0.9), (ITALIC, 0.9), (CODE, 0.9), (COLORED, 0.6)):
-        if sum(count for look, count in looks.items() if look[0] & style) > least * looks.total():
+    for style, least in _USUAL_SHARES.items():
+        if sum(count for (own, _), count in lengths.items() if own & style) > least * lengths.total():
             usual |= style
     sizes: Counter[float] = Counter()
-    for (style, size), count in looks.items():
+    for (style, size), count in lengths.items():
         sizes[size] += 0 if style & ~usual & CODE else count
     return Body(max(sizes, key=sizes.__getitem__, default=0), usual)
 
 
 def is_colored(red: int, green: int, blue: int) -> bool:
-    """Channels run to 255. Black, white and the greys between are ink, and not colour."""
-    return max(red, green, blue) - min(red, green, blue) > 50
+    """Channels run to 255. Black, white and the greys between are not colours."""
+    return max(red, green, blue) - min(red, green, blue) > _GREY_SPREAD

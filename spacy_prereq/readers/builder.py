@@ -21,6 +21,7 @@ _REPLACEMENTS = {
 }
 _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}\ud800-\udfff]")  # and halves of surrogate pairs
 _DIRECTIVE = re.compile(r"\s*spacy-prereq:(.*)", re.DOTALL)
+_OPENING_BLOCKS = 4  # a page's own heading is among them
 _CONTENTS_HEADINGS = ("contents", "table of contents")
 _FOLDER_PAGES = ("index", "_index", "readme")
 _HEADING = int(Style.HEADING)
@@ -45,7 +46,7 @@ def one_line(text: str) -> str:
 
 
 def heading_style(level: int) -> int:
-    """How a browser shows a heading, for the formats that have no look of their own."""
+    """How a browser shows a heading, for the formats that have no style of their own."""
     return Style.BOLD | Style.BIG if level <= 3 else Style.BOLD
 
 
@@ -193,7 +194,9 @@ def _past_gap(text: str, offset: int) -> int:
 
 def _own_heading(source: Source) -> str:
     """The highest heading among the first blocks, unless it is a mere section that follows an introduction."""
-    headings = [block for block in source.blocks[:4] if block.level == 1 or (block.level and block.start == 0)]
+    headings = [
+        block for block in source.blocks[:_OPENING_BLOCKS] if block.level == 1 or (block.level and block.start == 0)
+    ]
     texts = (source.text[block.start : block.end] for block in sorted(headings, key=lambda block: block.level))
     return next((text for text in texts if text.lower() not in _CONTENTS_HEADINGS), "")
 

@@ -46,6 +46,7 @@ _INVISIBLE_SHAPE = re.compile(r"visibility:\s*hidden")  # in VML, the older kind
 _LISTS_OF_CONTENTS = re.compile(r"(toc|index|contents) ?(\d|heading)|table of figures")
 _HYPERLINK = re.compile(r'\s*+HYPERLINK\s++(\\l\s++)?"([^"]*+)"')
 _TERM_STYLE = re.compile(r"\b(key ?)?terms?\b|glossary|html definition")
+_DEFAULT_SIZE = 10.0  # points
 _DEEPEST_FIELD = 20  # as in Word
 _CODE_STYLE = re.compile(r"\bcode\b|verbatim|preformatted")
 
@@ -90,7 +91,7 @@ class _Styles:
         styles = list(root.iter(f"{W}style")) if root is not None else []
         self._elements = {style.get(f"{W}styleId"): style for style in styles}
         self._resolved: dict[str | None, Properties] = {}
-        self.defaults: Properties = {"size": 10.0} | _properties(
+        self.defaults: Properties = {"size": _DEFAULT_SIZE} | _properties(
             None if root is None else root.find(f".//{W}rPrDefault/{W}rPr")
         )
         usual = (style for style in styles if style.get(f"{W}type") == "paragraph" and style.get(f"{W}default"))
@@ -278,12 +279,12 @@ class _Reader:
         self._asides += asides
         if text:
             colored = settings.get("highlighted") or (settings.get("colored") and not link and name != "hyperlink")
-            look = BOLD * settings.get("bold", 0) | ITALIC * settings.get("italic", 0) | COLORED * bool(colored)
-            look |= CODE * settings.get("code", 0)
+            flags = BOLD * settings.get("bold", 0) | ITALIC * settings.get("italic", 0) | COLORED * bool(colored)
+            flags |= CODE * settings.get("code", 0)
             if name:
-                look |= TERM * bool(_TERM_STYLE.search(name)) | CODE * bool(_CODE_STYLE.search(name))
+                flags |= TERM * bool(_TERM_STYLE.search(name)) | CODE * bool(_CODE_STYLE.search(name))
             text = text.translate(_GREEK) if settings.get("greek") else text
-            paragraph.spans.append(Span(text, look, settings["size"], link))
+            paragraph.spans.append(Span(text, flags, settings["size"], link))
 
 
 def hidden_elements(story: Element, styles_part: Element | None) -> Iterator[Element]:

@@ -9,11 +9,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...readers.credentials import remove_secrets
 from ...readers.html.chrome import Layout
+from ...readers.html.computed_style import ComputedStyle
 from ...readers.html.elements import TELLING_ATTRIBUTES, Context, Part, context_for, describe
-from ...readers.html.looks import Look
 from ...readers.html.nodes import ancestors
-from ...readers.html.sheets import Stylesheets, find_local_sheet
 from ...readers.html.slides import present
+from ...readers.html.stylesheets import Stylesheets, find_local_sheet
 from ...readers.resource import Resource
 from ...schema import Style
 
@@ -45,13 +45,13 @@ def _prune(tree: LexborHTMLParser, body: LexborNode, markup: str, resource: Reso
     rules = Stylesheets(tree, resource.id, partial(find_local_sheet, resource)).match(tree, markup)
     content = Layout(tree, body).root
     around = {node.mem_id for node in (content, *ancestors(content))}  # If these are hidden, a script shows them.
-    stack = [(body.parent or body, context_for(Look(), Look().ink))]
+    stack = [(body.parent or body, context_for(ComputedStyle(), ComputedStyle().font))]
     while stack:
         node, outer = stack.pop()
         pairs = [pair for pair in node.attributes.items() if pair[0] in TELLING_ATTRIBUTES]
         part, context, hidden, _ = describe(node.tag, outer, rules.get(node.mem_id, ()), *pairs)
         if node.mem_id in around:
-            context = context_for(context.look._replace(visible=True), context.body)
+            context = context_for(context.computed._replace(visible=True), context.body)
         elif node.tag in ("head", "script", "style", "link") or (node.tag == "svg" and node.css_first("defs, symbol")):
             continue  # These serve the rest of the page without showing.
         elif hidden or _is_unshown_by_class(node, outer):
@@ -64,7 +64,7 @@ def _prune(tree: LexborHTMLParser, body: LexborNode, markup: str, resource: Reso
         for child in list(node.iter(include_text=True)):
             if child.is_element_node:
                 stack.append((child, context))
-            elif not (context.look.visible and context.look.size):
+            elif not (context.computed.visible and context.computed.size):
                 child.decompose(recursive=False)
 
 

@@ -13,18 +13,20 @@ from ..decoding import decode_markup, unix_newlines
 from ..hyphens import Hyphenation
 from ..resource import Resource
 from ..targets import resolve
+from .boilerplate import find_boilerplate
 from .chrome import Layout
 from .formulas import tex_pattern
 from .navigation import find_navigation
 from .nodes import empty
 from .parsing import parse
-from .sheets import SheetFinder, Stylesheets, find_local_sheet
 from .slides import present
-from .unnamed import unnamed_chrome
-from .walker import Entries, Page, walk
+from .stylesheets import SheetFinder, Stylesheets, find_local_sheet
+from .walker import Entries, ParsedPage, walk
 
 _COMMENT = re.compile(r"<!--(\s*+spacy-prereq:[^<>]*?)-->")
 _STUB_LENGTH = 300  # characters; a page with fewer may only stand for another
+_CODE_PER_PROSE = 10  # characters in `pre` for each one outside it, in a text file that was made a page
+_COMMON_SHARE = 0.12  # of its words, above which it is sentences and not code
 _COMMON_WORDS = {"a", "and", "are", "be", "is", "it", "of", "that", "the", "to"}
 
 
@@ -55,8 +57,8 @@ def read_page(
     navigation, pagers, link_lists = find_navigation(tree)
     sheets = Stylesheets(tree, resource.id, find_sheet or partial(find_local_sheet, resource))
     layout = Layout(tree, tree.body)
-    skipped = pagers | {node.mem_id for node in unnamed_chrome(layout, link_lists, markup)}
-    page = Page(
+    skipped = pagers | {node.mem_id for node in find_boilerplate(layout, link_lists, markup)}
+    page = ParsedPage(
         resource.id,
         layout,
         sheets.match(tree, markup, layout),
@@ -120,10 +122,10 @@ def _holds_elements(block: LexborNode) -> bool:
 def _is_preformatted(builder: SourceBuilder) -> bool:
     """Whether the page is a text file in `pre` tags, as old lecture notes and standards are."""
     code = [listing.text for listing in builder.source.listings if listing.kind == "code"]
-    if sum(map(len, code)) < 10 * builder.offset:
+    if sum(map(len, code)) < _CODE_PER_PROSE * builder.offset:
         return False
     words = " ".join(code).split()
-    return sum(word in _COMMON_WORDS for word in words) > 0.12 * len(words) > 2
+    return sum(word in _COMMON_WORDS for word in words) > _COMMON_SHARE * len(words) > 2
 
 
 def _add_comments(builder: SourceBuilder, markup: str) -> None:

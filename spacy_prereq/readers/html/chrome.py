@@ -21,6 +21,8 @@ USES_COOKIES = re.compile(
 )
 _MOST_HEADINGS = 20  # the title is among the first
 _FEW_WORDS = 80  # characters
+_SOME_LINKS, _FEW_LINKS, _MOSTLY_LINKS = 0.2, 0.3, 0.5  # shares of an element's text
+_NEAR_SIBLINGS = 8  # nodes, among which a paragraph shows that this is the flow of a text
 _MUCH_PROSE = 1000  # characters; chrome seldom says so much
 
 
@@ -43,7 +45,7 @@ class Layout:
 
     def is_chrome(self, node: LexborNode) -> bool:
         if node.tag == "nav" or node.attributes.get("role") in _CHROME_ROLES:
-            return not (self._wraps_content(node) and link_share(node) < 0.3)
+            return not (self._wraps_content(node) and link_share(node) < _FEW_LINKS)
         words = suspicions(node)
         if not words:
             return False
@@ -55,15 +57,17 @@ class Layout:
             return True
         if "feedback" in words and node.css_first("button") and prose_length(node) < _FEW_WORDS:
             return True
-        if (links := link_share(node)) > 0.5:
+        if (links := link_share(node)) > _MOSTLY_LINKS:
             return not _is_heading_box(node)
         if _is_named_after_heading(node, words):
             return False
         if words & (FOOTERS | ADVERTS):
             return not (node.parent and node.parent.tag in ("blockquote", "figure"))
-        if prose_length(node) > _MUCH_PROSE and links < 0.3:
+        if prose_length(node) > _MUCH_PROSE and links < _FEW_LINKS:
             return False
-        if words & SIGNPOSTS or (links > 0.2 and words & {"share", "social"} and prose_length(node) < _FEW_WORDS):
+        if words & SIGNPOSTS or (
+            links > _SOME_LINKS and words & {"share", "social"} and prose_length(node) < _FEW_WORDS
+        ):
             return True
         return bool(words & SURROUNDINGS) and not is_within_prose(node, words) and not self._holds_only_title(node)
 
@@ -173,7 +177,7 @@ def is_within_prose(node: LexborNode, words: frozenset[str] = frozenset()) -> bo
         if level and (step.tag in containers or step.attributes.get("role") in containers):
             return True
         sibling = step.prev
-        for _ in range(8 if level < 2 else 0):
+        for _ in range(_NEAR_SIBLINGS if level < 2 else 0):
             if sibling is None:
                 break
             if sibling.tag in _PROSE_TAGS:

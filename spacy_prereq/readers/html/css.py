@@ -26,6 +26,8 @@ _WIDTH = re.compile(r"\((?:(min|max)-(?:device-)?width:|width([<>])=?)([\d.]+)(p
 _TRUE_OF_SCREEN = {"all", "screen", "(prefers-color-scheme:light)", "(orientation:landscape)", "(hover:hover)"}
 _OPERATORS = ("=", "~=", "|=", "^=", "$=", "*=")
 _DEEPEST_RULE = 8
+_LONGEST_PARENT = 2000  # characters of the selectors around a nested rule, which multiply at each level
+_PIXELS_PER_EM = 16
 _ABSURD = (RecursionError, ValueError)  # from brackets hundreds deep, or a number of thousands of digits
 
 
@@ -91,7 +93,7 @@ def _query_applies(query: str) -> bool:
 
 def _test_applies(test: str) -> bool:
     if (match := _WIDTH.fullmatch(test)) and match[3].replace(".", "", 1).isdecimal():
-        width = float(match[3]) * (1 if match[4] == "px" else 16)
+        width = float(match[3]) * (1 if match[4] == "px" else _PIXELS_PER_EM)
         return width <= SCREEN_WIDTH if (match[1] or match[2]) in ("min", ">") else width >= SCREEN_WIDTH
     return test in _TRUE_OF_SCREEN
 
@@ -124,7 +126,9 @@ def _rules(nodes: list[Token], parent: str, unlayered: bool, depth: int) -> Iter
             selectors = [tinycss2.serialize(tokens).strip() for tokens in _split_at_commas(node.prelude)]
             if parent:
                 selectors = [one if one.count("&") == 1 else f"& {one}" for one in selectors]
-                selectors = [one.replace("&", f":is({parent})", 1) for one in selectors if len(parent) < 2000]
+                selectors = [
+                    one.replace("&", f":is({parent})", 1) for one in selectors if len(parent) < _LONGEST_PARENT
+                ]
             yield from _rules(_contents(node.content), ",".join(selectors), unlayered, depth + 1)
         elif node.type == "at-rule" and node.content:
             keyword, condition = node.lower_at_keyword, tinycss2.serialize(node.prelude).strip()

@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...schema import BlockKind, Style
+from .computed_style import ComputedStyle, Font, cascade
 from .css import Rule, parse_style
 from .formulas import names_formula
-from .looks import Ink, Look, cascade
 from .names import names_chrome
 
 Attributes = Mapping[str, str | None]
@@ -86,8 +86,8 @@ _BLOCK_DISPLAYS = {"block", "flex", "grid", "list-item", "table", "table-cell", 
 class Context:
     """What the text within an element inherits."""
 
-    look: Look
-    body: Ink
+    computed: ComputedStyle
+    body: Font
     meaning: int  # the styles that come from markup, and that CSS cannot undo
     marker: str
     in_link: bool
@@ -98,16 +98,16 @@ class Context:
 
 @lru_cache(maxsize=8192)
 def context_for(
-    look: Look,
-    body: Ink,
+    computed: ComputedStyle,
+    body: Font,
     meaning: int = 0,
     marker: str = "",
     in_link: bool = False,
     block: tuple[BlockKind, int] = ("paragraph", 0),
 ) -> Context:
     """Equal contexts are one object, so that `describe` meets few distinct cases."""
-    style = look.style(body) & ~(Style.COLORED.value * in_link) | meaning
-    return Context(look, body, meaning, marker, in_link, block, style, look.visible and look.size > 0)
+    style = computed.style(body) & ~(Style.COLORED.value * in_link) | meaning
+    return Context(computed, body, meaning, marker, in_link, block, style, computed.visible and computed.size > 0)
 
 
 class Element(NamedTuple):
@@ -128,12 +128,12 @@ def describe(tag: str, parent: Context, rules: tuple[Rule, ...], *pairs: tuple[s
         defaults += parse_style("display: none")
     from_sheets = [declaration for rule in rules for declaration in rule.declarations]
     own = parse_style(attributes.get("style") or "")
-    look, display = cascade(parent.look, [*defaults, *from_sheets, *own], is_root=tag == "html")
+    computed, display = cascade(parent.computed, [*defaults, *from_sheets, *own], is_root=tag == "html")
     part = _part(tag, attributes, classes, display)
     hidden = display == "none" or ("hidden" in attributes and attributes["hidden"] != "until-found")
     if classes & _FOLDED_CLASSES or attributes.get("role") == "tabpanel":
         hidden = False
-    if part in (Part.LISTING, Part.FORMULA) and not look.visible:
+    if part in (Part.LISTING, Part.FORMULA) and not computed.visible:
         hidden = True
 
     meaning, marker, block = parent.meaning, parent.marker, parent.block
@@ -146,8 +146,8 @@ def describe(tag: str, parent: Context, rules: tuple[Rule, ...], *pairs: tuple[s
     elif class_names and tag != "a":
         marker = class_names
     if part is Part.BLOCK:
-        block = _block(tag, attributes, classes, look.size / (parent.body.size or 1)) or block
-    context = context_for(look, parent.body, meaning, marker, parent.in_link or part is Part.LINK, block)
+        block = _block(tag, attributes, classes, computed.size / (parent.body.size or 1)) or block
+    context = context_for(computed, parent.body, meaning, marker, parent.in_link or part is Part.LINK, block)
     return Element(part, context, hidden, part is Part.BLOCK and names_chrome(tag, class_names))
 
 
@@ -167,8 +167,8 @@ def _part(tag: str, attributes: Attributes, classes: set[str], display: str) -> 
 
 
 def _block(tag: str, attributes: Attributes, classes: set[str], scale: float) -> tuple[BlockKind, int] | None:
-    if "msotitle" in classes or (tag == "p" and "title" in classes and scale >= 2):  # Word, and Google Docs
-        return "heading", 1
+    if "msotitle" in classes or (tag == "p" and "title" in classes and scale >= _HEADING_SIZES["h1"]):
+        return "heading", 1  # Word's title, and that of Google Docs
     if attributes.get("role") == "heading":
         return _KINDS.get(f"h{attributes.get('aria-level')}", _KINDS["h2"])
     if any(name.startswith("msolist") for name in classes):

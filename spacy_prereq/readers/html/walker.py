@@ -11,23 +11,24 @@ from ..builder import SourceBuilder
 from ..hyphens import Hyphenation
 from ..text import add_text
 from .chrome import Layout
+from .computed_style import ComputedStyle, Font
 from .css import Rule
 from .elements import TELLING_ATTRIBUTES, Context, Part, context_for, describe
 from .formulas import Formula, element_formula, script_formula, tex_formula
-from .looks import Ink, Look
 from .nodes import ancestors
 from .parsing import DEEPEST_NESTING, LINE_ATTRIBUTE, too_deep
 
 _PERMALINK = re.compile(r"\s*[¶#§🔗↩↑^\u200b\ufe0e]*\s*")
 _NOTE_NUMBER = re.compile(r"\s*[\[(]?(?:\d{1,3}|[*†‡a-z])[\])]?\s*")
 _DEEPEST_CHROME = 60  # judging an element reads all of it, which for every level would take quadratic time
+_LINE_DIGITS = 9
 _INLINE, _BLOCK, _LINK, _UNSHOWN = Part.INLINE, Part.BLOCK, Part.LINK, Part.UNSHOWN
 
 Entries = list[tuple[int, str]]  # of an outline: levels and titles
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class ParsedPage:
     """What is known of a page before its text is read. Elements are named by their `mem_id`."""
 
     id: str
@@ -41,32 +42,34 @@ class Page:
     cuts: dict[int, Entries] = field(default_factory=dict)
 
 
-def walk(page: Page) -> SourceBuilder:
-    """Colour and size stand out against the body text, whose look is guessed. A wrong guess reads twice."""
+def walk(page: ParsedPage) -> SourceBuilder:
+    """Colour and size stand out against the body text, whose font is guessed. A wrong guess reads twice."""
     root = page.layout.root
-    guess = _context_of(page, root.css_first("p") or root, Look().ink).look.ink
+    guess = _context_of(page, root.css_first("p") or root, ComputedStyle().font).computed.font
     walker = _Walker(page, guess)
-    lengths: Counter[Ink] = Counter()
+    lengths: Counter[Font] = Counter()
     for context, length in walker.lengths.items():
         if not (context.in_link or context.meaning or context.block[1]):
-            lengths[context.look.ink] += length
+            lengths[context.computed.font] += length
     body = lengths.most_common(1)[0][0] if lengths else guess
-    if body != guess and any(context.look.style(body) != context.look.style(guess) for context in walker.lengths):
+    if body != guess and any(
+        context.computed.style(body) != context.computed.style(guess) for context in walker.lengths
+    ):
         walker = _Walker(page, body)
     return walker.builder
 
 
-def _context_of(page: Page, node: LexborNode, body: Ink) -> Context:
+def _context_of(page: ParsedPage, node: LexborNode, body: Font) -> Context:
     """A page that is hidden as a whole waits for a script to show it, so here nothing counts as hidden."""
-    context = context_for(Look(), body)
+    context = context_for(ComputedStyle(), body)
     for step in reversed([node, *ancestors(node)]):
         pairs = [pair for pair in step.attributes.items() if pair[0] in TELLING_ATTRIBUTES]
         context = describe(step.tag, context, page.rules.get(step.mem_id, ()), *pairs).context
-    return context if context.look.visible else context_for(context.look._replace(visible=True), body)
+    return context if context.computed.visible else context_for(context.computed._replace(visible=True), body)
 
 
 class _Walker:
-    def __init__(self, page: Page, body: Ink) -> None:
+    def __init__(self, page: ParsedPage, body: Font) -> None:
         self.builder = SourceBuilder(page.id)
         self.lengths: defaultdict[Context, int] = defaultdict(int)
         self._page = page
@@ -223,7 +226,7 @@ class _Walker:
 
 
 def _number(line: str) -> int:
-    return int(line) if line.isdecimal() and len(line) < 10 else 0
+    return int(line) if line.isdecimal() and len(line) <= _LINE_DIGITS else 0
 
 
 def _is_mark(link: LexborNode) -> bool:

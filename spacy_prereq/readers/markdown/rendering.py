@@ -75,6 +75,7 @@ class _Renderer:
         events: Any = pyromark.events_with_range(
             self._data.decode(), options=_OPTIONS, merge_text=True, broken_link_callback=self._undefined_link
         )
+        value: Any
         for event, span in events:  # pyromark gives a name alone, or a dictionary from the name to its details
             kind, value = (event, None) if type(event) is str else event.popitem()
             if kind == "Text":
@@ -129,6 +130,7 @@ class _Renderer:
         return self._line
 
     def _start(self, element: Any, offset: int) -> None:
+        details: Any
         name, details = (element, None) if type(element) is str else element.popitem()
         tag, attributes, line = "", "", 0
         if name in _INLINE:

@@ -13,6 +13,7 @@ _MARK = re.compile(r"(?:\d{1,3}+(?:[,–] ?\d{1,3}+)*+|[*∗†‡§]++)(?=\s*+$
 _ENDS_WORD = re.compile(r"(?:[a-z]{4}|[.,;:?!”’])\s?$")
 _ENDS_SHORT_WORD = re.compile(r"(?:[A-Za-z]{3}|\d{4}|\w{3}\))\s?$")
 _INITIAL = re.compile(r"[“‘\"]?[A-Z]")
+_INITIAL_REACH = 1.5  # times its size, within which its lines start
 _INITIAL_SCALE = 1.7  # times the size of the text beside it
 _BYLINE_LEAD = re.compile(
     r"(?:(?:written |notes )?by|(?:author|instructor|lecturer|scribe)s?:|prof\.|dr\.) ", re.IGNORECASE
@@ -65,7 +66,9 @@ def with_drop_capitals_joined(lines: list[Line]) -> list[Line]:
 
 
 def _is_beside(initial: Line, line: Line) -> bool:
-    is_near = 0 < line.left - initial.left < 1.5 * initial.size and -line.size < line.y - initial.y < initial.size
+    is_near = (
+        0 < line.left - initial.left < _INITIAL_REACH * initial.size and -line.size < line.y - initial.y < initial.size
+    )
     return is_near and initial.size >= _INITIAL_SCALE * line.size
 
 

@@ -9,6 +9,10 @@ from .lines import Line
 
 COLUMN_LINE = 20  # characters; a line of a column has more, and most cells of a table have fewer
 _LARGEST_RUNNING = 1.15  # times the body's size; a larger line at the top is seldom anything but a title
+_SLOT_HEIGHT = 4  # points; running lines within one stand at the same height
+_MARGIN_GAP, _WIDEST_SPACE, _TOUCHING = 1.6, 8, 0.3  # in font sizes
+_CLEAR_SHARE = 0.8  # of the lines to the left of a gutter, that must stop short of it
+_BESIDE_SHARE = 0.3  # the fewest such lines, for each to its right
 _FEW_PAGES = 3  # too few for a running line to show itself by repeating
 _NUMBER = re.compile(r"\d+|^[ivxlc]+\b|\b[ivxlc]+$")
 _PAGE_NUMBER = re.compile(r"\W*((page|p\.|slide) ?)?#( ?(of|/) ?#)?\W*")
@@ -21,7 +25,7 @@ def without_margins(pages: list[list[Line]], body_size: float) -> list[list[Line
     for lines in pages:
         for row in _margin_rows(lines):
             if all(line.size <= _LARGEST_RUNNING * body_size or _likeness(line) in heads for line in row):
-                slots[round(row[0].y / 4)].append(row)
+                slots[round(row[0].y / _SLOT_HEIGHT)].append(row)
     running: set[int] = set()
     for rows in slots.values():
         texts = [" ".join(line.text for line in row).lower() for row in rows]
@@ -77,7 +81,7 @@ def _margin_rows(lines: list[Line]) -> list[list[Line]]:
             rows.append([line])
     apart: dict[int, list[Line]] = {}
     for side in (rows[:3], rows[:-4:-1]):
-        gaps = [abs(outer[0].y - inner[0].y) > 1.6 * outer[0].size for outer, inner in pairwise(side)]
+        gaps = [abs(outer[0].y - inner[0].y) > _MARGIN_GAP * outer[0].size for outer, inner in pairwise(side)]
         count = 2 if gaps[1:] == [True] and len(rows) > 4 else 1 if gaps[:1] == [True] else 0
         apart |= {id(row): sorted(row, key=lambda line: line.left) for row in side[:count]}
     return list(apart.values())
@@ -90,7 +94,7 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     for line in _by_column(lines):
         last = ordered[-1] if ordered else None
         if last and abs(last.y - line.y) < 0.5 * max(line.size, last.size) and _continues(last, line, edges):
-            gap = "" if line.text[:1] in ".,;:)" and line.left - last.right < 0.3 * line.size else " "
+            gap = "" if line.text[:1] in ".,;:)" and line.left - last.right < _TOUCHING * line.size else " "
             last.spans += [Span(gap, 0, last.size), *line.spans]
             last.size = last.size if len(last.text) > len(line.text) else line.size
             last.text, last.right = last.text + gap + line.text, line.right
@@ -102,7 +106,7 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
 def _continues(last: Line, line: Line, edges: Counter[int]) -> bool:
     """A bullet, a section's number or a stretched space does not end a line; the gap between two cells does."""
     gap = line.left - last.right
-    is_stretched = gap < 2 * line.size or (gap < 8 * line.size and edges[round(line.left)] == 1)
+    is_stretched = gap < 2 * line.size or (gap < _WIDEST_SPACE * line.size and edges[round(line.left)] == 1)
     return gap > -line.size and (is_stretched or not any(map(str.isalpha, last.text[1:])))
 
 
@@ -134,6 +138,6 @@ def _gutter(lines: list[Line]) -> float | None:
         heights = [line.y for line in long if line.left >= gutter]
         beside = [line for line in long if min(heights) - 1 <= line.y <= max(heights) + 1 and line.left < gutter]
         clear = sum(line.right <= gutter for line in beside)
-        if clear >= max(3, 0.8 * len(beside), 0.3 * len(heights)):
+        if clear >= max(3, _CLEAR_SHARE * len(beside), _BESIDE_SHARE * len(heights)):
             return gutter
     return None

@@ -11,12 +11,19 @@ from .apparatus import CAPTION_LABEL
 from .lines import Line
 
 LONGEST_HEADING = 150  # characters
+_LONGEST_BOLD_HEADING = 80  # one that is no larger than the text
+_LONGEST_STOPPED_HEADING = 60  # one that ends in a stop
 BULLET = re.compile(r"\s*([•◦▪■●○‣⁃∙·▶►▸➢➤❖◆✓\uf000-\uf8ff]\s*|[-–*]\s+)")
 _SMALL_PRINT = 0.94  # times the body's size
 _SAME_SIZE = 0.06  # the share by which the sizes of one paragraph's lines may differ
 _SHORT_LINE = 25  # characters; no line of running text, unless it is the last
 _FULL_LINE = 40  # characters
+# In font sizes:
 _USUAL_LEADING = 1.3
+_LEADING_SLACK = 0.15  # by which a paragraph's lines may be further apart than usual
+_RUN_ON_SLACK = 0.3  # and further still where a sentence runs on, as past a tall formula
+_ROUNDING = 0.05  # of the usual leading
+_INDENT = 0.8
 _NUMBERED = re.compile(r"\(?(\d{1,2}|[a-z])[.)] ")
 _ENDED = re.compile(r"[.!?:][\"”’)\]]*\d{0,2}$")
 
@@ -103,18 +110,26 @@ def _starts_anew(group: list[Line], line: Line, right: float, leading: float) ->
     first_word = (line.right - line.left) * (len(line.text.partition(" ")[0]) + 1) / max(len(line.text), 1)
     stops_short = last.right + first_word + 2 * line.size < right
     if line.is_all(CODE) != last.is_all(CODE):
-        return turns or ended or stops_short or not 0.5 < step < leading + 0.15 or line.left > last.left + line.size
+        return (
+            turns
+            or ended
+            or stops_short
+            or not 0.5 < step < leading + _LEADING_SLACK
+            or line.left > last.left + line.size
+        )
     if abs(line.size - last.size) > _SAME_SIZE * line.size and not line.is_all(CODE):
         return True
     if turns and len(line.text) < _SHORT_LINE and not runs_on:
         return True
     if turns:
         return not runs_on and (ended or len(last.text) < _FULL_LINE or line.is_all(BOLD))
-    if not 0.5 < step < leading * 1.15 + 0.05 + 0.3 * runs_on:
+    if not 0.5 < step < leading * (1 + _LEADING_SLACK) + _ROUNDING + _RUN_ON_SLACK * runs_on:
         return True
     if runs_on or line.is_all(CODE):
         return False
-    indented = line.left > last.left + 0.8 * line.size and not (BULLET.match(last.text) or _NUMBERED.match(last.text))
+    indented = line.left > last.left + _INDENT * line.size and not (
+        BULLET.match(last.text) or _NUMBERED.match(last.text)
+    )
     return stops_short or (ended and (indented or bool(_NUMBERED.match(line.text))))
 
 
@@ -125,11 +140,15 @@ def heading_size(group: list[Line], body_size: float) -> float | None:
     if length > LONGEST_HEADING or sum(map(str.isalpha, first.text)) < 2 or BULLET.match(first.text):
         return None
     is_sentence = group[-1].text[-1] in ".,;:"
-    if first.size >= BIGGER * body_size and not (is_sentence and length > 60):
+    if first.size >= BIGGER * body_size and not (is_sentence and length > _LONGEST_STOPPED_HEADING):
         return first.size
     is_bold = len(group) == 1 and first.is_all(BOLD) and not first.is_all(CODE) and not first.text[0].islower()
     is_bold = is_bold and not re.fullmatch(r"\d\S* .* \d+", first.text)  # a line of a table of contents
-    return first.size if is_bold and length < 80 and first.size >= body_size and not is_sentence else None
+    return (
+        first.size
+        if is_bold and length < _LONGEST_BOLD_HEADING and first.size >= body_size and not is_sentence
+        else None
+    )
 
 
 def joint(before: str, after: str, hyphenation: Hyphenation) -> tuple[bool, str]:

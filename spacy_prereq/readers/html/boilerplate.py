@@ -1,4 +1,4 @@
-"""Finds the chrome that has no telling tag, role or name, from what it holds and where it stands."""
+"""Finds boilerplate by what it holds and where it stands, where no tag, role or usual name gives it away."""
 
 import re
 from collections import Counter
@@ -21,9 +21,11 @@ _COPYRIGHT = re.compile(r"(?:©|Copyright\s*(?:©|\([cC]\))?)\s*\d{4}.{0,150}", 
 _LONGEST_NOTICE = 2000  # characters
 _LEAST_PROSE = 60  # a page with less is an index, and its links are its content
 _MOST_MENUS = 20
+_FEWEST_LINKS = 3  # of a menu
+_NEAR_ANCESTORS = 3  # among which a button's notice, or a link's box, is sought
 
 
-def unnamed_chrome(layout: Layout, link_lists: list[LexborNode], markup: str) -> Iterator[LexborNode]:
+def find_boilerplate(layout: Layout, link_lists: list[LexborNode], markup: str) -> Iterator[LexborNode]:
     yield from layout.site_names
     if "ookie" in markup:
         yield from _consent_notices(layout.root)
@@ -45,7 +47,7 @@ def unnamed_chrome(layout: Layout, link_lists: list[LexborNode], markup: str) ->
 
 def _consent_notices(root: LexborNode) -> Iterator[LexborNode]:
     for control in root.css(_CONTROLS):
-        for node in islice(ancestors(control), 3) if _ACCEPTS.search(control.text()) else ():
+        for node in islice(ancestors(control), _NEAR_ANCESTORS) if _ACCEPTS.search(control.text()) else ():
             if node.tag in ("body", "main") or not is_small(node) or node.css_first("h1"):
                 break
             if text_length(node) <= _LONGEST_NOTICE and USES_COOKIES.search(node.text().lower()):
@@ -58,11 +60,12 @@ def _link_boxes(root: LexborNode) -> Iterator[LexborNode]:
     boxes: dict[int, LexborNode] = {}
     counts: Counter[int] = Counter()
     for link in root.css("a[href]"):
-        if box := next((node for node in islice(ancestors(link), 3) if node.tag in ("div", "td")), None):
+        near = islice(ancestors(link), _NEAR_ANCESTORS)
+        if box := next((node for node in near if node.tag in ("div", "td")), None):
             boxes[box.mem_id] = box
             counts[box.mem_id] += 1
     for key, box in boxes.items():
-        if counts[key] >= 3 and is_small(box) and not box.css_first("h1, pre"):
+        if counts[key] >= _FEWEST_LINKS and is_small(box) and not box.css_first("h1, pre"):
             caption = box.css_first("h2, h3, h4, h5")
             if prose_length(box) - (prose_length(caption) if caption else 0) <= counts[key]:
                 yield box
