@@ -40,8 +40,11 @@ class Stylesheets:
             elif node.parent and node.parent.tag != "noscript":
                 self._rules += self._flatten(id, parse_sheet(node.text()))
 
-    def match(self, tree: LexborHTMLParser, markup: str, layout: Layout) -> dict[int, tuple[Rule, ...]]:
-        """The rules that match each element, weakest first, by the element's `mem_id`."""
+    def match(self, tree: LexborHTMLParser, markup: str, layout: Layout | None = None) -> dict[int, tuple[Rule, ...]]:
+        """The rules that match each element, weakest first, by the element's `mem_id`.
+
+        With a `layout` only its content is wanted, and what surrounds that may be emptied.
+        """
         if not self._rules:
             return {}
         # Most of a site's rules are for other pages, and each search would walk the whole tree.
@@ -50,7 +53,7 @@ class Stylesheets:
         possible = [rule for rule in self._rules if rule.names <= names]
         latest = reversed(dict.fromkeys(reversed(possible)))  # some sites repeat a sheet before each element
         rules = sorted(latest, key=lambda rule: rule.priority)
-        if not any(":has(" in rule.selector or ":empty" in rule.selector for rule in rules):
+        if layout and not any(":has(" in rule.selector or ":empty" in rule.selector for rule in rules):
             layout.empty_surroundings()
         index = ElementIndex(tree) if len(rules) > _MANY_RULES else None
         found: dict[str, Iterable[int]] = {}
