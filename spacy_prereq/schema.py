@@ -172,6 +172,10 @@ class Document:
     line_unit: str = "line"
     comments: tuple[Comment, ...] = ()
     kind: PageKind = "lesson"
+    source: str = ""  # the name of the tutorial, book or site that it is part of; empty if it stands alone
+    # The ids of the pages that teach so nearly the same that a learner needs only one. Each of them names it in turn.
+    alternatives: tuple[str, ...] = ()
+    left_out: bool = False  # a correction keeps it out of every plan and path; it keeps its place in the order
 
     def named(self, role: Role) -> list[str]:
         return [concept.name for concept in self.concepts if concept.role == role]
@@ -186,6 +190,18 @@ class Edge:
     weight: float
     concepts: tuple[str, ...]
     reversed: bool = False
+
+
+@dataclass(slots=True)
+class ConceptEdge:
+    """The concept `target` needs the concept `source`."""
+
+    source: str
+    target: str
+    weight: float  # the probability that it does
+    page: str = ""  # where `evidence` stands; empty for a correction that no sentence bears out
+    evidence: Evidence = Evidence("", 0)  # noqa: RUF009 - a tuple
+    corrected: bool = False
 
 
 class Topic(NamedTuple):

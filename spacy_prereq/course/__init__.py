@@ -7,7 +7,7 @@ from dataclasses import MISSING, dataclass, field, fields
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
-from ..schema import Concept, Document, Edge, InputError, Notice, Topic
+from ..schema import Concept, ConceptEdge, Document, Edge, InputError, Notice, Topic
 
 if TYPE_CHECKING:
     import networkx
@@ -64,6 +64,9 @@ class Course:
     excluded: tuple[str, ...] = field(default=(), compare=False)
     # For a cartridge, the entries of material that has no root, such as texts in memory. They are never saved.
     texts: Any = field(default=None, compare=False)
+    preferred: tuple[str, ...] = ()  # the sources to choose among alternatives, the best first; set by corrections
+    definitions: dict[str, str] = field(default_factory=dict)  # by concept, those that a user wrote
+    concept_edges: list[ConceptEdge] = field(default_factory=list)  # which concept needs which; there is no cycle
 
     def __post_init__(self) -> None:
         self.documents = Documents(self.documents)
@@ -105,6 +108,21 @@ class Course:
             )
         return graph
 
+    @property
+    def concept_graph(self) -> "networkx.DiGraph":
+        """A new graph of concept names, without cycles, in which an edge runs to the concept that needs it.
+
+        An edge has its `weight`, a sentence as `evidence`, and that sentence's `page` and `line`.
+        """
+        import networkx
+
+        graph = networkx.DiGraph()
+        graph.add_nodes_from(name for page in self.in_order() for name in page.named("outcome"))
+        for edge in self.concept_edges:
+            text, line = edge.evidence
+            graph.add_edge(edge.source, edge.target, weight=edge.weight, evidence=text, page=edge.page, line=line)
+        return graph
+
     def in_order(self) -> list[Document]:
         """The documents, in reading order."""
         by_id = {document.id: document for document in self.documents}
@@ -116,6 +134,12 @@ class Course:
 
     def parts(self) -> dict[str, Any]:
         """`to_dict()` with an iterator for each list, so that a large course can be written piece by piece."""
+        optional = {
+            "concept_ids": dict(sorted(self.concept_ids.items())),
+            "preferred": list(self.preferred),
+            "definitions": dict(sorted(self.definitions.items())),
+            "concept_edges": self.concept_edges and map(_concept_edge, self.concept_edges),
+        }
         return {
             "schema": SCHEMA,
             "documents": map(_document, self.documents),
@@ -125,7 +149,7 @@ class Course:
             "warnings": (notice._asdict() for notice in self.warnings),
             "topics": ({"name": name, "documents": list(ids)} for name, ids in self.topics),
             "aliases": {name: list(self.aliases[name]) for name in sorted(self.aliases)},
-        } | ({"concept_ids": dict(sorted(self.concept_ids.items()))} if self.concept_ids else {})
+        } | {name: part for name, part in optional.items() if part}
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the course in the format that the extension names.
@@ -148,6 +172,7 @@ class Course:
 def _document(document: Document) -> dict[str, Any]:
     plain = {item.name: getattr(document, item.name) for item in fields(document)}
     del plain["concepts"]  # The long list reads best at the end.
+    plain["alternatives"] = list(document.alternatives)
     plain["comments"] = [comment._asdict() for comment in document.comments]
     plain["concepts"] = [_concept(concept) for concept in document.concepts]
     return plain
@@ -172,6 +197,11 @@ def _concept(concept: Concept) -> dict[str, Any]:
 def _edge(edge: Edge) -> dict[str, Any]:
     plain = {"source": edge.source, "target": edge.target, "weight": edge.weight, "concepts": list(edge.concepts)}
     return plain | {"reversed": True} if edge.reversed else plain
+
+
+def _concept_edge(edge: ConceptEdge) -> dict[str, Any]:
+    plain = {"source": edge.source, "target": edge.target, "weight": edge.weight, "page": edge.page}
+    return plain | {"evidence": edge.evidence._asdict()} | ({"corrected": True} if edge.corrected else {})
 
 
 def file_of(id: str) -> str:

@@ -4,7 +4,7 @@ import gc
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -94,8 +94,13 @@ def _objects_to_tuples(data: Any) -> None:
         convert(data, name, kind._fields)
     for document in data["documents"]:
         convert(document, "comments", Comment._fields)
-        for concept in document["concepts"]:
-            concept["evidence"] = concept["evidence"].get("text"), concept["evidence"].get("line")
+        _quotations_to_tuples(document["concepts"])
+    _quotations_to_tuples(edge for edge in data.get("concept_edges", ()) if "evidence" in edge)
+
+
+def _quotations_to_tuples(owners: Iterable[Any]) -> None:
+    for owner in owners:
+        owner["evidence"] = owner["evidence"].get("text"), owner["evidence"].get("line")
 
 
 def _contradictions(course: Course) -> Iterator[str]:
@@ -112,3 +117,9 @@ def _contradictions(course: Course) -> Iterator[str]:
         yield from (
             f"an edge names {id!r}, which is not a document" for id in (edge.source, edge.target) if id not in ids
         )
+    for document in course.documents:
+        strangers = (id for id in document.alternatives if id not in ids or id == document.id)
+        yield from (f"{document.id!r} has the alternative {id!r}, which is not another document" for id in strangers)
+    for need in course.concept_edges:
+        if need.page and need.page not in ids:
+            yield f"a concept edge names {need.page!r}, which is not a document"

@@ -16,6 +16,7 @@ from .copies import without_copies
 from .declarations import declarations, declared_positions
 from .protocol import Collection, Declared, Ordered, checked, undeclared
 from .roles import Roles, assign_roles, corrected
+from .sources import source_names
 from .table import build_table
 from .teaching import compare_pages
 from .titles import with_own_titles
@@ -62,6 +63,8 @@ class Sequencer:
         declared = declarations(records, material, order)
         chains = [] if content_only and order is None else declared([record.id for record in records])
         roles = self.decide(records, classifier, chains, spread)
+        for document, source in zip(roles.documents, source_names(records, [] if order else chains), strict=True):
+            document.source = source
         roles, stale = corrected(roles, corrections)
         ordered = self.order(roles, undeclared if content_only else declared, threads)
         course = assemble(roles, ordered, copies, stale)
