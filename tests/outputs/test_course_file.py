@@ -35,7 +35,7 @@ def test_any_value_of_any_field_loads_back(tmp_path_factory, data):
     def record(kind, **given):
         return st.builds(kind, **dict.fromkeys((each.name for each in dataclasses.fields(kind)), ...) | given)
 
-    concepts = st.lists(record(Concept, score=share, reliance=share), max_size=2)
+    concepts = st.lists(record(Concept, score=share, reliance=share, focus=share, need=share), max_size=2)
     document = data.draw(record(Document, concepts=concepts, confidence=st.none() | share, alternatives=st.just(())))
     edge = data.draw(record(Edge, source=st.just(document.id), target=st.just(document.id), weight=share))
     course, path = course_of([document], [edge]), tmp_path_factory.mktemp("course") / "course.json"
