@@ -8,9 +8,10 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 from string import Template
+from typing import Any
 
 from ...course import Course
-from ...course.naming import course_title, printable
+from ...course.naming import printable
 from ...course.ownership import SIGNATURE
 from ..limits import check_size
 from .contents import contents
@@ -21,16 +22,22 @@ _STYLES = ("frame", "views")
 
 def render(course: Course, target: Path) -> Iterator[str]:
     check_size(target, len(course.order))
-    script = '"use strict";\n' + "".join(_asset(f"{name}.js") for name in _SCRIPTS)
-    data = json.dumps(contents(course, target), ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-    yield Template(_asset("page.html")).substitute(
+    yield page(contents(course, target))
+
+
+def page(shown: dict[str, Any], editor_script: str = "", editor_style: str = "") -> str:
+    """The HTML that shows what `contents` gives. Only with the editor's script may it call its own server."""
+    script = '"use strict";\n' + "".join(_asset(f"{name}.js") for name in _SCRIPTS) + editor_script
+    data = json.dumps(shown, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    return Template(_asset("page.html")).substitute(
         generated=SIGNATURE,
-        title=escape(printable(course_title(course))),
-        style="".join(_asset(f"{name}.css") for name in _STYLES),
-        titles="".join(f"<li>{escape(printable(page.title or page.id))}</li>" for page in course.in_order()),
+        title=escape(printable(shown["title"])),
+        style="".join(_asset(f"{name}.css") for name in _STYLES) + editor_style,
+        titles="".join(f"<li>{escape(printable(each['title']))}</li>" for each in shown["pages"]),
         data=data.replace("<", "\\u003c"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        connections="; connect-src 'self'" if editor_script else "",
     )
 
 

@@ -1,32 +1,60 @@
 // The course's data, and the state of the page. The state lives in the address, so Back and bookmarks work.
 
-const course = JSON.parse(byId("data").textContent);
-const { pages, groups, topics } = course;
-const placeOf = new Map(pages.map((page, place) => [page.id, place]));
-const teachers = new Map(course.teachers);
-const aliases = new Map(course.aliases);
-const edges = course.edges.map(([source, target, weight, concepts]) => ({ source, target, weight, concepts }));
-const uses = new Map(); // each concept's uses, in reading order
+let course, pages, groups, topics, placeOf, teachers, aliases, edges;
+let uses; // each concept's uses, in reading order
 
-pages.forEach((page, place) => {
-  Object.assign(page, { place, before: [], after: [] });
-  page.concepts = page.concepts.map(([name, role, score, line, sentence]) => {
-    const use = { name, role, score, line, text: page.sentences[sentence], page };
-    if (!uses.has(name)) uses.set(name, []);
-    uses.get(name).push(use);
-    return use;
+/** Takes in what `contents.py` worked out. The editor calls it again after each edit, through `redraw`. */
+function load(data) {
+  course = data;
+  ({ pages, groups, topics } = course);
+  placeOf = new Map(pages.map((page, place) => [page.id, place]));
+  teachers = new Map(course.teachers);
+  aliases = new Map(course.aliases);
+  edges = course.edges.map(([source, target, weight, concepts]) => ({ source, target, weight, concepts }));
+  uses = new Map();
+  pages.forEach((page, place) => {
+    Object.assign(page, { place, before: [], after: [] });
+    page.concepts = page.concepts.map(([name, role, score, line, sentence]) => {
+      const use = { name, role, score, line, text: page.sentences[sentence], page };
+      if (!uses.has(name)) uses.set(name, []);
+      uses.get(name).push(use);
+      return use;
+    });
   });
-});
-edges.sort((a, b) => b.weight - a.weight);
-for (const edge of edges) {
-  pages[edge.target].before.push(edge);
-  pages[edge.source].after.push(edge);
+  edges.sort((a, b) => b.weight - a.weight);
+  for (const edge of edges) {
+    pages[edge.target].before.push(edge);
+    pages[edge.source].after.push(edge);
+  }
+  groups.forEach((group, index) => {
+    group.index = index;
+    group.parts = group.parts.map((part) => ("page" in part ? pages[part.page] : groups[part.group]));
+    for (const part of group.parts) part.parent = group;
+  });
 }
-groups.forEach((group, index) => {
-  group.index = index;
-  group.parts = group.parts.map((part) => ("page" in part ? pages[part.page] : groups[part.group]));
-  for (const part of group.parts) part.parent = group;
-});
+
+load(JSON.parse(byId("data").textContent));
+
+/**
+ * What stands beside each thing that can be corrected. The editor replaces these with its controls. Each gives what
+ * `h` takes as children.
+ */
+const correcting = {
+  /** In a page's details, below its actions. */
+  page: (page) => null,
+  /** Below the evidence for one concept of one page. */
+  use: (use) => null,
+  /** In a concept's details, below its actions. */
+  concept: (name) => null,
+  /** In a group's details. The group may be a topic, or a stretch of topics or of one. */
+  group: (group) => null,
+  /** Last in the `li` of a page or a group in the reading order. A group has `parts`, `start` and `end`. */
+  row: (part) => null,
+  /** Below pages of which a learner needs only one. */
+  alternatives: (pages) => null,
+  /** At the top of the plan. */
+  plan: () => null,
+};
 
 const pageOf = (id) => pages[placeOf.get(id)];
 const useOn = (page, name) => page.concepts.find((use) => use.name === name);

@@ -47,7 +47,8 @@ function evidence(use, label, note) {
   const title = `Probability that this page teaches it: ${percent(use.score)}`;
   const place = use.text ? lineOf(use.page, use.line) : "not found on the page";
   const where = h("span.note", { title }, joined([note, place], " · "));
-  return h(`li.evidence.${use.role}`, h("div.row", label, where), use.text && quotation(use.text, use.name));
+  const quoted = use.text && quotation(use.text, use.name);
+  return h(`li.evidence.${use.role}`, h("div.row", label, where), quoted, correcting.use(use));
 }
 
 function goalButton(kind, value) {
@@ -82,6 +83,7 @@ function pageDetails(page) {
     h("h2", page.title),
     h("p.note", joined([page.id, duration(page.minutes), placement(page)], " · ")),
     h("p.actions", goalButton("goalPage", page.id), open),
+    correcting.page(page),
     section("Teaches", outcomes.length, longList("ul", outcomes, item, 6)),
     section("Assumes", prerequisites.length, longList("ul", prerequisites, item, 4)),
     section(
@@ -107,6 +109,7 @@ function conceptDetails(name) {
     h("h2", name),
     aliases.get(name)?.length > 0 && h("p.note", `Also called ${aliases.get(name).join(", ")}`),
     taught.length ? h("p.actions", goalButton("goal", name)) : h("p.warning", "No page teaches this."),
+    correcting.concept(name),
     section("Taught in", taught.length, longList("ul", taught, item, 4)),
     section("Assumed by", assumed.length, longList("ul", assumed, item, 6)),
     section("Mentioned in", mentioned.length, longList("ul", mentioned, item, 2)),
@@ -168,6 +171,7 @@ function groupDetails(group) {
   return [
     h("p.kind", `${counted(inside.length, "page")} · ${duration(minutesOf(inside))}`),
     h("h2", group.name),
+    correcting.group(group),
     mostReliedOn(taught, 6),
     section("Builds on", before.length, longList("ul", before, item, 5)),
     section("Leads to", after.length, longList("ul", after, item, 5)),

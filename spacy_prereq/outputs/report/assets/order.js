@@ -6,7 +6,7 @@ function orderItem(part) {
   if (!part.parts) {
     const button = h("button.page", { onclick: () => selectPage(part), "data-place": part.place });
     button.append(badge(part), h("span.title", part.title), h("span.note", duration(part.minutes)));
-    return h("li", button);
+    return h("li", button, correcting.row(part));
   }
   const summary = h("summary", { style: hueOf(part) }, h("span.title", part.name), stretch(part));
   summary.onclick = (event) => {
@@ -16,7 +16,7 @@ function orderItem(part) {
     if (part.drawing) go({ ...NOTHING_SELECTED, group: part.index });
   };
   branches.set(part, h("details", { ontoggle: ({ target }) => target.open && openBranch(part) }, summary));
-  return h("li", branches.get(part));
+  return h("li", branches.get(part), correcting.row(part));
 }
 
 function openBranch(group) {
@@ -28,6 +28,7 @@ function openBranch(group) {
 }
 
 function buildOrder() {
+  branches.clear();
   let parts = groups[0]?.parts ?? [];
   const small = groups.length === 1 && topics.length > 1;
   if (small) parts = topics.map((topic) => ({ ...topic, parts: pages.slice(topic.start, topic.end) }));
