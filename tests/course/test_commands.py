@@ -129,7 +129,7 @@ def test_a_partial_update_keeps_the_rest_of_the_baseline(run, lessons):
 
     mended = {"rule": "used-before-explained", "page": "motion/acceleration.md", "concept": "enthalpy"}
     others = [
-        {"rule": "never-explained", "page": "", "concept": "joule"},
+        {"rule": "never-explained", "page": "", "concept": "entropy"},
         {"rule": "used-before-explained", "page": "energy/work-and-power.html", "concept": "x", "why": "a preview"},
     ]
     Path("b.json").write_text(json.dumps({"baseline": 1, "accepted": [mended, *others]}))
@@ -141,7 +141,7 @@ def test_a_partial_update_keeps_the_rest_of_the_baseline(run, lessons):
         assert all(entry in accepted() for entry in others)
     (lessons / "energy/work-and-power.html").write_bytes(bytes(100))
     assert run("audit", "lessons", *update)[0] == 0
-    assert others[1] in accepted()
+    assert all(entry in accepted() for entry in others)
     (lessons / "energy/work-and-power.html").unlink()
     assert run("audit", "lessons", *update)[0] == 0
     assert not any(entry in accepted() for entry in others)

@@ -8,6 +8,7 @@ from unicodedata import normalize
 from .. import Course, file_of, is_address
 from ..index import Index
 from .findings import Entry
+from .unchecked import unread_parts
 
 
 def judged(course: Course, baseline: Collection[Entry], ignored: Sequence[str], is_filtered: bool) -> list[Entry]:
@@ -17,8 +18,8 @@ def judged(course: Course, baseline: Collection[Entry], ignored: Sequence[str], 
     """
     index = Index(course)
     read = {normalize("NFC", id): id for id in course.order}
-    unread = {normalize("NFC", id) for id, _ in course.skipped}
-    met = {file_of(id) for id in (*read, *unread, *(id for id, _ in course.left_out))}
+    unread = {normalize("NFC", id) for id, _ in unread_parts(course)}
+    met = {file_of(id) for id in (*read, *(id for id, _ in (*course.skipped, *course.left_out)))}
     is_partial = is_filtered or any(
         _exists(course.root, file) for file in {file_of(normalize("NFC", each.page)) for each in baseline} - met - {""}
     )
@@ -28,6 +29,8 @@ def judged(course: Course, baseline: Collection[Entry], ignored: Sequence[str], 
         if entry.rule in ignored or (file_of(page) in unread and entry.rule != "unchecked-page"):
             return False
         if is_partial and (page not in read or entry.rule == "too-many-new-terms"):
+            return False
+        if unread and entry.concept and not page:  # It may rest on any page.
             return False
         if not (is_partial or unread) or page not in read or not entry.concept:
             return True

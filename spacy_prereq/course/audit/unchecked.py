@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from ...schema import Notice
+from .. import Course
 from ..index import Index
 from ..phrases import counted, listed
 from .findings import Finding
@@ -17,18 +19,20 @@ _NOTHING_LOST = re.compile(
 _PART_LOST = re.compile(r"the file .* that it includes was not read")
 
 
+def unread_parts(course: Course) -> Iterator[Notice]:
+    """Each file whose prose was not all read, with a sentence that says why."""
+    for id, reason in course.skipped:
+        if not _NOTHING_LOST.search(f"{id}: {reason}"):
+            yield Notice(id, f"This file could not be checked: {reason}.")
+    for id, reason in course.warnings:
+        if _PART_LOST.match(reason):
+            yield Notice(id, f"Part of this page could not be checked: {reason}.")
+
+
 def unchecked(index: Index, ignores: Ignores) -> Iterator[Finding]:
     """The files that were not read, and the pages whose places are not declared."""
     course = index.course
-    unread = [
-        (id, f"This file could not be checked: {why}.")
-        for id, why in course.skipped
-        if not _NOTHING_LOST.search(f"{id}: {why}")
-    ]
-    unread += [
-        (id, f"Part of this page could not be checked: {why}.") for id, why in course.warnings if _PART_LOST.match(why)
-    ]
-    for id, message in unread:
+    for id, message in unread_parts(course):
         if not ignores.cover("unchecked-page", id, 1, ""):
             yield Finding("unchecked-page", id, 1, "", message, (), unchecked=(id,))
 
