@@ -25,6 +25,8 @@ _EXPORTS = {
     "AuditSettings": "course.audit.settings",
     "Corrections": "course.corrections",
     "read_corrections": "course.corrections",
+    "correction_line": "course.corrections.statements",
+    "amended": "course.corrections.amending",
 }
 __all__ = ["InputError"]
 __all__ += list(_EXPORTS)

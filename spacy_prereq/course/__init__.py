@@ -64,7 +64,7 @@ class Course:
     excluded: tuple[str, ...] = field(default=(), compare=False)
     # For a cartridge, the entries of material that has no root, such as texts in memory. They are never saved.
     texts: Any = field(default=None, compare=False)
-    preferred: tuple[str, ...] = ()  # the sources to choose among alternatives, the best first; set by corrections
+    preferred: tuple[str, ...] = ()  # sources, and ids of pages, to choose among alternatives: the best first
     definitions: dict[str, str] = field(default_factory=dict)  # by concept, those that a user wrote
     concept_edges: list[ConceptEdge] = field(default_factory=list)  # which concept needs which; there is no cycle
 

@@ -141,7 +141,7 @@ def test_a_stale_line_is_named_and_the_rest_still_apply(line, reason):
         ("speed.md teaches: mass\nSpeed assumes: mass", "fix.txt:2: speed.md assumes 'mass', but line 1"),
         ("a before: b\nb before: c\n\na after: c", r"fix.txt:4: no order has .* \(with line 1, 2\)"),
         ("a before: a", "fix.txt:1: no order has a before a"),
-        ("version: 2\nsplit: mass", "fix.txt:1: .* not 2; upgrade"),
+        ("version: 3\nsplit: mass", "fix.txt:1: .* not 3; upgrade"),
         ("speed.md teach: mass", "fix.txt:1: cannot read .* did you mean 'teaches'"),
         ("<<<<<<< HEAD", "fix.txt:1: cannot read"),
         ("teaches: mass", "needs a page"),

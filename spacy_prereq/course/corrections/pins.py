@@ -1,12 +1,15 @@
 """Putting one page before another, and moving as little else as possible."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 from ...schema import Edge, InputError, Topic
 from .. import Course
+from .reading import Reading
+from .statements import PINS
 
 PLACED_BY = "corrections"
 
@@ -20,18 +23,37 @@ class Pin(NamedTuple):
     line: int
 
 
-def check_pins(pins: list[Pin], file: str) -> None:
-    """Raise InputError if the pins make a cycle."""
+def pins_of(reading: Reading) -> list[Pin]:
+    """The documents are in reading order. Pins that make a cycle raise InputError."""
+    pins = []
+    for statement in reading.saying(*PINS):
+        pages, is_before = reading.pages(statement, statement.subject), statement.verb == "before"
+        for name in statement.names:
+            others, subjects = reading.pages(statement, name), pages
+            if not reading.names_one(name):  # Of a pattern's pages, only the nearest bounds the move.
+                moving = set(pages)
+                others = [page for page in others if page not in moving][:: 1 if is_before else -1][:1]
+            if not reading.names_one(statement.subject):  # These land one by one, and must keep their order.
+                subjects = [page for page in pages if page not in others][:: 1 if is_before else -1]
+            for other, page in product(others, subjects):
+                first, second = (page, other) if is_before else (other, page)
+                pins.append(Pin(first, second, page, statement.line))
+    refuse_cycle({(pin.first, pin.second): pin.line for pin in pins}, reading.file)
+    return pins
+
+
+def refuse_cycle(lines: Mapping[tuple[str, str], int], file: str) -> None:
+    """`lines` has the number of the line that puts the first of a pair before the second."""
     sorter: TopologicalSorter[str] = TopologicalSorter()
-    for pin in pins:
-        sorter.add(pin.second, pin.first)
+    for first, second in lines:
+        sorter.add(second, first)
     try:
         sorter.prepare()
     except CycleError as error:
         cycle = error.args[1]
-        lines = sorted({pin.line for pin in pins if (pin.first, pin.second) in set(pairwise(cycle))})
-        others = f" (with line {', '.join(map(str, lines[:-1]))})" if lines[1:] else ""
-        raise InputError(f"{file}:{lines[-1]}: no order has {' before '.join(cycle)}{others}") from error
+        *earlier, last = sorted({lines[pair] for pair in pairwise(cycle)})
+        others = f" (with line {', '.join(map(str, earlier))})" if earlier else ""
+        raise InputError(f"{file}:{last}: no order has {' before '.join(cycle)}{others}") from error
 
 
 def _reorder(order: list[str], pins: list[Pin]) -> tuple[list[str], set[str]]:
