@@ -1,17 +1,21 @@
 """The compact record that is kept of each page once its Doc is gone."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from .classifiers.protocol import Prediction
+from .concepts.code import code_of, words_in_code
 from .features.page import Page
 from .material import fingerprint
-from .schema import Comment, Link, Navigation, PageKind, Source
+from .schema import Comment, Heading, Link, Navigation, PageKind, Source, Style
 from .teaching.appraisal import KINDS, Appraisal
 from .text.signposts import find_signposts
 from .text.tokens import HEADING, TITLE, Tokens
+from .text.word_index import pack_words
 from .text.words import Kind
 
 MENTION = np.dtype([("start", "i4"), ("end", "i4"), ("concept", "i4"), ("evidence", "f2"), ("place", "u1")])
@@ -21,6 +25,8 @@ HEADED = 1  # a word's flag
 PAGE_END = 255  # A word's `first` and `last` say how far into the page it stands, from 0 to this.
 HEADING_PENALTY = 50  # on a mention's evidence, which outweighs any classifier's score
 MOST_COUNT = 2**16 - 1
+LONGEST_HEADING = 120  # characters
+_FORMULA = int(Style.FORMULA)
 
 
 @dataclass(slots=True)
@@ -51,6 +57,11 @@ class Record:
     signals: np.ndarray | None  # of shape (concepts, signals), for the classifier's corpus step
     teaching: np.ndarray | None  # of shape (concepts, outputs): see `Appraisal.concepts`
     kinds: np.ndarray  # the probability of each kind of page
+    headings: tuple[Heading, ...] = ()  # from here on, as in `schema.Document`
+    code_lines: int = 0
+    formulas: int = 0
+    inline_formulas: int = 0
+    word_index: str = ""
 
     @property
     def kind(self) -> PageKind:
@@ -81,6 +92,8 @@ def make_record(source: Source, page: Page, prediction: Prediction, appraisal: A
     table = mention_table(page, prediction.evidence if appraisal.evidence is None else appraisal.evidence)
     if prediction.signals is None and prediction.terms is not None:  # No corpus step will weed the candidates.
         table = table[prediction.terms[mentions.concept] > 0]
+    words, code = _words(tokens), code_of(source.listings)
+    in_code = words_in_code(code, tokens.language)
     return Record(
         id=source.id,
         title=source.title,
@@ -95,7 +108,7 @@ def make_record(source: Source, page: Page, prediction: Prediction, appraisal: A
         comments=tuple(source.comments),
         navigation=source.navigation,
         warnings=tuple(source.warnings),
-        words=_words(tokens),
+        words=words,
         mentions=table,
         marks=page.marks,
         abbreviations=mentions.abbreviations,
@@ -106,7 +119,21 @@ def make_record(source: Source, page: Page, prediction: Prediction, appraisal: A
         signals=prediction.signals,
         teaching=appraisal.concepts,
         kinds=appraisal.kinds,
+        headings=_headings(source),
+        code_lines=sum(map(bool, code.splitlines())),
+        formulas=sum(listing.kind == "formula" for listing in source.listings),
+        inline_formulas=len([run for run in source.runs if run[2] & _FORMULA]),
+        word_index=pack_words(np.append(words["key"], in_code), np.append(words["count"], np.ones(len(in_code)))),
     )
+
+
+def _headings(source: Source) -> tuple[Heading, ...]:
+    """Each text once, and not the title."""
+    lines, found = source.lines or [(0, 1)], {}
+    for start, end, kind, _ in source.blocks:
+        if kind == "heading" and (text := source.text[start:end]) != source.title and text not in found:
+            found[text] = lines[max(bisect_right(lines, start, key=itemgetter(0)) - 1, 0)][1]
+    return tuple(Heading(text[:LONGEST_HEADING], line) for text, line in found.items())
 
 
 def _words(tokens: Tokens) -> np.ndarray:

@@ -134,6 +134,11 @@ class Evidence(NamedTuple):
     line: int
 
 
+class Heading(NamedTuple):
+    text: str
+    line: int
+
+
 @dataclass(slots=True)
 class Concept:
     """A concept on one page. Its name is the same on every page."""
@@ -176,6 +181,11 @@ class Document:
     # The ids of the pages that teach so nearly the same that a learner needs only one. Each of them names it in turn.
     alternatives: tuple[str, ...] = ()
     left_out: bool = False  # a correction keeps it out of every plan and path; it keeps its place in the order
+    headings: tuple[Heading, ...] = ()  # below its title
+    code_lines: int = 0
+    formulas: int = 0  # displayed ones
+    inline_formulas: int = 0
+    word_index: str = field(default="", repr=False)  # see `text.word_index`
 
     def named(self, role: Role) -> list[str]:
         return [concept.name for concept in self.concepts if concept.role == role]

@@ -65,9 +65,15 @@ def code_of(listings: Iterable[Listing]) -> str:
     return "\n".join([listing.text[:LISTING_CHARACTERS] for listing in listings if listing.kind == "code"])
 
 
+@lru_cache(maxsize=1)  # A page's features ask, and then its record.
+def words_in_code(code: str, language: LanguageData) -> np.ndarray:
+    """The key of each word, as often as it occurs."""
+    return np.array([word_key(word, "lemma", language) for word in _WORD.findall(code)], np.uint64)
+
+
 def keys_in_code(code: str, language: LanguageData) -> np.ndarray:
     """The key of each run of one, two or three words, as often as it occurs."""
-    words = np.array([word_key(word, "lemma", language) for word in _WORD.findall(code)], np.uint64)
+    words = words_in_code(code, language)
     pairs = words[:-1] + words[1:] * np.uint64(BASE)
     return np.concatenate([words, pairs, words[:-2] + pairs[1:] * np.uint64(BASE)])
 

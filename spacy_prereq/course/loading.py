@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..schema import Comment, InputError, Notice, Topic
+from ..schema import Comment, Heading, InputError, Notice, Topic
 from . import SCHEMA, Course, is_address
 
 
@@ -94,6 +94,7 @@ def _objects_to_tuples(data: Any) -> None:
         convert(data, name, kind._fields)
     for document in data["documents"]:
         convert(document, "comments", Comment._fields)
+        convert(document, "headings", Heading._fields)
         _quotations_to_tuples(document["concepts"])
     _quotations_to_tuples(edge for edge in data.get("concept_edges", ()) if "evidence" in edge)
 

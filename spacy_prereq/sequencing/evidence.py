@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Groups, numbered
 from ..lang import get_language
-from ..records import IN_HEADING
+from ..records import IN_HEADING, Record
 from ..schema import Concept, Document, Evidence, Role
 from ..text.signposts import PLACED
 from .batches import PageBatch
@@ -20,6 +20,8 @@ PASSING_USES = 3
 LONGEST_EVIDENCE = 320  # characters
 FEW_USES = 2
 LABEL_SLACK = 8  # the characters beside a term, such as its abbreviation, in a line that only names it
+# The fields that a document has from its record.
+CARRIED = ("line_unit", "comments", "kind", "headings", "code_lines", "formulas", "inline_formulas", "word_index")
 ROLES: tuple[Role, ...] = get_args(Role)
 OUTCOME, PREREQUISITE, MENTION = range(len(ROLES))
 
@@ -33,12 +35,7 @@ def documents_of(
     ids: Container[str],
 ) -> list[Document]:
     """`mentions` are those that stand. Within each role, a page's concepts come in order of importance."""
-    documents = [
-        Document(
-            each.id, each.title, [], each.word_count, line_unit=each.line_unit, comments=each.comments, kind=each.kind
-        )
-        for each in batch.records
-    ]
+    documents = list(map(_document, batch.records))
     if not len(mentions):
         return documents
     local, labels = numbered(mentions["concept"].astype(np.uint32))
@@ -72,6 +69,10 @@ def documents_of(
             Concept(names[number], ROLES[code], score, count, evidence, signposted, linked, reliance, False, *rest)
         )
     return documents
+
+
+def _document(record: Record) -> Document:
+    return Document(record.id, record.title, [], record.word_count, **{name: getattr(record, name) for name in CARRIED})
 
 
 def _rounded(probabilities: np.ndarray, places: int = 3) -> np.ndarray:
