@@ -1,10 +1,16 @@
+import ast
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import venv
+from importlib.metadata import packages_distributions
 
 import pytest
 from conftest import EXAMPLE, ROOT
+
+ONLY_IF_THE_USER_HAS = {"bs4"}  # A soup is accepted as input.
 
 
 def run(*words, cwd):
@@ -55,3 +61,31 @@ def test_it_installs_from_a_git_url(repository, tmp_path):
         str(tmp_path / "spacy_prereq/__init__.py"),
         "10",
     ]
+
+
+def test_every_import_is_declared_with_a_minimum():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    extras = [each for name, extra in project["optional-dependencies"].items() if name != "dev" for each in extra]
+    declared = {re.match(r"[\w-]+", each)[0] for each in project["dependencies"] + extras if ">=" in each}
+    imported = set()
+    for node in (node for path in ROOT.glob("spacy_prereq/**/*.py") for node in ast.walk(ast.parse(path.read_bytes()))):
+        if isinstance(node, ast.Import):
+            imported |= {alias.name.partition(".")[0] for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            imported.add(node.module.partition(".")[0])
+    providers = packages_distributions() | {"distributed": ["dask"]}  # which is dask's extra
+    for module in imported - sys.stdlib_module_names - ONLY_IF_THE_USER_HAS:
+        assert declared & {name.lower().replace("_", "-") for name in providers[module]}, module
+
+
+@pytest.mark.parametrize(("ci", "outcome"), [("", "skipped"), ("true", "errors")])
+def test_a_missing_program_is_a_skip_but_under_ci_a_failure(ci, outcome, pytester, monkeypatch):
+    monkeypatch.setenv("CI", ci)
+    pytester.makeconftest((ROOT / "tests/conftest.py").read_text("utf-8"))
+    pytester.makeini("[pytest]\nmarkers = needs")
+    pytester.makepyfile(
+        test_program="import pytest\n@pytest.mark.needs('no-such-program')\ndef test_it(): pass",
+        test_package="import pytest\npytest.importorskip('no_such_package')",
+    )
+    monkeypatch.delitem(sys.modules, "conftest")
+    pytester.runpytest("--continue-on-collection-errors").assert_outcomes(**{outcome: 2})

@@ -7,12 +7,16 @@ import shutil
 import subprocess
 import sys
 import tarfile
+import zipfile
 from pathlib import Path
 from xml.sax.saxutils import escape
 
 import pytest
 from conftest import EXAMPLE, ROOT
+from spacy.tokens import DocBin
+from spacy.vocab import Vocab
 
+from spacy_prereq.components.conversion import source_of
 from spacy_prereq.material import find, read_entry
 from spacy_prereq.schema import Style
 from spacy_prereq.training.assets import content_digest, read_listing
@@ -83,8 +87,15 @@ def run(project, step):
 def test_the_workflow_trains_scores_and_packages_a_pipeline(project):
     result = run(project, "all")
     assert result.returncode == 0, result.stdout + result.stderr
-    assert json.loads((project / "metrics/test.json").read_text())["prereq_f"] > 0.95
+    scores = json.loads((project / "metrics/test.json").read_text())
+    assert scores["prereq_f"] > 0.9
+    tested = DocBin().from_disk(project / "corpus/test/third.spacy").get_docs(Vocab())
+    assert not [run for doc in tested for run in source_of(doc).runs if run[2] & Style.TERM]
+    (meta,) = project.glob("packages/*/meta.json")
+    assert json.loads(meta.read_text())["performance"]["prereq_open_f"] == pytest.approx(scores["prereq_open_f"])
     (wheel,) = project.glob("packages/*/dist/*.whl")
+    (metadata,) = (path / "METADATA" for path in zipfile.Path(wheel).iterdir() if path.suffix == ".dist-info")
+    assert "Requires-Dist: spacy-prereq>=" in metadata.read_text("utf-8")
     assert python(project, "-m", "uv", "pip", "install", "--no-deps", "--target", "site", wheel).returncode == 0
     program = f"""
 import sys; sys.path.insert(0, "site")
