@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from functools import cached_property
 from io import BytesIO
+from itertools import islice
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -22,6 +23,7 @@ from .resource import Resource
 from .targets import resolve
 from .xml import Element, parse_xml
 
+_DEEPEST_MENU = 40  # elements
 _CHAPTER_TYPES = ("application/xhtml+xml", "text/html")
 # As EPUB 2's guide, EPUB 3's `epub:type` and, after "doc-", ARIA's roles name them.
 _NOT_MATERIAL = {
@@ -135,7 +137,7 @@ class _Book:
         if (path := self._navigation_path()) and self._menus:
             menus = [nav for nav in self._menus if "toc" in (nav.attributes.get("epub:type") or "toc")]
             for link in menus[0].css("a[href]") if menus else ():
-                level = sum(node.tag == "li" for node in ancestors(link))
+                level = sum(node.tag == "li" for node in islice(ancestors(link), _DEEPEST_MENU))
                 entries.append((link.attributes.get("href") or "", level, link.text()))
         elif (path := self._path_of("media-type", "application/x-dtbncx+xml")) and self.load(path):
             for point in self._xml(path).iterfind(".//{*}navPoint"):

@@ -1,6 +1,7 @@
 """PowerPoint decks: each slide that is shown, title first. Speaker notes are read only on request."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 
 from ..schema import BlockKind, InputError, Source
@@ -97,8 +98,8 @@ def _frame(shape: Element, placeholders: Placeholders) -> Frame | None:
     transform = next(shape.iterfind(f"*/{A}xfrm"), None) if shape.tag != f"{P}graphicFrame" else shape.find(f"{P}xfrm")
     corner, size = (None if transform is None else transform.find(f"{A}{tag}") for tag in ("off", "ext"))
     if corner is not None and size is not None:
-        left, top, width, height = map(float, (corner.get("x"), corner.get("y"), size.get("cx"), size.get("cy")))
-        return (left, top), (width, height)
+        with suppress(TypeError, ValueError):
+            return (int(corner.get("x")), int(corner.get("y"))), (int(size.get("cx")), int(size.get("cy")))
     if (placeholder := _placeholder(shape)) is None:
         return None
     return placeholders.get(placeholder.get("idx", "0")) or placeholders.get(placeholder.get("type", "body"))

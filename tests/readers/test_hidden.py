@@ -104,6 +104,19 @@ def test_front_matter_says_what_kind_of_deck_it_is():
     assert read("md", "---\ntype: slide\n---\nShown.\n\nNote:\nMARKER").text == "Shown."
 
 
+@pytest.mark.parametrize(
+    "top",
+    [
+        "---\nexecute:\n  echo: false\n---",
+        "---\nformat: revealjs\n---",
+        "```{r, include=FALSE}\nknitr::opts_chunk$set(echo = FALSE)\n```",
+    ],
+)
+def test_a_page_may_hide_all_its_code_but_for_the_chunks_that_ask(top):
+    source = read("qmd", f"{top}\nWords.\n\n```{{r}}\nMARKER\n```\n\n```{{r, echo=TRUE}}\na\n```\n\n```r\nb\n```")
+    assert [listing.text for listing in source.listings] == ["a", "b"]
+
+
 def test_a_notebook_leaves_out_its_notes_and_hidden_code():
     cells = [
         {"cell_type": "markdown", "source": "Shown."},

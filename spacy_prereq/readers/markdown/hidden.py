@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 REMOVING_TAG = re.compile(r"remove[-_](?:cell|input)")  # Jupyter Book's and nbconvert's
@@ -18,12 +19,12 @@ _COMMENTS = {
     # Obsidian's, but not the remainder in `7 %% 2`, nor the second of `%%time and %%bash`.
     r"(?<!\d )%%|%%(?! \d)": r"(?<=\S)%%|%%(?![a-z])",
 }
-_OPENING = re.compile("|".join((r"(`++)[^`]*+\1", *(f"({opening})" for opening in _COMMENTS))))
+_OPENING = re.compile("|".join((r"(?<!`)(`++)[^`]*+\1", *(f"({opening})" for opening in _COMMENTS))))
 _CLOSINGS = [re.compile(closing) for closing in _COMMENTS.values()]
 _HTML, _OBSIDIAN = 0, len(_COMMENTS) - 1
 # One is on every line at which something hidden starts. Each begins with a rare character, for a quick search.
 _SIGN = re.compile(
-    r"<!--|\{(?:\s*+/\*|[{%][-<% ]*+(?:comment|hidden)|#\s|>>)|%%|:::++ *+[^\s:]|```++ *+\{|\?\?\?|\+\+\+ |visibility="
+    r"<!--|\{(?:\s*+/\*|[{%][-<% ]*+(?:comment|hidden)|#\s|>>)|%%|::: *+[^\s:]|``` *+\{|\?\?\?|\+\+\+ |visibility="
 )
 _NOTE_LINE = re.compile(r"^[Nn]otes?:", re.MULTILINE)
 _DIV = re.compile(r"(?:[-*+>]\s++)?:{3,}+\s*+(.*)")
@@ -34,6 +35,11 @@ _SLIDE_BREAK = re.compile(r"-{2,}+")
 _HIDING_ARGUMENT = re.compile(r"\b(?:echo|include)\s*+=\s*+F(?:ALSE)?\b")  # knitr
 _ATTRIBUTE = re.compile(r"""([\w-]++)=(?:"([^"]*+)"|'([^']*+)'|([^\s}]*+))|(?<![^\s{.])([\w-]++)""")
 _FORMAT = re.compile(r"^format:\s*+(?:[\w-]+-)?(\w++)", re.MULTILINE)
+_ECHO_FIELD = re.compile(r"^[ \t]++echo:[ \t]*+(\w)", re.MULTILINE)
+_ECHO_SETTING = re.compile(r"opts_chunk\$set\([^()]*?\becho\s*+=\s*+(\w)")
+_ECHO_OPTION = re.compile(r"\becho\s*+[:=]\s*+(?:true|fenced|T)")
+_UNECHOED_FORMATS = ("revealjs", "beamer", "pptx")  # Quarto's slides show no code unless they are told to
+_CHUNK = re.compile(r"\{(?:r|python|julia|ojs|bash|sql)[ ,}]")
 _REVEAL_FIELD = re.compile(r"^(?:revealOptions|slideOptions|(?:vertical|notes)?[sS]eparator):|^type: *+slide", re.M)
 _REVEAL_COMMENT = re.compile(r"<!--\s*+\.(?:slide|element):")
 _NOTES_CLASSES = {"notes", "instructor"}  # Pandoc's and Quarto's; the Carpentries'
@@ -54,13 +60,16 @@ class Audience(NamedTuple):
     notes: bool = False  # they asked for the speaker notes
     format: str = "html"  # the first that Quarto renders the page to
     is_reveal: bool = False  # a reveal.js deck, in which `Note:` starts a slide's notes
+    echoes: bool = True  # the chunks of code that are run also show, unless they say otherwise
 
     @classmethod
     def of(cls, front_matter: str, text: str, notes: bool) -> "Audience":
         """`front_matter` is as written, and `text` is what follows it."""
         format = _FORMAT.search(front_matter)
         is_reveal = _REVEAL_FIELD.search(front_matter) or _REVEAL_COMMENT.search(text)
-        return cls(notes, format[1] if format else "html", bool(is_reveal))
+        name = format[1] if format else "html"
+        echo = _ECHO_FIELD.search(front_matter) or _ECHO_SETTING.search(text)
+        return cls(notes, name, bool(is_reveal), echo[1] in "tT" if echo else name not in _UNECHOED_FORMATS)
 
     def sees(self, attributes: str) -> bool:
         """Whether a div or span with these Pandoc attributes shows. What depends on a profile may not, so does not."""
@@ -120,9 +129,14 @@ class Hider:
 
     def _chunk(self, number: int, fence: str, info: str) -> None:
         """A chunk of code that is run and not shown."""
-        if info.startswith("{") and (_HIDING_ARGUMENT.search(info) or self._is_removed(number)):
+        is_unechoed = not self._audience.echoes and _CHUNK.match(info) and not self._asks_echo(number)
+        if is_unechoed or (info.startswith("{") and (_HIDING_ARGUMENT.search(info) or self._is_removed(number))):
             ends = (at for at in range(number + 1, len(self._lines)) if self._lines[at].strip().startswith(fence))
             self._blank(number, next(ends, len(self._lines)) + 1)
+
+    def _asks_echo(self, number: int) -> bool:
+        below = (self._lines[at] for at in range(number + 1, len(self._lines)))
+        return any(map(_ECHO_OPTION.search, [self._lines[number], *takewhile(lambda line: "|" in line[:4], below)]))
 
     def _is_removed(self, number: int) -> bool:
         """Whether the options below this fence, in Quarto's way or in one of MyST's two, hide its block."""
