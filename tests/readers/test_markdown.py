@@ -285,3 +285,7 @@ def test_a_grid_table_is_read_cell_by_cell():
 
 def test_a_folders_own_page_and_a_list_of_contents_give_no_title():
     assert read("## Contents\n\nWords.", "rates/index.md").title == "rates"
+
+
+def test_a_table_needs_no_outer_bars():
+    assert blocks(read("Tax|Rate\n:--|:-:\nSales|5")) == ["Tax", "Rate", "Sales", "5"]

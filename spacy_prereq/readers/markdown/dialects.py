@@ -139,7 +139,7 @@ class _Rewriter:
             self._prose.append(f"{indent}<!--{content[1:].replace('--', '')}-->")
         elif self._has_jsx and self._starts_module(line):
             self._skip_module(line)
-        elif content[0] == ":" and content[1:2] not in " \t":
+        elif content[0] == ":" and content[1:2] not in " \t" and not content.startswith(":-"):
             self._prose.append(f"{indent}&#58;{content[1:]}")  # or the parser would see a definition list
         else:
             return False

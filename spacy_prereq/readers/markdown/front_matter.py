@@ -43,6 +43,8 @@ _PLACING = frozenset(
     | {"parent", "grand_parent", "ancestor", "child_nav_order", "nav_exclude"}
 )
 _FIELD = re.compile(r"""([ \t]*+)["']?([\w.$@-]++)["']?[ \t]*+[:=](.*)""")
+# Starlight keeps a page's place within another field.
+_SIDEBAR_ORDER = re.compile(r"^sidebar:[ \t]*+(?:\n[ \t].*+)*?\n[ \t]++order:[ \t]*+(-?[\d.]++)", re.MULTILINE)
 _TABLE = re.compile(r"\[\[?[\w.\"-]++\]\]?\s*+")
 # What a Hugo section passes on to all its pages.
 _CASCADE = re.compile(r"^(?:cascade:.*+(?:\n[ -].*+)*+|\[\[?cascade(?s:.*))", re.MULTILINE)
@@ -104,6 +106,8 @@ def _top_fields(written: str) -> Fields:
             margin = field[1] if margin is None else margin
             if field[1] == margin and (name := field[2].lower()) in _PLACING and (value := _VALUE.match(field[3])):
                 fields.setdefault(name, (value[1] or value[2] or value[3] or "").strip())
+    if order := _SIDEBAR_ORDER.search(written):
+        fields.setdefault("order", order[1])
     return {name: value for name, value in fields.items() if value}
 
 
