@@ -35,7 +35,6 @@ def check_length(name: str, characters: int) -> None:
         raise InputError(f"{name}: the text is over the limit of {DOCUMENT_CHARACTERS:,} characters")
 
 
-def check_includes(name: str, count: int, characters: int) -> None:
+def check_includes(name: str, count: int) -> None:
     if count > INCLUDED_FILES:
         raise InputError(f"{name}: it has more than {INCLUDED_FILES:,} includes")
-    check_length(name, characters)

@@ -2,6 +2,7 @@ import pytest
 from markup_checks import blocks, line_of, listings, resource
 
 from spacy_prereq.readers import markdown, rst
+from spacy_prereq.schema import InputError
 
 FILES = {
     "guide/lever.md": "---\ntitle: Part\n---\nA lever turns.\n",
@@ -84,6 +85,11 @@ def test_included_code_is_code(extension, text):
 )
 def test_a_directive_that_is_quoted_or_commented_out_includes_nothing(extension, text):
     assert "turns" not in repr(read(f"Words.\n\n{text}\n", extension))
+
+
+def test_too_many_includes_are_refused_even_if_they_are_the_same():
+    with pytest.raises(InputError, match="more than 10,000 includes"):
+        read("{{#include lever.md}}\n" * 10_001)
 
 
 def test_a_circle_is_read_once():

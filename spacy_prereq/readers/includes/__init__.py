@@ -34,13 +34,15 @@ class Includer:
         self._resource = resource
         self._read: set[tuple[str, str]] = {(resource.id, "")}
         self._chapters = frozenset(resource.includes.chapters)
-        self._characters = 0
+        self._requests = self._characters = 0
 
     def open(self, written: str, paths: Iterable[str], part: str = "", *, quietly: bool = False) -> File | None:
         """The first of `paths` that exists. None if it may not be read, or if that `part` of it has been read already.
 
         `written` is the name as the author gave it, for a warning.
         """
+        self._requests += 1
+        limits.check_includes(self._resource.id, self._requests)
         rules, cause = self._resource.includes, "it is missing"
         for tried, path in enumerate(dict.fromkeys(map(posixpath.normpath, paths))):
             try:
@@ -62,7 +64,7 @@ class Includer:
                 break
             self._read.add((path, part))
             self._characters += len(text)
-            limits.check_includes(self._resource.id, len(self._read), self._characters)
+            limits.check_length(self._resource.id, self._characters)
             return File(path, text)
         if not quietly:
             self.warn(written, cause)
