@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .classifiers.protocol import Prediction
-from .concepts.code import code_of, words_in_code
+from .concepts.code import code_of, keys_in_code, words_in_code
 from .features.page import Page
 from .material import fingerprint
 from .schema import Comment, Heading, Link, Navigation, PageKind, Source, Style
@@ -46,6 +46,9 @@ class Record:
     comments: tuple[Comment, ...]
     navigation: Navigation
     warnings: tuple[str, ...]
+    code: bytes  # its code blocks, as UTF-8
+    listings: np.ndarray  # rows of (offset in `code`, offset in the text), one for each of them
+    code_keys: np.ndarray  # the low 32 bits of the key of each phrase in `code`
     words: np.ndarray  # of WORD: each distinct content word
     mentions: np.ndarray  # of MENTION
     marks: np.ndarray  # of shape (emphasised stretches, 2): its style's signature, and its concept or -1
@@ -92,7 +95,7 @@ def make_record(source: Source, page: Page, prediction: Prediction, appraisal: A
     table = mention_table(page, prediction.evidence if appraisal.evidence is None else appraisal.evidence)
     if prediction.signals is None and prediction.terms is not None:  # No corpus step will weed the candidates.
         table = table[prediction.terms[mentions.concept] > 0]
-    words, code = _words(tokens), code_of(source.listings)
+    words, (code, listings) = _words(tokens), code_of(source.listings)
     in_code = words_in_code(code, tokens.language)
     return Record(
         id=source.id,
@@ -108,6 +111,9 @@ def make_record(source: Source, page: Page, prediction: Prediction, appraisal: A
         comments=tuple(source.comments),
         navigation=source.navigation,
         warnings=tuple(source.warnings),
+        code=code.encode(errors="replace"),
+        listings=listings,
+        code_keys=np.unique(keys_in_code(code, tokens.language).astype(np.uint32)),
         words=words,
         mentions=table,
         marks=page.marks,

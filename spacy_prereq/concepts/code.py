@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ..lang import LanguageData
 from ..schema import Listing
 from ..text.folding import BASE, key_of
 from ..text.tokens import HYPHENATED, Tokens
-from ..text.words import Kind, hashed
+from ..text.words import Kind, Shape, hashed
 from .marks import CODE
 
 LONGEST_NAME = 6  # in tokens, where `String::from` has four
@@ -52,17 +53,24 @@ def code_names(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     return first[named], last[named]
 
 
-def language_names(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
-    """The first and last rows of each name such as C++ or F#."""
+def product_names(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
+    """The first and last rows of each name such as C++, F#, ROS 2 or PEP 8."""
+    kind, size = tokens["kind"], tokens.end - tokens.start
     plus, sharp = (tokens["word"] == suffix for suffix in _LANGUAGE_SUFFIXES)
-    first = np.flatnonzero((tokens["kind"][:-2] == Kind.LETTER.value) & (sharp[1:-1] | (plus[1:-1] & plus[2:])))
-    first = first[(tokens.start[first + 1] == tokens.end[first]) & (tokens.style[first] & CODE == 0)]
+    marked = (kind[:-2] == Kind.LETTER.value) & (sharp[1:-1] | (plus[1:-1] & plus[2:]))
+    marked &= (tokens.start[1:-1] == tokens.end[:-2]) & (tokens.style[:-2] & CODE == 0)
+    acronym = (tokens["shape"] == Shape.UPPER.value) & (kind > Kind.LETTER.value)
+    numbered = acronym[:-2] & (kind[1:-1] == Kind.NUMBER.value) & (size[1:-1] == 1) & (tokens["link"][2:] == 0)
+    first = np.flatnonzero(marked | numbered)
     return first, first + 1 + plus[first + 1]
 
 
-def code_of(listings: Iterable[Listing]) -> str:
-    """The page's code blocks, as one text."""
-    return "\n".join([listing.text[:LISTING_CHARACTERS] for listing in listings if listing.kind == "code"])
+def code_of(listings: Iterable[Listing]) -> tuple[str, np.ndarray]:
+    """The page's code blocks as one text, and a row for each: its offset in that text, and in the page's."""
+    blocks = [(listing.offset, listing.text[:LISTING_CHARACTERS]) for listing in listings if listing.kind == "code"]
+    starts = accumulate((len(text) + 1 for _, text in blocks), initial=0)
+    places = [(start, offset) for start, (offset, _) in zip(starts, blocks, strict=False)]
+    return "\n".join([text for _, text in blocks]), np.array(places, np.int32).reshape(-1, 2)
 
 
 @lru_cache(maxsize=1)  # A page's features ask, and then its record.

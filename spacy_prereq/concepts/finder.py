@@ -15,7 +15,7 @@ from ..text.tokens import HEADING, TITLE, Tokens
 from ..text.words import Kind, Shape
 from .abbreviations import find_abbreviations
 from .candidates import TERMHOOD_BITS, TERMHOOD_TEMPLATES, phrases
-from .code import code_names, language_names
+from .code import code_names, product_names
 from .marks import find_marks
 from .matcher import TermMatcher
 from .mentions import Mentions, longest_matches
@@ -100,7 +100,7 @@ class ConceptFinder:
     ) -> Mentions:
         marks = find_marks(tokens)
         sources = [(marks.first[marks.phrase], marks.last[marks.phrase]), long_forms]
-        sources += [code_names(tokens), language_names(tokens), phrases(tokens)]
+        sources += [code_names(tokens), product_names(tokens), phrases(tokens)]
         if self.matcher.terms:
             *rows, listed_keys = self.matcher(tokens)
             sources.insert(0, (rows[0], rows[1]))

@@ -27,7 +27,7 @@ def prominence(source: Source, page: Page, outline: Outline) -> dict[str, ArrayL
     tokens, mentions = page.tokens, page.mentions
     code = tokens.style & CODE > 0
     content = (tokens["kind"] > Kind.LETTER.value) | (code & (tokens["kind"] >= Kind.NUMBER.value))
-    listings = code_of(source.listings)
+    listings, _ = code_of(source.listings)
 
     def times(keys: np.ndarray) -> np.ndarray:
         return np.log1p(np.bincount(look_up(mentions.keys, keys) + 1, minlength=len(page) + 1)[1:])
@@ -78,6 +78,9 @@ def _in_titles(source: Source, page: Page, outline: Outline, content: np.ndarray
         "in_top_heading": heads & (outline.level[block] == subheadings.min(initial=6)),
         "heads_share_of_page": cover * np.sqrt(share),
         "root_uses": np.log(root_uses[same_root[last]]),
+        "first_root_uses": np.log(root_uses[same_root[first]]),
+        "ends_title": (tokens["block"][last] == TITLE) & ~content[last + 1],
+        "opens_title": (tokens["block"][first] == TITLE) & ~content[first - 1],
         "identifier": tokens["shape"][last] >= Shape.MIXED.value,
         "modifier": tokens["kind"][last] == Kind.MODIFIER.value,
         "termhood": mentions.termhood,
@@ -104,6 +107,9 @@ def _settings(source: Source, page: Page, outline: Outline, content: np.ndarray,
         "opens_block": tokens["kind"][first - 1] == Kind.BREAK.value,
         "in_opening": (first < OPENING_TOKENS) & in_prose,
         "in_headings": block == HEADING,
+        "in_prose": in_prose,
+        "in_cell": block == BLOCK_KINDS["cell"],
+        "under_own_heading": _under_own_heading(page, outline) & in_prose,
         **{f"in_{name}": purpose >> bit & 1 for bit, name in enumerate(SECTIONS)},
     }
     shared = {
@@ -116,6 +122,13 @@ def _settings(source: Source, page: Page, outline: Outline, content: np.ndarray,
     sums = groups.sum(np.ascontiguousarray(stack(counted | shared, len(first)))).T
     values = *np.log1p(sums[: len(counted)]), *(sums[len(counted) :] / groups.sizes)
     return dict(zip(counted | shared, values, strict=True))
+
+
+def _under_own_heading(page: Page, outline: Outline) -> np.ndarray:
+    """For each mention, whether the heading of its section names its concept."""
+    first = page.mentions.first
+    pairs = page.mentions.concept.astype(np.int64) << 32 | outline.section[outline.block[first]]
+    return _among(pairs, pairs[page.tokens["block"][first] == HEADING])
 
 
 def _frequency(page: Page, outline: Outline) -> dict[str, ArrayLike]:

@@ -10,7 +10,7 @@ from ..records import Record
 from .tuning import size_setting
 
 BUDGET_VARIABLE, DEFAULT_MB = "SPACY_PREREQ_MEMORY_MB", 400
-LARGE = ("text", "words", "mentions", "signals", "teaching")
+LARGE = ("text", "code", "code_keys", "words", "mentions", "signals", "teaching")
 _SMALL = [item.name for item in fields(Record) if item.name not in LARGE]
 
 

@@ -10,17 +10,19 @@ from ..lang import get_language
 from ..teaching.appraisal import DEFINED, EXPLAINS, NEEDS, NO_TERM, TEACHES, USES
 from ..text.folding import key_of
 from .batches import PageBatch
-from .selection import without_parts, without_rivals
+from .selection import without_rivals
 from .subjects import with_subjects
 from .table import ConceptTable
 from .teaching import Opinions
+from .variants import discounted
 
 # A term's importance is the chance that it is main or needed, plus this much of the chance of the lesser class.
-EXPLAINS_WORTH, USES_WORTH = 0.25, 0.2
-LEAST_MAIN, LEAST_SOLE_MAIN, LEAST_NEED = 0.28, 0.12, 0.2
+EXPLAINS_WORTH, USES_WORTH = 0.25, 0.25
+LEAST_MAIN, LEAST_SOLE_MAIN, LEAST_NEED = 0.25, 0.12, 0.17
 MOST_MAIN, SURE_MAIN = 5, 0.5  # Past five a page, only the sure ones are main.
 # The chance of a defining sentence: for a term that the classifier would put in a glossary, and for any other.
-LEAST_DEFINED, SURE_DEFINED = 0.15, 0.7
+LEAST_DEFINED, SURE_DEFINED = 0.3, 0.65
+LEAST_IF_VOUCHED = 0.08  # for the first sort, where a concept list or the authors' emphasis says what is a term
 MARKS_TERMS = 0.6  # Authors who emphasise this share of their definitions have said which terms they define.
 LEAST_ASSUMED = 0.45  # the mean chance of being a term, for a concept that no page teaches or needs
 LEAST_TERM = 0.15  # and for one use of any concept
@@ -52,12 +54,16 @@ def by_teaching(table: ConceptTable, batches: list[PageBatch], opinions: Opinion
     term, as_main, as_need = 1 - chances[:, NO_TERM], teaches + EXPLAINS_WORTH * explains, needs + USES_WORTH * uses
     furniture = np.isin(table.keys, np.array(list(map(key_of, get_language().course_parts)), np.uint64))
     as_main[(furniture & ~forced)[table.concept]] = 0
-    main = (as_main >= LEAST_SOLE_MAIN) & (as_main >= as_need)
-    defined = _defined(table, chances[:, DEFINED])
+    as_outcome, defined = as_main >= as_need, _defined(table, chances[:, DEFINED])
+    worth = np.maximum(as_main, as_need)
     for batch in () if table.listed else batches:
         mentions, rows = batch.mentions(), batch.rows
         defined[rows] = without_rivals(mentions, by_classifier[rows] + chances[rows, DEFINED] / 10, defined[rows])
-        main[rows] = without_parts(mentions, as_main[rows], main[rows])
+        text = batch.text()
+        for role in (as_outcome[rows], ~as_outcome[rows]):
+            worth[rows][role] = discounted(text, mentions, batch.page, worth[rows] * role, LEAST_SOLE_MAIN)[role]
+    as_main, as_need = np.where(as_outcome, worth, as_main), np.where(as_outcome, as_need, worth)
+    main = as_outcome & (as_main >= LEAST_SOLE_MAIN)
     rank = np.zeros(len(main), np.int32)
     rank[main] = rank_within(table.page[main], as_main[main])
     is_lesson = np.array([record.kind == "lesson" for record in table.records])[table.page]
@@ -107,7 +113,8 @@ def _defined(table: ConceptTable, chance: np.ndarray) -> np.ndarray:
     for start, record in zip(table.starts.tolist(), table.records, strict=False):
         concepts = record.marks[:, 1]
         marked[start + concepts[concepts >= 0]] = True
-    sure = chance >= SURE_DEFINED
-    if np.count_nonzero(sure & marked) >= MARKS_TERMS * np.count_nonzero(sure):
-        sure &= marked
-    return sure | ((table.classes[:, TAUGHT] >= table.threshold) & (chance >= LEAST_DEFINED))
+    by_classifier, sure = table.classes[:, TAUGHT] >= table.threshold, chance >= SURE_DEFINED
+    clear = sure | (by_classifier & (chance >= LEAST_DEFINED))
+    if np.count_nonzero(clear & marked) > MARKS_TERMS * np.count_nonzero(clear):
+        return (sure & marked) | (by_classifier & (chance >= LEAST_IF_VOUCHED))
+    return sure | (by_classifier & (chance >= LEAST_IF_VOUCHED)) if table.listed else clear

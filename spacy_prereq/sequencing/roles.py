@@ -15,6 +15,7 @@ from ..text.folding import key_of
 from .batches import PageBatch, batches_of, mention_counts
 from .decision import by_classifier, by_teaching
 from .evidence import documents_of
+from .listings import add_uses_in_listings
 from .selection import spellings_of, standing
 from .table import ConceptTable
 from .teaching import Opinions
@@ -54,6 +55,8 @@ def assign_roles(table: ConceptTable, opinions: Opinions | None = None) -> Roles
         for batch, mentions in zip(batches, shown, strict=True)
         for document in documents_of(table, batch, mentions, decision, names, ids)
     ]
+    if opinions:
+        add_uses_in_listings(table, decision.taught, names, documents)
     shorts = ((name, table.short_forms.get(int(table.keys[concept]))) for concept, name in names.items())
     return Roles(table, documents, names, {name: (short,) for name, short in shorts if short and short != name})
 

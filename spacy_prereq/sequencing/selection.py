@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from ..arrays import ranges
 from ..concepts.mentions import longest_matches
 from ..concepts.names import choose_name
 from ..records import IN_HEADING, IN_SENTENCE
 
 NAMING_MENTIONS = 12  # of a concept on a page, whose spellings vote on its name
 SURE = 0.6  # the score at which an outcome stands even though a likelier one overlaps it
-NEARLY_ALWAYS = 0.6
 
 
 def without_rivals(mentions: np.ndarray, scores: np.ndarray, taught: np.ndarray) -> np.ndarray:
@@ -28,22 +26,6 @@ def without_rivals(mentions: np.ndarray, scores: np.ndarray, taught: np.ndarray)
                 continue
         holder, reach = concept, end
     return taught
-
-
-def without_parts(mentions: np.ndarray, scores: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """`chosen`, less the weaker of any two concepts that are nearly always the same stretch of the page.
-
-    "Static" goes beside "static files", while "reference" stays beside "mutable reference".
-    """
-    chosen, mentions = chosen.copy(), mentions.compress(chosen[mentions["concept"]])
-    concept, start, end = mentions["concept"].astype(np.int64), mentions["start"], mentions["end"]
-    overlapping = np.maximum(start.searchsorted(end) - np.arange(len(start)) - 1, 0)
-    earlier, later = concept.repeat(overlapping), concept[ranges(np.arange(len(start)) + 1, overlapping)]
-    pairs, together = np.unique(np.minimum(earlier, later) << 32 | np.maximum(earlier, later), return_counts=True)
-    one, other, counts = pairs >> 32, pairs % 2**32, np.bincount(concept)
-    same = (one != other) & (together >= NEARLY_ALWAYS * np.maximum(counts[one], counts[other]))
-    chosen[np.where(scores[one] < scores[other], one, other)[same]] = False
-    return chosen
 
 
 def standing(mentions: np.ndarray, wanted: np.ndarray, kept: np.ndarray | None = None) -> np.ndarray:

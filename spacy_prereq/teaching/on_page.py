@@ -7,6 +7,8 @@ from ..features.columns import reduce_together
 from ..features.in_corpus import SIGNALS
 from ..features.page import TEMPLATES, Page
 from ..text.templates import buckets, hash_features, summed_weights
+from ..text.tokens import BLOCK_KINDS
+from ..text.words import Kind
 from .appraisal import KINDS
 
 # Linear models of one mention. Its phrase: is a term; is taught or explained here; is defined by this very sentence;
@@ -51,6 +53,8 @@ def mention_logits(page: Page, context: np.ndarray, sentence: np.ndarray) -> np.
 def page_columns(page: Page, signals: np.ndarray, logits: np.ndarray, kinds: np.ndarray) -> dict[str, ArrayLike]:
     """Beside `features.prominence`: the classifier's signals, the mention models' scores and the page's kind."""
     groups = page.mentions.groups
+    tokens, best = page.tokens, page.mentions.first[groups.argmax(logits[:, DEFINES])]
+    start, stop = tokens.sentence_starts[tokens.sentence[best] + [[0], [1]]]
     pooled = {"mean": groups.mean, "best": groups.max, "first": lambda values: values[groups.first]}
     return {
         **dict(zip(SIGNALS, signals.astype(np.float32).T, strict=True)),
@@ -60,6 +64,11 @@ def page_columns(page: Page, signals: np.ndarray, logits: np.ndarray, kinds: np.
             for head, column in reduce_together(reduce, logits, HEADS).items()
         },
         **{f"kind_{name}": chance for name, chance in zip(KINDS, kinds.tolist(), strict=True)},
+        # Of the sentence that is most like a definition.
+        "definition_length": np.log(stop - start),
+        "definition_ends": tokens["kind"][stop - 1] == Kind.STOP.value,
+        "into_definition": np.log1p(best - start),
+        "definition_in_paragraph": tokens["block"][best] == BLOCK_KINDS["paragraph"],
         "page_tokens": np.log(len(page.tokens)),
         "listed": page.mentions.listed,
     }

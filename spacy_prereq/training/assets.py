@@ -30,7 +30,9 @@ logger = logging.getLogger(__name__)
 def read_listing(path: Path, purpose: str | None = None) -> list[Listing]:
     """The rows of a table in `assets/`; with `purpose`, only those whose column `needed_for` names it."""
     with path.open(encoding="utf-8", newline="") as file:
-        return [row for row in csv.DictReader(file, delimiter="\t") if purpose in (None, *row["needed_for"].split())]
+        return [
+            row for row in csv.DictReader(file, delimiter="\t") if not purpose or purpose in row["needed_for"].split()
+        ]
 
 
 def fetch(assets: Path, archives: Sequence[Path] = (), purpose: str | None = None) -> None:

@@ -32,6 +32,7 @@ SENTENCE_VALUE = 0.35  # of each word of a mention's sentence, beside 1 for a te
 COURSE_POWER = -0.4  # A page's weight is its course's size to this power, so that no course rules.
 LISTED_WEIGHT = 0.3
 NO_TERM_DRAWN = 0.3  # Most rows are no terms, so this share of them stands for all.
+OTHER_SENTENCE = 0.4  # the target for a defined term, where we would quote another sentence than the label does
 PART_SIZES = (1, 1, 3, 8, 16, 30)  # pages
 Fitted = TypeVar("Fitted")
 logger = logging.getLogger(__name__)
@@ -86,6 +87,8 @@ def fit_models(
                 columns = prominence(each.source, each.page, each.outline)
                 columns |= on_page.page_columns(each.page, signals, logits, chances)
                 features = tuple(columns)
+                quoted = each.defining[each.page.mentions.groups.argmax(logits[:, on_page.DEFINES])]
+                each = each._replace(defined=each.defined * np.where(quoted, 1, OTHER_SENTENCE))
                 datasets.append(_dataset(columns, each.classes, each.defined, _weight(view), fold))
                 appraised[-1].append((each, chances, datasets[-1].inputs))
     pages = _fit_networks(datasets, features, width=96, members=1, steps=settings.page_steps, random=random)
@@ -198,7 +201,7 @@ def _corpus_columns(
     pages: Pages, ordered: bool, classifier: Classifier
 ) -> Iterator[tuple[dict, np.ndarray, np.ndarray]]:
     table = build_table([record for record, _ in pages], classifier)
-    classes, defined = np.full(len(table.page), NO_TERM, np.int8), np.zeros(len(table.page), bool)
+    classes, defined = np.full(len(table.page), NO_TERM, np.int8), np.zeros(len(table.page))
     for number, (_, example) in enumerate(pages):  # The table has renamed the abbreviations that other pages explain.
         _, here, given = np.intersect1d(table.records[number].keys, example.page.mentions.keys, return_indices=True)
         rows = table.starts[number] + here
