@@ -11,6 +11,7 @@ from typing import Any
 from ..schema import Comment, InputError, Source
 from .decoding import decode, unix_newlines
 from .html import read_page
+from .html.parsing import COUNTED_BODY
 from .markdown import to_html
 from .markdown.front_matter import split_front_matter, with_title
 from .markdown.hidden import HIDING_OPTION, REMOVING_TAG, Audience
@@ -48,7 +49,7 @@ def read(resource: Resource) -> Source:
         markup, entries, unread = (
             to_html(source, "ipynb", audience) if kind == "markdown" else (_other_cell(kind, source), [], [])
         )
-        pieces.append(_enclosed(markup))
+        pieces.append(_enclosed(markup.removeprefix(COUNTED_BODY)))
         toctree += entries
         warnings += unread
         file_lines += [lines[min(number, len(lines) - 1)] for number in range(markup.count("\n") + 1)]

@@ -74,7 +74,8 @@ def _extent(presentation: Element, slide: Element) -> tuple[float, float] | None
     size = presentation.find(f"{P}sldSz")
     if size is None or slide.find(f"{P}timing//{P}animMotion") is not None:
         return None
-    return float(size.get("cx", "inf")), float(size.get("cy", "inf"))
+    width, height = size.get("cx", ""), size.get("cy", "")
+    return (int(width), int(height)) if width.isdecimal() and height.isdecimal() else None
 
 
 def _is_within(frame: Frame, extent: tuple[float, float] | None) -> bool:

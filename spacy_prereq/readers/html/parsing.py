@@ -10,6 +10,8 @@ from ...schema import InputError
 
 LINE_ATTRIBUTE = "data-prereq-line"
 DEEPEST_NESTING = 2_000
+# Opens a page that we wrote with all its line breaks in its text, where they are counted. It needs no stamps.
+COUNTED_BODY = f"<body {LINE_ATTRIBUTE}=1>"
 
 _FEW_TAGS = 20_000  # so few parse quickly however they nest
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
@@ -31,8 +33,10 @@ def parse(markup: str, id: str) -> LexborHTMLParser:
         _check_nesting(markup, id)
     if markup.startswith("<?xml") or id.endswith(".xhtml"):
         markup = expand_empty_tags(markup)
+    if not markup.startswith(COUNTED_BODY):
+        markup = _stamp_lines(markup)
     # The parser drops a line break that follows <pre>, so give it one to drop.
-    return LexborHTMLParser(_NEWLINE_AFTER_PRE.sub("\\1\n", _stamp_lines(markup)))
+    return LexborHTMLParser(_NEWLINE_AFTER_PRE.sub("\\1\n", markup))
 
 
 def expand_empty_tags(xhtml: str) -> str:

@@ -8,6 +8,7 @@ import pyromark
 from pyromark import Options
 
 from ..aligned import AlignedHtml
+from ..html.parsing import COUNTED_BODY
 from ..sphinx import role_html
 from .dialects import CAPTION_CLASS, MATH_FENCE
 
@@ -67,6 +68,7 @@ class _Renderer:
         self._line = 1
         self._text = ""  # held back, as its end may be the name of a role
         self._is_verbatim = self._in_tag = False  # at the start of the next line of raw HTML
+        self._hides_breaks = False  # whether a line break may lie where the HTML reader does not count it
         self._closers: list[str] = []
         self._closed = _NEVER_CLOSED | {name.decode().lower() for name in _END_TAG.findall(data)}
 
@@ -94,10 +96,13 @@ class _Renderer:
             if kind == "Start":
                 self._start(value, span["start"])
             elif kind in ("SoftBreak", "HardBreak"):
+                self._hides_breaks |= "</template>" in self._closers
                 write(" ", self._line_at(span["end"]))
             elif kind == "Html":
+                self._hides_breaks = True
                 write(self._raw_line(value), self._line_at(span["start"]))
             elif kind == "InlineHtml":
+                self._hides_breaks = True
                 write(escape(value) if self._is_word(value) else value)
             elif kind == "InlineMath" and self._data[span["end"] : span["end"] + 1].isdigit():
                 write(escape(f"${value}$"))  # prices, as in $5-$10
@@ -105,7 +110,7 @@ class _Renderer:
                 write(f'<span class="math{" display" * (kind == "DisplayMath")}">{escape(value)}</span>')
             elif kind == "Rule":
                 write("<hr>")
-        return str(self._html)
+        return ("" if self._hides_breaks else COUNTED_BODY) + str(self._html)
 
     def _raw_line(self, line: str) -> str:
         """CommonMark leaves the Markdown in a block of HTML as it is, while its author's tools may well render it."""
