@@ -18,20 +18,25 @@ OUTPUTS = ("json", "html", "md", "csv", "dot", "graphml", "jsonld", "imscc")
 # The manual is large enough to have several topics.
 JOBS = (
     f"analyze docs --content-only {' '.join(f'-o docs.{suffix}' for suffix in OUTPUTS)}",
-    "analyze example-course --records records -o example.json",
+    "analyze example-course --jobs 2 --records records -o example.json",
     *(f"analyze formats/lesson.{suffix} --strict -o lesson-{suffix}.json" for suffix in WRITERS),
     "path example.json --goal acceleration",
     "audit example.json --baseline baseline --update-baseline",
     "train example-course --classifier svm -o model",
+    "train example-course --classifier logistic --labels labels.csv -o other-model",
     "analyze example-course --model model -o trained.html",
 )
 # Compiling some old dependencies warns of their escapes. pip would have compiled them as it installed them.
 WARNINGS = "error,ignore:invalid escape sequence"
 PROGRAM = """
 import sys
+import spacy_prereq
 from spacy_prereq.cli import main
 for job in sys.argv[1:]:
     assert main(job.split()) == 0, job
+nlp = spacy_prereq.load()
+docs = nlp.pipe(spacy_prereq.read(nlp, "example-course"), n_process=2)
+spacy_prereq.sequence(docs).save("piped.json")
 """
 
 
@@ -45,6 +50,7 @@ def results(python, folder):
     """Each course's topics, which hold its order, and its roles."""
     shutil.copytree(ROOT / "docs", folder / "docs")
     shutil.copytree(ROOT / "assets/example-course", folder / "example-course")
+    (folder / "labels.csv").write_text("motion/acceleration.md,acceleration,outcome\n")
     (folder / "formats").mkdir()
     for suffix, write in WRITERS.items():
         (folder / f"formats/lesson.{suffix}").write_bytes(write(TITLE, PARAGRAPHS))

@@ -102,6 +102,14 @@ def _get_id(doc: Doc) -> str:
     return get(doc, ID) or get(doc, SOURCE, {}).get("id", "")
 
 
+def _set_id(doc: Doc, id: Any) -> None:
+    put(doc, ID, str(id))
+
+
+def _features(doc: Doc) -> Any:
+    return get(doc, CONTEXT, {}).get("hashes")
+
+
 def get_labels(doc: Doc) -> Labels | None:
     """What a labelled corpus says of the page."""
     if (stored := get(doc, LABELS)) is None:
@@ -149,12 +157,13 @@ def _token_format(token: Token) -> set[str]:
 
 def register_extensions() -> None:
     """Each reads the Doc's plain data, since setting a value on every token or span would be slow."""
+    # No lambdas: where processes are not forked, `nlp.pipe(n_process=2)` pickles these.
     extensions: list[tuple[Any, str, Any, Any]] = [
         (Token, "prereq_format", _token_format, None),
         (Span, "prereq_role", _span_role, None),
         (Span, "prereq_score", _span_score, None),
-        (Doc, "prereq_id", _get_id, lambda doc, id: put(doc, ID, str(id))),
-        (Doc, "prereq_features", lambda doc: get(doc, CONTEXT, {}).get("hashes"), None),
+        (Doc, "prereq_id", _get_id, _set_id),
+        (Doc, "prereq_features", _features, None),
         (Doc, "outcomes", partial(named, "outcome"), partial(_set_named, "outcome")),
         (Doc, "prerequisites", partial(named, "prerequisite"), partial(_set_named, "prerequisite")),
     ]

@@ -25,11 +25,9 @@ def fit_logistic(
         return np.zeros(features.shape[1], np.float32) if start is None else start
     if start is not None:
         return start + _correction(features, labels, cost * weights, features @ start)
-    model = LogisticRegression(
-        C=cost, solver="liblinear", dual=True, fit_intercept=False, max_iter=PASSES, random_state=0
-    )
+    model = LogisticRegression(solver="liblinear", dual=True, fit_intercept=False, max_iter=PASSES, random_state=0)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # more passes gain nothing
-        model.fit(features, labels, sample_weight=weights)
+        model.fit(features, labels, sample_weight=cost * weights)  # the same as C, which scikit-learn 1.10 deprecates
     return model.coef_[0].astype(np.float32)
 
 

@@ -103,7 +103,9 @@ def test_saved_arrays_predict_as_scikit_learn_does():
     peer = SVC(kernel="poly", degree=2, coef0=1, gamma=1 / seen.sum(axis=1).mean()).fit(seen, taught)
     assert (svm.probabilities(new) > 0.5).tolist() == peer.predict(new).tolist()
     fitted = Regression(sparse.csr_array(seen), penalty=2).improve(taught * 1.0, 200)
-    assert fitted == pytest.approx(LogisticRegression(C=0.5).fit(seen, taught).predict_proba(seen)[:, 1], abs=0.01)
+    assert fitted == pytest.approx(
+        LogisticRegression().fit(seen, taught, np.full(len(taught), 0.5)).predict_proba(seen)[:, 1], abs=0.01
+    )
 
 
 def test_lp2_prints_its_rules(corpora):
