@@ -18,7 +18,7 @@ from .course.corrections import Corrections, read_corrections
 from .documents import Given, gather, identified
 from .material import read_order, read_terms
 from .material.accounting import Reason
-from .passes import Passes, refuse
+from .passes import Passes, Steps, refuse
 from .pipeline import Recipe, component
 from .preparation import prepare
 from .records import Record
@@ -56,6 +56,7 @@ def analyze(
     client: Any = None,
     records_to: Path | None = None,
     progress: Progress | None = None,
+    steps: Steps | None = None,
 ) -> Course:
     """Find what each document at `paths` teaches and assumes, and the order to read them in.
 
@@ -90,6 +91,7 @@ def analyze(
         client: a `distributed.Client`, or a scheduler's address.
         records_to: a folder to write the records to, as Parquet shards.
         progress: a function that is called with the number of files done and their total.
+        steps: for the editor, which keeps the work of one call for the next.
 
     Unusable input raises InputError, whose message names the file and the cause.
     """
@@ -99,7 +101,9 @@ def analyze(
     if isinstance(model, Language):
         raise InputError("model= takes a path; with a pipeline, use sequence(nlp.pipe(read(nlp, paths)), nlp=nlp)")
     settings = [each for each in (concepts, order, corrections) if isinstance(each, str | PathLike)]
-    material = gather(
+    steps = steps or Steps()
+    find = partial(
+        gather,
         paths,
         include=include,
         exclude=exclude,
@@ -108,6 +112,7 @@ def analyze(
         unpublished=unpublished,
         notes=notes,
     )
+    material = steps.gather(find)
     fixes = _corrections(corrections)
     listed = [] if concepts is None else read_terms(concepts)
     recipe = Recipe(
@@ -122,8 +127,7 @@ def analyze(
     with cluster.connected(client) as client:
         passes = Passes(material, jobs, cache, client, progress)
         recipe = prepare(recipe, passes, discover, self_fit)
-        nlp = recipe.build()
-        records, unread = passes.annotate(recipe, nlp, records_to, strict)
+        nlp, records, unread = steps.annotate(passes, recipe, records_to, strict)
         skipped = [*material.skipped, *unread]
         if not records:
             refuse(skipped or [Notice(material.root, "there is nothing here but earlier outputs")])
@@ -136,6 +140,7 @@ def analyze(
             method,
             order,
             fixes,
+            steps,
             content_only=content_only,
             material=material,
             spread=spread,
@@ -185,7 +190,7 @@ def sequence(
         raise InputError("no documents were given")
     if len({record.id for record in records}) < len(records):
         raise InputError("two documents have the same id; read all their paths in one call, or set doc._.prereq_id")
-    return _sequence(records, nlp, method, order, _corrections(corrections), content_only=content_only)
+    return _sequence(records, nlp, method, order, _corrections(corrections), Steps(), content_only=content_only)
 
 
 @tuned()
@@ -195,11 +200,12 @@ def _sequence(
     method: str | None,
     order: Path | Iterable[str] | None,
     corrections: Corrections | None,
+    steps: Steps,
     **settings: Any,
 ) -> Course:
     """Runs the pipeline's sequencer, with `settings` as its further keywords."""
     roles = component(nlp, RoleClassifier)
-    sequencer = replace(roles.sequencer, method=method or roles.sequencer.method)
+    sequencer = steps.sequencer(replace(roles.sequencer, method=method or roles.sequencer.method))
     known = None if order is None else read_order(order, [record.id for record in records])
     course = sequencer(records, roles.classifier, order=known, corrections=corrections, **settings)
     course.aliases = with_aliases(course, finder_of(nlp).matcher.terms)

@@ -1,6 +1,6 @@
 """Going through a job's material, as many times as its method needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from os import PathLike
@@ -16,6 +16,7 @@ from .records import Record
 from .running import Progress, annotate
 from .running.spill import SpillFile
 from .schema import InputError, Notice
+from .sequencing.sequencer import Sequencer
 
 
 @dataclass
@@ -62,6 +63,24 @@ class Passes:
         self._files_done += 1
         if self.progress:
             self.progress(self._files_done // self.planned, len(self.material.entries))
+
+
+class Steps:
+    """The costly steps of an analysis. The editor's kind keeps their results, and redoes only what an edit changes."""
+
+    def gather(self, find: Callable[[], Material]) -> Material:
+        return find()
+
+    def annotate(
+        self, passes: Passes, recipe: Recipe, records_to: str | PathLike[str] | None, strict: bool
+    ) -> tuple[Language, list[Record], list[Notice]]:
+        """The recipe's pipeline, and what `passes.annotate` gives."""
+        nlp = recipe.build()
+        return nlp, *passes.annotate(recipe, nlp, records_to, strict)
+
+    def sequencer(self, own: Sequencer) -> Sequencer:
+        """What stands in for the pipeline's own."""
+        return own
 
 
 def refuse(faults: Sequence[Notice]) -> None:

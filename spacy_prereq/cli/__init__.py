@@ -18,6 +18,7 @@ COMMANDS = {
     "analyze": "find what each page teaches and assumes, and the order to read in",
     "path": "give the fewest pages that reach a goal",
     "audit": "check a course's declared order for terms used before they are explained",
+    "edit": "correct a course in the browser",
     "fetch": "save web pages to a folder",
     "train": "fit a classifier or the whole pipeline on your own material",
     "evaluate": "score a model against labels",

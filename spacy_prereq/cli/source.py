@@ -5,7 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..schema import InputError, Notice
 from . import say
@@ -36,6 +36,12 @@ NOTICES_SHOWN = 20
 
 def add_source_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="files and folders, or one saved course.json")
+    add_analysis_arguments(parser)
+    add_running_arguments(parser)
+
+
+def add_analysis_arguments(parser: ArgumentParser) -> None:
+    """Those that decide the course, wherever the work is done."""
     files = parser.add_argument_group("what to read")
     files.add_argument("--include", action="append", metavar="PATTERN", help="read only the files that match")
     files.add_argument("--exclude", action="append", metavar="PATTERN", help="leave out the files that match")
@@ -60,7 +66,6 @@ def add_source_arguments(parser: ArgumentParser) -> None:
     methods.add_argument("--matching", choices=("lemma", "stem"), help="how the forms of a term are matched")
     methods.add_argument("--discover", choices=MEASURES, help="draw up the concept list with this term measure")
     methods.add_argument("--self-fit", action="store_true", default=None, help="fit the classifier to these pages")
-    add_running_arguments(parser)
 
 
 def _level(value: str) -> int:
@@ -74,6 +79,11 @@ def is_saved(arguments: Namespace) -> bool:
     return len(arguments.sources) == 1 and arguments.sources[0].lower().endswith(".json")
 
 
+def analysis_options(arguments: Namespace) -> dict[str, Any]:
+    """Those of ANALYSIS_OPTIONS that were given, as keywords for `analyze`."""
+    return {name: value for name in ANALYSIS_OPTIONS if (value := getattr(arguments, name)) is not None}
+
+
 def course_from(
     arguments: Namespace,
     outputs: tuple[str, ...] = (),
@@ -81,14 +91,14 @@ def course_from(
     on_count: Callable[[int], None] = lambda files: None,
 ) -> "Course":
     """With `has_summary`, the command prints `files_line` itself. `on_count` hears how many files there are to read."""
-    options = {name: value for name in ANALYSIS_OPTIONS if (value := getattr(arguments, name)) is not None}
+    options = analysis_options(arguments)
     if is_saved(arguments):
         given = [*options, "records", "scheduler"]
         course = _saved(arguments, [name for name in given if f"--{name.replace('_', '-')}" in arguments.argv])
     else:
         from ..api import analyze
 
-        with _progress(on_count) as progress:
+        with progress_bar(on_count) as progress:
             course = analyze(
                 arguments.sources,
                 order=arguments.order,
@@ -99,13 +109,18 @@ def course_from(
                 **running_options(arguments),
                 **options,
             )
+    report_notices(course, arguments, has_summary)
+    return course
+
+
+def report_notices(course: "Course", arguments: Namespace, has_summary: bool = False) -> None:
+    """Says what was skipped or left out, and each warning."""
     _report("skipped", course.skipped)
     _report("warning", course.warnings)
     for id, reason in course.left_out if arguments.list_left_out else ():
         say(f"left out: {id}: {reason}")
     if course.left_out and not has_summary:
         say(files_line(course))
-    return course
 
 
 def files_line(course: "Course") -> str:
@@ -153,7 +168,7 @@ def _report(kind: str, notices: list[Notice]) -> None:
 
 
 @contextmanager
-def _progress(on_count: Callable[[int], None]) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(on_count: Callable[[int], None]) -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal, and a line every ten seconds in a log. Short runs show neither."""
     from tqdm import tqdm
 

@@ -118,6 +118,6 @@ class ConceptFinder:
         likely[concept[(termhood > least) | (distinct < kept_anyway) | (block == HEADING) | (block == TITLE)]] = True
         kept = likely[concept]
         concept = (np.cumsum(likely) - 1)[concept[kept]]
-        keys, names = keys[likely], self.matcher.names
-        required = tuple((names[key], key) for key in keys.tolist() if key in names) if names else ()
+        keys = keys[likely]
+        required = self.matcher.listed_among(keys)
         return Mentions(first[kept], last[kept], concept, termhood[kept], keys, None, tuple(pairs), required)

@@ -33,13 +33,13 @@ class TermMatcher:
         self, terms: Iterable[Term], matching: Matching = "lemma", language: LanguageData = DEFAULT_LANGUAGE
     ) -> None:
         self.terms = sorted(term for term in terms if key_of(term.name, matching, language))
-        shouted = len(self.terms) > FEW_TERMS and all(term.name.isupper() for term in self.terms)
+        self.shouted = len(self.terms) > FEW_TERMS and all(term.name.isupper() for term in self.terms)
         self.names: dict[int, str] = {}
         concept_of: dict[int, int] = {}
         prefixes: set[int] = set()
         # A term's own name outranks another term's alias.
         spellings = [(term, term.name) for term in self.terms]
-        spellings += [(term, other) for term in self.terms for other in _other_spellings(term, shouted)]
+        spellings += [(term, other) for term in self.terms for other in _other_spellings(term, self.shouted)]
         for term, spelling in spellings:
             concept = key_of(term.name, matching, language)
             self.names.setdefault(concept, term.name)
@@ -63,6 +63,10 @@ class TermMatcher:
         self._capitals = np.array(
             [key_of(letter, language=language) for letter in letters if letter.isupper()], np.uint64
         )
+
+    def listed_among(self, keys: np.ndarray) -> tuple[tuple[str, int], ...]:
+        """The name and key of each of these concepts that is on the list."""
+        return tuple((self.names[key], key) for key in keys.tolist() if key in self.names) if self.names else ()
 
     def __call__(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The first row, last row and concept key of every match, overlaps included."""

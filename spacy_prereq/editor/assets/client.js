@@ -1,0 +1,107 @@
+// Talking to the server. Edits go one at a time, and none is shown until the server has saved it.
+
+const POLL_MILLISECONDS = 1000;
+const TOKEN = new URLSearchParams(location.search).get("token") ?? "";
+const NOT_RUNNING = "the editor does not answer. Start it again, and open the address that it prints";
+
+let editing = JSON.parse(byId("data").textContent).editor; // what `state.py` adds to the report's data
+let lastEdit = Promise.resolve(true);
+let editsWaiting = 0;
+let isCutOff = false;
+
+const statusLine = h("p.status", { role: "status" });
+const notices = h("div.notices", { role: "alert" });
+const trouble = h("p.warning", { role: "alert", hidden: "" });
+
+/** A GET or, with a body, a POST. A refusal is thrown as an Error with the server's words. */
+async function call(route, query = {}, body = undefined) {
+  const options = body && { method: "POST", body: JSON.stringify(body) };
+  const response = await fetch(`${route}?${new URLSearchParams({ ...query, token: TOKEN })}`, options).catch(() => {
+    throw new Error(NOT_RUNNING);
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+const fetched = async (route, query) => (await call(route, query)).json();
+const reasonOf = (error) => (error instanceof Error ? error.message : String(error));
+const statement = (subject, verb, ...names) => ({ subject, verb, names });
+
+/** Saves some statements as one edit. Gives whether they were saved. */
+function edit(summary, ...statements) {
+  return inTurn(() => ({ route: "add", body: { summary, statements }, summary }));
+}
+
+/** `describe` is called when the edits before this one are done, so that it sees the course as they left it. */
+function inTurn(describe) {
+  editsWaiting += 1;
+  lastEdit = lastEdit.then(() => send(describe())).finally(() => (editsWaiting -= 1));
+  return lastEdit;
+}
+
+async function send(request) {
+  if (!request) return false;
+  const { route, body, summary } = request;
+  statusLine.textContent = "Saving…";
+  let data;
+  try {
+    data = await (await call(route, {}, body)).json();
+  } catch (error) {
+    statusLine.textContent = "Not saved.";
+    notices.append(notice("failure", h("p", h("b", "Not saved: "), `${summary}. The cause: ${reasonOf(error)}.`)));
+    return false;
+  }
+  for (const old of notices.querySelectorAll(".unmet")) old.remove();
+  const warned = new Set(editing.lines.flatMap((line) => line.warnings));
+  adopt(data);
+  statusLine.textContent = `Saved. ${summary}.`;
+  const warnings = editing.lines.flatMap((line) => line.warnings).filter((text) => !warned.has(text));
+  if (warnings.length) notices.append(notice("unmet", h("p", `Saved, but ${warnings.join("; ")}`)));
+  if (data.unmet?.length) notices.append(notice("unmet", unmetNeeds(data.unmet)));
+  return true;
+}
+
+/** A notice of a failure stays until it is dismissed, or a later edit would hide that an earlier one was lost. */
+function notice(kind, body) {
+  const element = h(`div.notice.${kind}`, h("div", body));
+  element.append(h("button.button", { onclick: () => element.remove() }, "Dismiss"));
+  return element;
+}
+
+function adopt(data) {
+  editing = data.editor;
+  redraw(data);
+  showToolbar();
+}
+
+function replay(route, verb) {
+  return inTurn(() => {
+    const last = editing[route];
+    return last && { route, body: { number: last.number }, summary: `${verb}: ${last.summary}` };
+  });
+}
+
+const undo = () => replay("undo", "Undone");
+const redo = () => replay("redo", "Redone");
+
+/** Takes in what other tabs have saved, and what has changed on disk. */
+async function poll() {
+  if (!document.hidden && !editsWaiting && !isDragging()) {
+    try {
+      const data = await fetched("state", { version: editing.version });
+      isCutOff = false;
+      if (data && data.editor.version > editing.version && !editsWaiting && !isDragging()) adopt(data);
+    } catch {
+      isCutOff = true;
+    }
+    showTrouble();
+  }
+  setTimeout(poll, POLL_MILLISECONDS);
+}
+
+function showTrouble() {
+  const stale = editing.problem && `This is the last course that could be made, because of ${editing.problem}`;
+  const text = isCutOff ? `Nothing can be saved now: ${NOT_RUNNING}. All that was shown as saved is safe.` : stale;
+  if (trouble.textContent !== text) trouble.textContent = text;
+  trouble.hidden = !text;
+}

@@ -1,0 +1,52 @@
+// Puts the editor's views, controls and keys into the report's page.
+
+const toolbarButtons = h("div.controls");
+
+function showToolbar() {
+  const history = (text, last, onclick) =>
+    action(text, text, onclick, { "aria-disabled": !last, title: last && `${text}: ${last.summary}` });
+  fill(
+    toolbarButtons,
+    history("Undo", editing.undo, undo),
+    history("Redo", editing.redo, redo),
+    action("Download…", "download", askDownload),
+  );
+  showTrouble();
+}
+
+function addView(name, title, view) {
+  VIEWS[name] = { title, ...view };
+  byId("course").parentElement?.append(h("section.sheet", { id: name, "aria-label": title, tabindex: -1, hidden: "" }));
+}
+
+function onHistoryKey(event) {
+  if (!(event.ctrlKey || event.metaKey) || document.activeElement?.closest("input, textarea, dialog")) return;
+  const replayed = { z: event.shiftKey ? redo : undo, y: redo }[event.key.toLowerCase()];
+  if (replayed) event.preventDefault();
+  replayed?.();
+}
+
+Object.assign(correcting, {
+  page: pageControls,
+  use: useControls,
+  concept: conceptControls,
+  group: topicControls,
+  row: rowControls,
+  alternatives: alternativeControls,
+});
+addView("lesson", "Lesson", { build: buildLesson, show: showLesson });
+addView("review", "Review", { build: () => {}, show: showReview });
+addView("edits", "Edits", { build: buildEdits, count: () => editing.lines.filter((line) => line.isStatement).length });
+
+statusLine.textContent = `Each edit is saved at once in ${editing.file}.`;
+const toolbar = h("div.toolbar", statusLine, toolbarButtons);
+byId("frame").before(h("section.editing", { "aria-label": "Editing" }, toolbar, trouble, notices));
+document.body.classList.add("editor");
+showToolbar();
+
+selectionBar.onmousedown = (event) => event.preventDefault(); // or the selection would go before the click lands
+document.addEventListener("selectionchange", showSelection);
+addEventListener("keydown", onHistoryKey);
+addEventListener("keydown", onReviewKey);
+addEventListener("beforeunload", (event) => editsWaiting && event.preventDefault());
+setTimeout(poll, POLL_MILLISECONDS);

@@ -1,0 +1,121 @@
+"""The editor redoes only what an edit changes, and still has the course that `analyze --corrections` makes."""
+
+import random
+
+import pytest
+from editor.editing import Editor
+
+from spacy_prereq.editor.pages import Pages
+
+SPEED, LAWS = "motion/speed-and-velocity.html", "forces/laws-of-motion.html"
+
+
+@pytest.fixture
+def annotated(monkeypatch):
+    """The ids of the pages that go through the pipeline."""
+    ids, annotate = [], Pages._annotate
+    monkeypatch.setattr(Pages, "_annotate", lambda self, source: ids.append(source.id) or annotate(self, source))
+    return ids
+
+
+def any_statement(draw, workspace):
+    course = workspace.course
+    page, other = draw.sample(course.documents, 2)
+    words = workspace.pages[page.id].source.text.split()
+    at = draw.randrange(len(words))
+    phrase = " ".join(words[at : at + draw.randint(1, 3)])
+    name, second = (draw.choice([each.name for each in among.concepts] or [phrase]) for among in (page, other))
+    return draw.choice(
+        [
+            (page.id, draw.choice(["teaches", "explains", "assumes", "mentions"]), name),
+            (page.id, draw.choice(["teaches", "assumes"]), phrase),
+            ("", "add", phrase),
+            ("", "drop", name),
+            ("", "merge", draw.choice([second, phrase]), name),
+            (name, "needs", second),
+            (page.id, draw.choice(["precedes", "follows", "topic-follows"]), other.id),
+            ("", "same", page.id, other.id),
+            ("", "leave-out", page.id),
+        ]
+    )
+
+
+@pytest.mark.parametrize("terms", [None, ["speed", "force", "Newton's second law", "SI", "energy"]])
+def test_after_any_edits_the_course_is_the_commands(lessons, tmp_path, terms):
+    (lessons / "units.md").write_text(
+        "# Units\n\nThe **International System (SI)** is a set of units. SI gives a speed in m/s, as in 10km each hour."
+    )
+    (tmp_path / "terms.txt").write_text("\n".join(terms or ()))
+    options = {"concepts": tmp_path / "terms.txt"} if terms else {}
+    editor = Editor(lessons, tmp_path / "corrections.txt", *(f"--{name}={value}" for name, value in options.items()))
+    draw = random.Random(1)
+    editor.add("", "merge", "metric system", "International System")
+    for step in range(1, 25):
+        assert editor.add(*any_statement(draw, editor.workspace)).status_code in (200, 409)
+        if step % 5 == 0:
+            editor.undo()
+        if step % 8 == 0:
+            editor.check_course(**options)
+
+
+def test_an_edit_annotates_only_the_pages_whose_mentions_it_changes(editor, annotated):
+    editor.add(SPEED, "precedes", LAWS)
+    editor.add("", "drop", "power")
+    editor.add(SPEED, "mentions", "displacement")
+    assert annotated == []
+    editor.add("", "merge", "sluggishness", "inertia")
+    assert annotated == [id for id, page in editor.workspace.pages.items() if "inertia" in page.source.text.lower()]
+    annotated.clear()
+    editor.undo()
+    assert annotated == []
+    editor.check_course()
+
+
+def test_lessons_and_corrections_that_change_on_disk_are_picked_up(editor, lessons, annotated):
+    version = editor.state()["editor"]["version"]
+    assert editor.get("/state", version=version).json is None
+    editor.file.write_text("drop: friction\n")
+    (lessons / "momentum.md").write_text("# Momentum\n\n**Momentum** is the mass of a body times its velocity.")
+    (lessons / "energy/kinds-of-energy.md").unlink()
+    (lessons / SPEED).write_text((lessons / SPEED).read_text().replace("elocity", "elozity"))
+    assert "momentum.md" in [page["id"] for page in editor.get("/state", version=version).json["pages"]]
+    assert annotated == ["momentum.md", SPEED]
+    editor.check_course()
+    annotated.clear()
+    (lessons / "lesson.css").write_text("p { font-weight: bold }")
+    editor.state()
+    assert annotated and all(id.endswith(".html") for id in annotated)
+    editor.check_course()
+
+
+def test_a_move_ahead_of_a_need_is_reported_with_the_sentence(editor):
+    user, teacher = "energy/conservation.html", "forces/friction-and-drag.md"
+    editor.add(teacher, "teaches", "friction")
+    editor.add(user, "assumes", "friction")
+    editor.add(teacher, "precedes", user)
+    unmet = editor.add(user, "precedes", teacher).json["unmet"]
+    assert [(need["page"], need["teacher"], need["concept"]) for need in unmet] == [(user, teacher, "friction")]
+    assert "friction" in unmet[0]["sentence"].lower()
+    assert unmet[0]["sentence"] in editor.workspace.pages[user].source.text
+    assert editor.add(user, "follows", teacher).json["unmet"] == []
+
+
+def test_a_lesson_comes_whole_with_its_concepts_marked(lessons, tmp_path):
+    (lessons / "units.md").write_text(
+        "# Units 📏\n\nA 🧪 **frame of** reference has `metres`.\n\n```\nx = 1\n```\n\n- Frames of reference differ."
+    )
+    editor = Editor(lessons, tmp_path / "corrections.txt")
+    editor.add("units.md", "teaches", "frame of reference")
+    blocks = editor.get("/lesson", page="units.md").json
+    assert [block["kind"] for block in blocks] == ["heading", "paragraph", "listing", "item"]
+    pieces = [piece for block in blocks for piece in block.get("pieces", ())]
+    assert [runs for name, runs in pieces if name == "frame of reference"] == [
+        [["frame of", "b"], [" reference", ""]],
+        [["Frames of reference", ""]],
+    ]
+    for id, page in editor.workspace.pages.items():
+        prose = [block["pieces"] for block in editor.get("/lesson", page=id).json if "pieces" in block]
+        texts = ["".join(text for _, runs in block for text, _ in runs) for block in prose]
+        assert "\n\n".join(texts) == page.source.text
+    offered = [each["text"] for each in editor.get("/sentences", concept="frame of reference").json]
+    assert "Frames of reference differ." in offered
