@@ -20,6 +20,7 @@ _EXPORTS = {
     "Term": "schema",
     "show": "display",
     "Guide": "course.paths.guide",
+    "coverage": "course.coverage",
     "audit": "course.audit.checks",
     "suggest_moves": "course.audit.checks",
     "AuditSettings": "course.audit.settings",

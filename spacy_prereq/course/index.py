@@ -1,5 +1,6 @@
 """A course, turned round so that it can be asked about a concept."""
 
+import math
 from collections import defaultdict
 from functools import cached_property
 
@@ -8,7 +9,10 @@ from ..schema import Concept, Document
 from . import Course
 from .names import Concepts, Pages
 
-SUBJECT_SCORE, TITLE_BONUS, COUNT_POWER = 0.6, 1.2, 0.2
+# What is added to the chance that a page is there to teach a concept, to rank its teachers.
+MAIN, DEFINED, IN_TITLE, LESSON, PER_LOG_USE = 0.3, 0.1, 0.2, 0.3, 0.1
+# And what is taken off where an earlier lesson of the same source has at least the chance INTRODUCES.
+TAKEN_FURTHER, INTRODUCES = 0.4, 0.5
 USUAL_RELIANCE = 0.7
 
 
@@ -19,15 +23,30 @@ class Index:
         self.course = course
         self.rank = {page: place for place, page in enumerate(course.order)}
         self.documents = {document.id: document for document in course.in_order()}
-        taught = defaultdict(list)
-        for page, document in self.documents.items():
-            for concept in document.concepts:
-                if concept.role == "outcome":
-                    taught[concept.name].append((_merit(document, concept), page))
-        self.teachers = {
-            name: [page for _, page in sorted(found, key=lambda each: each[0], reverse=True)]
-            for name, found in taught.items()
+        # By page, then by name, the most important first.
+        self.outcomes = {
+            page: {each.name: each for each in document.concepts if each.role == "outcome"}
+            for page, document in self.documents.items()
         }
+
+    @cached_property
+    def teachers(self) -> dict[str, list[str]]:
+        """By concept, the best first: where it is introduced, before where it is taken further or glossed."""
+        taught = defaultdict(list)
+        for page, outcomes in self.outcomes.items():
+            for name in outcomes:
+                taught[name].append(page)
+        return {name: self._ranked(name, pages) if pages[1:] else pages for name, pages in taught.items()}
+
+    def _ranked(self, name: str, pages: list[str]) -> list[str]:
+        merits, introduced = {}, set()
+        for page in pages:
+            document, outcome = self.documents[page], self.outcomes[page][name]
+            merit = _merit(document, outcome) - TAKEN_FURTHER * (document.source in introduced)
+            merits[page] = outcome.corrected, not document.left_out, merit
+            if outcome.main and document.kind == "lesson" and (outcome.focus or outcome.score) >= INTRODUCES:
+                introduced.add(document.source)
+        return sorted(pages, key=merits.__getitem__, reverse=True)
 
     @cached_property
     def occurrences(self) -> dict[str, dict[str, Concept]]:
@@ -76,14 +95,24 @@ class Index:
         return next((each for each in self.teachers.get(name, ()) if self.rank[each] < self.rank[page]), None)
 
     def teaches(self, page: str, name: str) -> bool:
-        return page in self.teachers.get(name, ())
+        return name in self.outcomes[page]
+
+    def title(self, page: str) -> str:
+        return self.documents[page].title or page
+
+    def subjects(self, page: str) -> list[str]:
+        """The outcomes that the page's title names. Whoever knows them all has no need of it on a path."""
+        title = self.documents[page].title
+        return [name for name in self.outcomes[page] if get_language().title_names(title, name)]
 
 
-def _merit(document: Document, concept: Concept) -> tuple[bool, float]:
-    """A page that is about the concept can beat a surer definition that is given in passing."""
-    score = (
-        max(concept.score, SUBJECT_SCORE) * TITLE_BONUS
-        if get_language().title_names(document.title, concept.name)
-        else concept.score
+def _merit(document: Document, outcome: Concept) -> float:
+    """A page that is there to teach the concept beats a surer definition that is given in passing."""
+    return (
+        (outcome.focus or outcome.score)
+        + MAIN * outcome.main
+        + DEFINED * outcome.defined
+        + IN_TITLE * get_language().title_names(document.title, outcome.name)
+        + LESSON * (document.kind == "lesson")
+        + PER_LOG_USE * math.log1p(outcome.count)
     )
-    return concept.corrected, score * max(concept.count, 1) ** COUNT_POWER

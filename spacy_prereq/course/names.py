@@ -9,10 +9,11 @@ from pathlib import PurePosixPath
 from unicodedata import normalize
 
 from ..lang import get_language
-from ..schema import Document
+from ..schema import Document, InputError
 from ..text.folding import key_of
+from .phrases import listed
 
-SUGGESTIONS = 3
+SUGGESTIONS, MOST_SOURCES = 3, 10
 _INITIAL = re.compile(r"(\w)\w+")
 LEAST_SIMILARITY = 0.75  # of a near spelling, by difflib's ratio
 _MARK = re.compile("[\u00ad\u0300-\u036f]")
@@ -131,3 +132,13 @@ class Pages:
         if pages := self.matching(text):
             return f"{text!r} may mean {' or '.join(pages[:SUGGESTIONS])}; give the page's whole path"
         return f"there is no page {text!r}{hint(text, [*self.titles, *self.titles.values()])}"
+
+
+def find_source(documents: Iterable[Document], text: str) -> str:
+    """The source that has this name, in any case, or that this path ends in. Any other raises InputError."""
+    sources = dict.fromkeys(document.source for document in documents if document.source)
+    wanted = tidy(text), tidy(PurePosixPath(text.replace("\\", "/")).name)
+    if found := [name for each in wanted for name in sources if tidy(name) == each]:
+        return text if text in sources else found[0]
+    choices = f"the sources are {listed(sources, MOST_SOURCES)}" if sources else "give each its own folder"
+    raise InputError(f"there is no source {text!r}; {choices}")

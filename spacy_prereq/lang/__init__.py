@@ -69,6 +69,8 @@ class LanguageData:
     points_back: re.Pattern[str]  # a definition that needs the sentence before it, as "This is called..." does
     sections: Mapping[str, str]  # patterns for the headings of each of `features.outline.SECTIONS`
     page_kinds: Mapping[str, str]  # patterns for the titles of pages that are no lessons
+    glossary_title: str  # a pattern for the title or file name of the authors' own glossary
+    list_separator: str  # a pattern for what stands between the names in a list
     points_elsewhere: Callable[[str], bool]  # whether a sentence recalls or announces, and does not explain
 
     def __reduce__(self) -> tuple:

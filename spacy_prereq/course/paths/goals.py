@@ -1,22 +1,14 @@
-"""Which pages a goal means: a concept, a page or a few words."""
+"""Which pages a goal means: a page, a concept, a heading or a few words."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Container, Iterator
-from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ...lang import get_language
-from ...schema import Document, InputError
+from ...schema import InputError
 from ..index import Index
 from ..names import offer, suggest
-
-# How strongly a word's place on a page says that the page is about it.
-IN_TITLE, IN_OUTCOME, IN_USE = 1.0, 0.7, 0.1
-LONE_USE_DISCOUNT = 0.5  # for a concept that is named once; it shrinks with each further use
-BREVITY_SHARE = 0.2  # of a text's weight, which is shared among its words
-_WORD = re.compile(r"\w+[+#]*")
+from .search import WORD, Search
+from .selection import Selection
 
 
 class Goal(NamedTuple):
@@ -25,70 +17,63 @@ class Goal(NamedTuple):
     asked: str
     page: str
     concept: str | None = None
+    found_by: Literal["page", "concept", "words", "heading", "text"] = "page"  # "words" are in a title or outcomes
+    heading: str | None = None
 
 
-def resolve(index: Index, asked: str) -> list[Goal]:
+def resolve(index: Index, selection: Selection, asked: str) -> list[Goal]:
     """The pages that a goal means. One that means none, or is ambiguous, raises InputError."""
     if page := index.pages.by_path(asked):
-        return [Goal(asked, page)]
+        return [_named_page(index, asked, page)]
     concept = index.concepts.find(asked)
-    if concept in index.teachers:
-        return [Goal(asked, index.teachers[concept][0], concept)]
+    teacher = selection.teacher(concept) if concept else None
+    if concept and teacher and index.outcomes[teacher][concept].main:
+        return [Goal(asked, teacher, concept, "concept")]
     if pages := index.pages.matching(asked):
-        if len(pages) > 1:
+        chosen = {selection.stand_ins.get(page, page) for page in pages}
+        if len(chosen) == 1:
+            return [_named_page(index, asked, next((page for page in pages if page in chosen), pages[0]))]
+        if not concept:
             raise InputError(index.pages.problem(asked))
-        return [Goal(asked, pages[0])]
-    places = _places(index, asked)
-    held = {stem: pages for stem, pages in places.items() if max(pages.values(), default=0) > IN_USE}
-    pages = _cover(index, held)
-    if 2 * len(held) > len(places):
-        return [Goal(asked, page) for page in pages]
-    if concept:
-        first = next(iter(index.occurrences[concept]))
-        raise InputError(f"no page teaches {concept!r}; it is only used, first in {first}")
+    if concept and teacher:
+        return [Goal(asked, teacher, concept, "concept")]
+    search = Search(index, asked, concept)
+    parts = [index.concepts.find(part) for part in re.split(get_language().list_separator, asked)]
+    if search.stems not in search.prominent.values() and all(part and selection.teacher(part) for part in parts):
+        return [goal for part in filter(None, parts) for goal in resolve(index, selection, part)]
+    if search.complete:
+        return [_found(index, selection, search, asked)]
+    pages = _cover(search)
+    if 2 * len(frozenset[str]().union(*search.prominent.values())) > len(search.stems):
+        return [Goal(asked, page, found_by="words") for page in pages]
     titles = index.pages.titles
-    words = dict.fromkeys(word for title in titles.values() for word in _WORD.findall(title.casefold()))
+    words = dict.fromkeys(word for title in titles.values() for word in WORD.findall(title.casefold()))
     near = suggest(asked, [*words, *titles, *titles.values(), *index.teachers]) or [titles[page] for page in pages]
     raise InputError(f"no concept or page matches the goal {asked!r}{offer(near)}")
 
 
-def _texts(document: Document, names: Container[str]) -> Iterator[tuple[str, float]]:
-    yield document.title, IN_TITLE
-    for concept in [each for each in document.concepts if each.name in names]:
-        weight = IN_OUTCOME * concept.score if concept.role == "outcome" else IN_USE
-        yield concept.name, weight * (1 - LONE_USE_DISCOUNT / max(concept.count, 1))
+def _named_page(index: Index, asked: str, page: str) -> Goal:
+    if index.documents[page].left_out:
+        raise InputError(f"the goal {asked!r} is the page {page}, which a correction leaves out")
+    return Goal(asked, page)
 
 
-def _places(index: Index, asked: str) -> dict[str, dict[str, float]]:
-    """For the stem of each word that matters, how much each page is about it."""
-    language = get_language()
-    stem = language.stem
-    words = [word for word in _WORD.findall(asked.casefold()) if word not in language.function_words]
-    words = [word for word in words if word not in language.asking_words] or words
-    found: dict[str, dict[str, float]] = {stem(word): {} for word in words}
-    # Stemming is slow, so only a word that starts like one of the goal's is stemmed.
-    starts = sorted({each[:3] for each in (*words, *found)})
-    alike = cache(re.compile(rf"\b(?:{'|'.join(map(re.escape, starts))})\w*[+#]*", re.I).findall)
-    names = set(filter(alike, index.concepts.names))
-    for page, document in index.documents.items() if found else ():
-        for text, weight in _texts(document, names):
-            for word in alike(text):
-                if (pages := found.get(stem(word.casefold()))) is not None:
-                    old, share = pages.get(page, 0.0), weight * (1 - BREVITY_SHARE + BREVITY_SHARE / len(text.split()))
-                    # Titles and outcomes add up; mere use never comes to more than IN_USE.
-                    pages[page] = old + share - old * share if weight > IN_USE else max(old, share)
-    return found
+def _found(index: Index, selection: Selection, search: Search, asked: str) -> Goal:
+    page = search.best(search.complete)
+    if (chosen := selection.stand_ins.get(page)) and search.prominent.get(chosen) == search.stems:
+        page = chosen
+    title, heading, outcome = search.places(index.documents[page])
+    if heading.words == search.stems != title.words:
+        return Goal(asked, page, None, "heading", heading.text)
+    return Goal(asked, page, None, "words" if title.words | outcome.words == search.stems else "text")
 
 
-def _cover(index: Index, places: dict[str, dict[str, float]]) -> list[str]:
-    """The fewest pages that between them hold all the words, the rarest counting most."""
-    chosen = []
-    while places:
-        gains: Counter[str] = Counter()
-        for pages in places.values():
-            rarity = math.log(1 + len(index.documents) / sum(weight > IN_USE for weight in pages.values()))
-            gains.update({page: rarity * weight for page, weight in pages.items()})
-        [(best, _)] = gains.most_common(1)
-        chosen.append(best)
-        places = {stem: pages for stem, pages in places.items() if best not in pages}
+def _cover(search: Search) -> list[str]:
+    """A few pages whose titles, headings and outcomes between them have all the words that any page's do."""
+    chosen, pages = [], search.prominent
+    while pages:
+        most = max(map(len, pages.values()))
+        chosen.append(search.best([page for page, stems in pages.items() if len(stems) == most]))
+        taken = pages[chosen[-1]]
+        pages = {page: stems - taken for page, stems in pages.items() if stems - taken}
     return chosen

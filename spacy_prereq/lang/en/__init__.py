@@ -33,6 +33,8 @@ LANGUAGE = LanguageData(
     title_names=cues.title_names,
     points_back=cues.POINTS_BACK,
     sections=headings.SECTIONS,
+    glossary_title=headings.GLOSSARY,
+    list_separator=r"\s*,\s*(?:and\s+)?|\s+and\s+",
     page_kinds=headings.PAGES,
     points_elsewhere=cues.points_elsewhere,
 )

@@ -21,3 +21,4 @@ PAGES = {
     r"|release notes|acknowledge?ments?|credits|contributors|contributing|code of conduct|bibliography|privacy"
     r"|copyright|thanks|authors|about us|(?:further|additional) readings?|getting help|break$|404)\b",
 }
+GLOSSARY = r"(?<![a-z])(?:glossary|key[ _-]terms|terminology)(?![a-z])"
