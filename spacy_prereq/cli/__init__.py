@@ -16,7 +16,9 @@ from ..schema import InputError
 # Each is a module here, with `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
     "analyze": "find what each page teaches and assumes, and the order to read in",
-    "path": "give the fewest pages that reach a goal",
+    "path": "give the pages to read for a goal",
+    "plan": "choose the course to hand out, and say why each other page is left out",
+    "coverage": "say which terms of a curriculum are taught, only used or absent",
     "audit": "check a course's declared order for terms used before they are explained",
     "edit": "correct a course in the browser",
     "fetch": "save web pages to a folder",
@@ -28,7 +30,7 @@ COMMANDS = {
 ERROR, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 
 
-def add_force_argument(parser: argparse.ArgumentParser) -> None:
+def add_force_argument(parser: argparse._ActionsContainer) -> None:
     """For every command that writes a file."""
     parser.add_argument(
         "--force", action="store_true", help="replace a file that was changed, or that spacy-prereq did not write"

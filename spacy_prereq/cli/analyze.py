@@ -47,10 +47,15 @@ def run(arguments: Namespace) -> int:
 
 
 def table(course: "Course", most: int) -> Iterator[str]:
-    digits = len(str(len(course.order)))
+    from ..course.choice import offers
+    from ..course.naming import sections, titled
+
+    offered = offers(course)
+    digits = len(str(len(offered)))
     columns = min(max(shutil.get_terminal_size((USUAL_COLUMNS, 0)).columns, FEWEST_COLUMNS), MOST_COLUMNS)
     width = (columns - digits - GAPS) // 3
-    openers = {topic.documents[0]: topic.name for topic in course.topics} if len(course.topics) > 1 else {}
+    topics = sections(course) if len(course.topics) > 1 else []
+    openers = {next((id for id in ids if id in offered), None): name for name, ids in topics}
     taught = {name for page in course.documents for name in page.named("outcome")}
 
     def row(number: str, *cells: list[str]) -> Iterator[str]:
@@ -61,19 +66,21 @@ def table(course: "Course", most: int) -> Iterator[str]:
         return textwrap.wrap(_printable(text), width)
 
     yield from row("#", ["Page"], ["Teaches"], ["Assumes"])
-    for number, page in enumerate(course.in_order()[:most], 1):
+    for number, page in enumerate([page for page in course.in_order() if page.id in offered][:most], 1):
         if page.id in openers:
             yield ""
             yield f"== {openers[page.id]} ".ljust(3 * width + digits + GAPS, "=")
-        assumed = sorted(page.named("prerequisite"), key=lambda name: name not in taught)
-        label, id = wrapped(page.title + " *" * page.anywhere), _printable(page.id)
+        assumed = page.named("prerequisite")
+        label, id = wrapped(titled(page) + " *" * page.anywhere), _printable(page.id)
         if len(id) <= width and page.id != page.title:
             label.append(id)
         yield from row(str(number), label, wrapped(_listed(page.named("outcome"))), wrapped(_listed(assumed)))
         if len(id) > width:  # Broken over lines, it could not be copied or searched for.
             yield from row("", [id])
-    if len(course.order) > most:
-        yield f"... and {len(course.order) - most:,} more pages"
+        for other in offered[page.id]:
+            yield from row("", [f"or instead: {_printable(other)}"])
+    if len(offered) > most:
+        yield f"... and {len(offered) - most:,} more pages"
     yield ""
     yield from _summary(course.documents, len(taught))
 
@@ -90,6 +97,8 @@ def _listed(names: list[str]) -> str:
 def _summary(pages: list[Document], concepts: int) -> Iterator[str]:
     evidence = sorted({page.placed_by for page in pages})
     yield f"Pages: {len(pages):,}. Concepts taught: {concepts:,}. Order from: {', '.join(evidence)}."
+    if left_out := [_printable(page.id) for page in pages if page.left_out]:
+        yield f"Left out by a correction: {_listed(left_out)}."
     if sure := [page.confidence for page in pages if page.confidence is not None and not page.anywhere]:
         share = sum(sure) / len(sure)
         yield f"Content placed {len(sure):,}; expect {share:.0%} of their related pairs to be in an author's order."

@@ -89,8 +89,12 @@ def course_from(
     outputs: tuple[str, ...] = (),
     has_summary: bool = False,
     on_count: Callable[[int], None] = lambda files: None,
+    is_quiet: bool = False,
 ) -> "Course":
-    """With `has_summary`, the command prints `files_line` itself. `on_count` hears how many files there are to read."""
+    """With `has_summary`, the command prints `files_line` itself. `on_count` hears how many files there are to read.
+
+    `is_quiet` is for a second analysis of the same files, whose notices have been printed.
+    """
     options = analysis_options(arguments)
     if is_saved(arguments):
         given = [*options, "records", "scheduler"]
@@ -109,7 +113,8 @@ def course_from(
                 **running_options(arguments),
                 **options,
             )
-    report_notices(course, arguments, has_summary)
+    if not is_quiet:
+        report_notices(course, arguments, has_summary)
     return course
 
 

@@ -98,6 +98,7 @@ class Course:
                 title=page.title,
                 position=position,
                 topic=topics.get(page.id, ""),
+                kind=page.kind,
                 words=page.words,
                 outcomes=page.named("outcome"),
                 prerequisites=page.named("prerequisite"),

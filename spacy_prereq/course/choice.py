@@ -11,14 +11,17 @@ from . import Course
 def by_preference(course: Course, prefer: Sequence[str] = ()) -> list[Document]:
     """The pages that no correction leaves out, from the first choice to the last.
 
-    Lessons come first. Then comes a preferred source, and otherwise the one with most lessons, so that a course keeps
-    to one voice and one running example where it can.
+    A page that is preferred by name comes first, and then lessons. Of these, a preferred source comes first, and then
+    the one with most lessons, so that a course keeps to one voice and one running example where it can.
     """
     pages = [page for page in course.in_order() if not page.left_out]
     sizes = Counter(page.source for page in pages if page.source and page.kind == "lesson")
     sources = dict.fromkeys([*prefer, *course.preferred, *(source for source, _ in sizes.most_common())])
     place = {source: number for number, source in enumerate(sources)}
-    return sorted(pages, key=lambda page: (page.kind != "lesson", place.get(page.source, len(place))))
+    last = len(place)
+    return sorted(
+        pages, key=lambda page: (place.get(page.id, last), page.kind != "lesson", place.get(page.source, last))
+    )
 
 
 def stand_ins(preferred: Sequence[Document]) -> dict[str, str]:
@@ -47,7 +50,7 @@ def offers(course: Course) -> dict[str, list[str]]:
 
 def excerpt(course: Course, ids: Sequence[str], topics: Sequence[Topic] | None = None) -> Course:
     """A course of these pages alone, which stand in reading order. Nothing in it names any other page."""
-    kept = set(ids)
+    kept, everything = set(ids), set(course.order)
 
     def within(pages: Sequence[str]) -> tuple[str, ...]:
         return tuple(id for id in pages if id in kept)
@@ -71,6 +74,7 @@ def excerpt(course: Course, ids: Sequence[str], topics: Sequence[Topic] | None =
         topics=list(topics),
         aliases={name: others for name, others in course.aliases.items() if name in names},
         concept_ids={name: id for name, id in course.concept_ids.items() if name in names},
+        preferred=tuple(name for name in course.preferred if name in kept or name not in everything),
         definitions={name: text for name, text in course.definitions.items() if name in names},
         concept_edges=[
             edge

@@ -1,11 +1,14 @@
 """The material against a syllabus: which of its terms are taught, only used or absent, and what else is taught."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from ..schema import Term
+from ..lang import get_language
+from ..schema import Document, Term
+from ..text.folding import key_of, pieces
+from ..text.word_index import count_words
 from . import Course
 from .index import Index
 from .places import Place
@@ -23,7 +26,7 @@ class Entry:
     page: str | None = None
     line: int | None = None
     sentence: str | None = None
-    pages: tuple[str, ...] = ()  # all that teach it, the best first; or all that use it, in reading order
+    pages: tuple[str, ...] = ()  # all that teach it, the best first; that use it; or else that have all its words
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ def coverage(
 
     concepts: a concept list, or names, as `analyze` takes them.
     listed: the same pages, analysed with that list. A course keeps only the phrases that it took for concepts, so
-        without this, a term that it passed over is found only by a heading or, if it is one word, by the full text.
+        without this, any other term is looked up in its titles, headings, quoted sentences and index of words.
 
     Pages that a correction leaves out do not count.
     """
@@ -56,8 +59,8 @@ def coverage(
 
     index = Index(course)
     indexes = [index, Index(listed)] if listed else [index]
-    terms, named = [], set()
-    for term in read_terms(concepts):
+    wanted, terms, named = read_terms(concepts), [], set()
+    for term in wanted:
         found = [
             _entry(each, term.name, name)
             for each in indexes
@@ -66,6 +69,10 @@ def coverage(
         ]
         named |= {entry.concept for entry in found}
         terms.append(min(found, key=_merit, default=Entry(term.name, "absent")))
+    if not listed:
+        missing = [number for number, entry in enumerate(terms) if entry.status == "absent"]
+        for number, entry in zip(missing, _by_words(index, [wanted[number] for number in missing]), strict=True):
+            terms[number] = entry
     main = dict.fromkeys(name for outcomes in index.outcomes.values() for name, each in outcomes.items() if each.main)
     others = (_entry(index, name, name, "unlisted") for name in main if name not in named)
     return Coverage(tuple(terms), tuple(entry for entry in others if entry.status == "unlisted"))
@@ -81,3 +88,36 @@ def _entry(index: Index, term: str, name: str, if_taught: Status = "taught") -> 
     if not (pages := teachers or tuple(uses)):
         return Entry(term, "absent")
     return Entry(term, if_taught if teachers else "used", name, *Place.of(pages[0], uses[pages[0]]), pages)
+
+
+def _by_words(index: Index, terms: list[Term]) -> Iterator[Entry]:
+    """For terms that are no concepts of the course. A phrase counts only where the course quotes it whole."""
+    pages = [page for page in index.documents.values() if not page.left_out]
+    words = {name: _content_words(name) for term in terms for name in (term.name, *term.aliases)}
+    distinct = list({word for each in words.values() for word in each})
+    counts = dict(
+        zip(distinct, count_words((page.word_index for page in pages), list(map(key_of, distinct))), strict=True)
+    )
+    for term in terms:
+        entries = []
+        for name in (name for name in (term.name, *term.aliases) if words[name]):
+            rarest = min(map(counts.__getitem__, words[name]), key=len)
+            having = [pages[row] for row in rarest if all(row in counts[word] for word in words[name])]
+            ids = tuple(page.id for page in having)
+            if quoted := next((place for page in having for place in _quoting(page, name)), None):
+                entries.append(Entry(term.name, "used", None, *quoted, ids))
+            elif ids and len(pieces(name)) == 1:
+                entries.append(Entry(term.name, "used", None, ids[0], pages=ids))
+            elif ids:
+                entries.append(Entry(term.name, "absent", pages=ids))
+        yield min(entries, key=_merit, default=Entry(term.name, "absent"))
+
+
+def _content_words(name: str) -> list[str]:
+    words = (word for word in pieces(name) if len(word) > 1 and not word.isdigit())
+    return [word for word in words if word.casefold() not in get_language().function_words]
+
+
+def _quoting(page: Document, name: str) -> Iterator[Place]:
+    texts = [(page.title, 1), *page.headings, *(concept.evidence for concept in page.concepts)]
+    return (Place(page.id, line, text) for text, line in texts if get_language().title_names(text, name))

@@ -44,7 +44,7 @@ class Index:
             document, outcome = self.documents[page], self.outcomes[page][name]
             merit = _merit(document, outcome) - TAKEN_FURTHER * (document.source in introduced)
             merits[page] = outcome.corrected, not document.left_out, merit
-            if outcome.main and document.kind == "lesson" and (outcome.focus or outcome.score) >= INTRODUCES:
+            if outcome.main and document.kind == "lesson" and outcome.focus >= INTRODUCES:
                 introduced.add(document.source)
         return sorted(pages, key=merits.__getitem__, reverse=True)
 

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from ..addresses import joined
-from ..schema import Topic
+from ..schema import Document, Topic
 from . import Course, file_of, is_address
 
 _BLAND_NAMES = {"", "pages", "src", "source", "html", "content", "tmp", "root", "desktop", "documents", "downloads"}
@@ -30,6 +30,16 @@ def position(unit: str, line: int) -> str:
         return f"{unit} {line}"
     hours, minutes, seconds = line // 3600, line // 60 % 60, line % 60
     return f"at {hours}:{minutes:02}:{seconds:02}" if hours else f"at {minutes}:{seconds:02}"
+
+
+def kind_note(page: Document, ending: str = "") -> str:
+    """What stands beside the title of a page that is no lesson, such as `exercise`; nothing for a lesson."""
+    return "" if page.kind == "lesson" else ("no lesson" if page.kind == "other" else page.kind) + ending
+
+
+def titled(page: Document) -> str:
+    """A page's title, with its kind if it is no lesson."""
+    return (page.title or page.id) + (f" ({kind})" if (kind := kind_note(page)) else "")
 
 
 def course_title(course: Course) -> str:

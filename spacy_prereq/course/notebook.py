@@ -3,7 +3,7 @@
 from html import escape
 
 from . import Course
-from .naming import printable, sections
+from .naming import printable, sections, titled
 from .phrases import counted, listed
 
 MOST_PAGES = 50
@@ -19,7 +19,7 @@ def summary(course: Course) -> str:
         if heading := headings.get(page.id):
             rows.append(f'<tr><th colspan="4" style="{_CELL}">{_text(heading)}</th></tr>')
         names = listed(page.named("outcome"), MOST_NAMES), listed(page.named("prerequisite"), MOST_NAMES)
-        rows.append(_row("td", str(position), page.title or page.id, *names))
+        rows.append(_row("td", str(position), titled(page), *names))
     notes = [f"{counted(len(course.order), 'page')} and {counted(len(course.edges), 'edge')}."]
     if len(course.order) > MOST_PAGES:
         notes.append(f"The first {MOST_PAGES} pages are shown.")

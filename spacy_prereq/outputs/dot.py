@@ -5,7 +5,7 @@ from pathlib import Path
 from textwrap import wrap
 
 from ..course import Course
-from ..course.naming import printable, sections, shorten
+from ..course.naming import printable, sections, shorten, titled
 from ..course.ownership import SIGNATURE
 from ..course.phrases import listed
 
@@ -23,7 +23,7 @@ def render(course: Course, target: Path) -> Iterator[str]:
             yield f"  subgraph cluster_{number} {{\n    label={_label(name, _CLUSTER_WIDTH)};\n"
         for _, (position, page) in zip(ids, pages, strict=False):
             label, outcomes = (
-                _label(f"{position}. {page.title}", _NODE_WIDTH),
+                _label(f"{position}. {titled(page)}", _NODE_WIDTH),
                 _label(listed(page.named("outcome"), _MOST_NAMES)),
             )
             yield f"    {_id(page.id)} [label={label}, tooltip={outcomes}];\n"

@@ -39,6 +39,7 @@ def _resources(course: Course, guide: Guide, links: dict[str, str]) -> Iterator[
             "name": page.title,
             **({"url": links[page.id]} if page.id in links else {}),
             "position": position,
+            **({"learningResourceType": page.kind} if page.kind != "lesson" else {}),
             "timeRequired": f"PT{guide.minutes(page.id)}M",
             "teaches": [_term(name) for name in page.named("outcome")],
             "competencyRequired": [_term(name) for name in page.named("prerequisite")],
@@ -46,9 +47,10 @@ def _resources(course: Course, guide: Guide, links: dict[str, str]) -> Iterator[
 
 
 def _terms(course: Course, guide: Guide) -> Iterator[dict[str, Any]]:
-    for page in course.in_order():
-        for concept in page.concepts:
-            if guide.teachers.get(concept.name, [])[:1] == [page.id]:
-                aliases = course.aliases.get(concept.name)
-                described = _term(concept.name) | {"description": concept.evidence.text}
-                yield described | {"alternateName": list(aliases)} if aliases else described
+    for name in guide.teachers | guide.glossary:
+        described = {"description": guide.glossary[name].sentence} if name in guide.glossary else {}
+        yield (
+            _term(name)
+            | described
+            | ({"alternateName": list(course.aliases[name])} if course.aliases.get(name) else {})
+        )

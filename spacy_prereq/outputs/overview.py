@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import ceil, isqrt
 
 from ..course import Course
-from ..course.naming import sections
+from ..course.naming import sections, titled
 from ..schema import Document, Edge
 
 MOST_PAGES = 24  # in one graph
@@ -68,7 +68,7 @@ def outline(course: Course) -> Part:
         groups = [Part(_subjects(documents[start:end]), start, end, bundle) for start, end, bundle in stretches]
         return bundled(groups, MOST_GROUPS)
 
-    pages = [Part(page.title or page.id, place, place + 1) for place, page in enumerate(documents)]
+    pages = [Part(titled(page), place, place + 1) for place, page in enumerate(documents)]
     topics, start = [], 0
     for name, ids in sections(course):
         topics.append(Part(name, start, start + len(ids), pages[start : start + len(ids)]))
@@ -81,10 +81,10 @@ def outline(course: Course) -> Part:
 
 
 def _subjects(documents: list[Document]) -> str:
-    """A name for a stretch that is no topic: what it teaches at greatest length."""
+    """A name for a stretch that is no topic: what it is there to teach, at greatest length."""
     counts: Counter[str] = Counter()
     for document in documents:
-        counts.update({concept.name: concept.count for concept in document.concepts if concept.role == "outcome"})
+        counts.update({concept.name: concept.count for concept in document.concepts if concept.main})
     return ", ".join(name for name, _ in counts.most_common(3)) or f"{documents[0].title or documents[0].id}, and more"
 
 

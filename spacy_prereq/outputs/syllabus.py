@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..course import Course
-from ..course.naming import course_title, page_links, printable, sections, shorten
+from ..course.choice import excerpt, offers
+from ..course.naming import course_title, kind_note, page_links, printable, sections, shorten
 from ..course.ownership import SIGNATURE
 from ..course.paths.guide import Guide
 from ..course.phrases import counted, listed
+from ..course.reading_time import minutes_of
 from .overview import main_links, outline
 
 MOST_NAMES = 12
@@ -25,26 +27,33 @@ def render(course: Course, target: Path) -> Iterator[str]:
         title = _text(pages[id].title or id)
         return f"[{title}]({links[id]})" if id in links else title
 
+    offered = offers(course)
+    shown = course if len(offered) == len(pages) else excerpt(course, list(offered))
     yield f"<!-- {SIGNATURE} -->\n\n# {_text(course_title(course))}\n\n"
-    yield f"{counted(len(pages), 'page')}, about {counted(sum(map(guide.minutes, pages)), 'minute')} of reading.\n"
-    yield from _graph(course)
+    yield f"{counted(len(offered), 'page')}, about {counted(minutes_of(shown.documents), 'minute')} of reading.\n"
+    yield from _graph(shown)
 
     yield "\n## Reading order\n"
     position = 0
-    for name, ids in sections(course):
+    for name, ids in sections(shown):
         yield f"\n### {_text(name)}\n\n" if name else "\n"
         for id in ids:
-            position += 1
-            yield f"{position}. {link(id)} ({guide.minutes(id)} min)\n"
-            for verb, names in (("Teaches", pages[id].named("outcome")), ("Assumes", pages[id].named("prerequisite"))):
-                if names:
-                    yield f"{' ' * len(str(position))}  - {verb}: {_text(listed(names, MOST_NAMES))}\n"
+            position, page = position + 1, pages[id]
+            yield f"{position}. {link(id)} ({kind_note(page, ', ')}{guide.minutes(id)} min)\n"
+            for verb, text in (
+                ("Teaches", _text(listed(page.named("outcome"), MOST_NAMES))),
+                ("Assumes", _text(listed(page.named("prerequisite"), MOST_NAMES))),
+                (
+                    "Or instead",
+                    "; ".join(f"{link(other)} ({_text(pages[other].source or other)})" for other in offered[id]),
+                ),
+            ):
+                if text:
+                    yield f"{' ' * len(str(position))}  - {verb}: {text}\n"
 
-    if guide.teachers:
+    if guide.glossary:
         yield "\n## Glossary\n\n"
-    for name in sorted(guide.teachers, key=lambda name: (name.casefold(), name)):
-        id = guide.teachers[name][0]
-        definition = next(concept.evidence.text for concept in pages[id].concepts if concept.name == name)
+    for name, (id, _, definition) in guide.glossary.items():
         aliases = f" (also {_text(', '.join(course.aliases[name]))})" if course.aliases.get(name) else ""
         meaning = f": {_text(definition)}" if definition else ""
         yield f"- **{_text(name)}**{aliases}{meaning} ({link(id)})\n"

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from ..arrays import look_up
+
 # An entry is the low 32 bits of a word's `folding.key_of`, with the lowest few replaced by the log of its count.
 _ENTRY = np.dtype("<u4")
 _COUNT_BITS = 3
@@ -19,16 +21,16 @@ def pack_words(keys: np.ndarray, counts: np.ndarray) -> str:
     return b64encode((distinct | doublings.astype(_ENTRY)).astype(_ENTRY).tobytes()).decode()
 
 
-def count_words(indexes: Iterable[str], keys: Sequence[int]) -> np.ndarray:
-    """Of shape (n_indexes, n_keys): how often each page uses each word, rounded down to a power of two."""
+def count_words(indexes: Iterable[str], keys: Sequence[int]) -> list[dict[int, int]]:
+    """For each key, by the number of each page that has the word: its uses, rounded down to a power of two."""
     pages = list(map(_entries, indexes))
     entries = np.frombuffer(b"".join(pages), _ENTRY)
     ends = np.cumsum([len(page) // _ENTRY.itemsize for page in pages])
-    counts = np.zeros((len(pages), len(keys)), np.int32)
-    for column, key in enumerate(keys):
-        found = np.flatnonzero(entries >> _COUNT_BITS == (key & _KEY_MASK) >> _COUNT_BITS)
-        counts[ends.searchsorted(found, side="right"), column] = 1 << (entries[found] & _COUNT_MASK)
-    return counts
+    counts: dict[int, dict[int, int]] = {key & _KEY_MASK: {} for key in keys}
+    found = np.flatnonzero(look_up(np.array(sorted(counts), _ENTRY), entries & np.uint32(_KEY_MASK)) >= 0)
+    for page, entry in zip(ends.searchsorted(found, side="right").tolist(), entries[found].tolist(), strict=True):
+        counts[entry & _KEY_MASK][page] = 1 << (entry & _COUNT_MASK)
+    return [counts[key & _KEY_MASK] for key in keys]
 
 
 def _entries(index: str) -> bytes:

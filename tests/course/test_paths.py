@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from spacy_prereq import InputError
 from spacy_prereq.course.paths.guide import Guide
+from spacy_prereq.schema import Edge
 
 
 def names(steps):
@@ -62,20 +63,21 @@ def test_gaps_are_named_unless_known():
     assert path("velocity", known="algebra").gaps == {}
 
 
-def test_a_long_chain_is_cut_short():
+@pytest.mark.parametrize(("depth", "first", "gap"), [(None, 0, "t-1"), (2, 37, "t36"), (0, 39, "t38")])
+def test_a_chain_is_followed_to_its_end_unless_depth_cuts_it(depth, first, gap):
     pages = [page(f"p{n}", taught(f"t{n}"), used(f"t{n - 1}")) for n in range(40)]
-    assert names(Guide(course(*pages)).path("t39").steps) == [f"p{n}" for n in range(30, 40)]
+    found = Guide(course(*pages)).path("t39", depth=depth)
+    assert names(found.steps) == [f"p{n}" for n in range(first, 40)]
+    assert found.gaps == {gap: (f"p{first}.md",)}
 
 
-@pytest.mark.parametrize(("weights", "steps"), [((0.9, 0.1), "ac"), ((0.1, 0.1), "abc")])
-def test_an_edge_counts_against_the_strongest_into_its_page(weights, steps):
-    found = course(page("a", taught("ion")), page("b", taught("mass")), page("c", used("ion"), used("mass", count=2)))
-    for edge, weight in zip(found.edges, weights, strict=True):
-        edge.weight = weight
-    assert names(Guide(found).path("c.md").steps) == list(steps)
+@pytest.mark.parametrize(("weights", "steps"), [((0.9, 0.1), "ac"), ((0.3, 0.3), "abc")])
+def test_an_edge_with_no_prerequisite_counts_against_the_strongest_into_its_page(weights, steps):
+    edges = [Edge(source, "c.md", weight, ()) for source, weight in zip(("a.md", "b.md"), weights, strict=True)]
+    assert names(Guide(replace(course(*map(page, "abc")), edges=edges)).path("c.md").steps) == list(steps)
 
 
-def test_what_a_page_uses_constantly_is_needed_whatever_the_edges_say():
+def test_a_prerequisite_is_needed_whatever_the_edges_say():
     found = course(page("a", taught("ion")), page("b", taught("mass")), page("c", used("ion"), used("mass")))
     assert names(Guide(replace(found, edges=found.edges[:1])).path("c.md").steps) == ["a", "b", "c"]
 
@@ -113,7 +115,6 @@ def test_words_about_two_things_are_two_goals():
     ("goal", "message"),
     [
         ("momentm", "did you mean 'momentum'"),
-        ("algebra", "no page teaches 'algebra'; .* place.md"),
         ("baking a mass of bread", "no concept or page matches .* did you mean .Matter."),
         ("bouncng", "did you mean .bouncing."),
         ("", "no concept or page matches"),

@@ -64,7 +64,7 @@ class Guide:
 
     @cached_property
     def glossary(self) -> dict[str, Place]:
-        """Each term that is defined, in alphabetical order, with its definition. The authors' own glossary is preferred."""
+        """Each defined term, in alphabetical order, with its definition: from the authors' glossary if it has one."""
         return glossary(self._index)
 
     def path(self, goals: Names, *, known: Names = (), read: Names = (), depth: int | None = None) -> LearningPath:
@@ -139,7 +139,7 @@ class Guide:
     def to_dict(self, *, scopes: bool = True) -> dict[str, Any]:
         """All that another program needs to find a path: follow `needs` from the goal.
 
-        A page's `scope` is all the pages that this reaches. In a large course they are long, so `scopes` leaves them out.
+        A page's `scope` is all the pages that this reaches. They are long in a large course, and can be turned off.
         """
         return {
             "teachers": self.teachers,

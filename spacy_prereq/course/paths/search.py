@@ -56,7 +56,7 @@ class Search:
         self._counts = self._count(asked)
 
     def _count(self, asked: str) -> np.ndarray:
-        """Of shape (n_pages, n_words). A name such as `uv.lock` may be one word to the tokenizer, and counts for each."""
+        """Of shape (n_pages, n_words). A name such as `uv.lock` may be one token, which counts for each word."""
         compounds = re.findall(r"\w+(?:[./]\w+)+", asked)
         spellings = [
             {key_of(each, matching) for each in (word, word.lower(), word.upper()) for matching in ("lemma", "stem")}
@@ -64,9 +64,12 @@ class Search:
             for word in self._words.values()
         ]
         keys = sorted(set[int]().union(*spellings))
-        counts = count_words((page.word_index for page in self._pages), keys)
-        columns = [counts[:, [keys.index(key) for key in each]].max(axis=1) for each in spellings]
-        return np.array(columns).T.reshape(len(self._pages), len(spellings))
+        found = dict(zip(keys, count_words((page.word_index for page in self._pages), keys), strict=True))
+        counts = np.zeros((len(self._pages), len(spellings)), np.int32)
+        for column, each in enumerate(spellings):
+            for uses in map(found.__getitem__, each):
+                np.maximum.at(counts[:, column], np.fromiter(uses, np.intp), np.fromiter(uses.values(), np.int32))
+        return counts
 
     def _compare(self, text: str) -> Match:
         if not self._alike(text):

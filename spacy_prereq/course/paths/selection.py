@@ -33,7 +33,8 @@ class Selection:
     @cached_property
     def covered(self) -> dict[str, tuple[str, ...]]:
         lessons = [page for page in self.preferred if page.kind in self._kinds and page.id not in self.stand_ins]
-        return covered(lessons, {edge.source for edge in self._index.course.edges if edge.weight == 1})
+        course = self._index.course
+        return covered(lessons, {*course.preferred, *(edge.source for edge in course.edges if edge.weight == 1)})
 
     def standing(self, page: str) -> Standing:
         document = self._index.documents[page]

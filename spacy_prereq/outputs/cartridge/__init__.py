@@ -6,7 +6,8 @@ from tempfile import TemporaryFile
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from ...course import Course
-from ...course.naming import course_title, is_remote, sections
+from ...course.choice import excerpt, offers
+from ...course.naming import course_title, is_remote, sections, titled
 from ...readers import limits
 from ...schema import InputError
 from .manifest import Item, Module, manifest
@@ -31,12 +32,25 @@ def _pack(course: Course, archive: ZipFile) -> None:
     def write(name: str, data: bytes) -> None:
         archive.writestr(member(name), data, ZIP_DEFLATED)
 
-    package = Package(course, find_sources(course), write)
-    titles = {page.id: page.title or page.id for page in course.documents}
+    def item(id: str) -> Item:
+        return Item(titled(course.documents[id]), package.pages[id])
+
+    def alternative(id: str, chosen: str) -> Item:
+        page = course.documents[id]
+        return item(id)._replace(
+            title=f"{titled(page)} ({page.source or id}), for “{titled(course.documents[chosen])}”"
+        )
+
+    if any(page.left_out for page in course.documents):
+        course = excerpt(course, [page.id for page in course.in_order() if not page.left_out])
+    package, offered = Package(course, find_sources(course), write), offers(course)
     modules = [
-        Module(name or "Reading order", [Item(titles[id], package.pages[id]) for id in ids])
+        Module(name or "Reading order", items)
         for name, ids in sections(course)
+        if (items := [item(id) for id in ids if id in offered])
     ]
+    if others := [alternative(other, id) for id, alternatives in offered.items() for other in alternatives]:
+        modules.append(Module("Alternative readings", others))
     if package.originals:
         modules.append(Module("Original files", [Item(id, name) for id, name in package.originals.items()]))
     write("imsmanifest.xml", manifest(course_title(course), modules, package.assets))

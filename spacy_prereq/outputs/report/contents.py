@@ -19,7 +19,8 @@ def contents(course: Course, target: Path) -> dict[str, Any]:
     place = {id: number for number, id in enumerate(course.order)}
     # The report lists unread files apart, and an order found from content is what its reader asked for.
     unshown = ["unchecked-page", *([] if declares_order(course) else ["unchecked-order"])]
-    guide, links = Guide(course).to_dict(), page_links(course, target)
+    guiding, links = Guide(course), page_links(course, target)
+    guide = guiding.to_dict(scopes=False)
     findings = audit(course, AuditSettings(ignore=unshown))
     topics = sections(course)
     topic_of = {id: number for number, topic in enumerate(topics) for id in topic.documents}
@@ -33,6 +34,7 @@ def contents(course: Course, target: Path) -> dict[str, Any]:
         "edges": [[place[edge.source], place[edge.target], edge.weight, edge.concepts] for edge in course.edges],
         "groups": _groups(course),
         "teachers": [[name, [place[id] for id in ids]] for name, ids in sorted(guide["teachers"].items())],
+        "glossary": [[name, place[id], line, text] for name, (id, line, text) in guiding.glossary.items()],
         "aliases": sorted(course.aliases.items()),
         "rules": {rule: text for rule, text in RULES.items() if rule not in unshown},
         "findings": [finding.to_dict() for finding in findings],
@@ -46,7 +48,7 @@ def _page(page: Document, guidance: dict[str, Any], place: dict[str, int]) -> di
     sentences: dict[str, int] = {}  # One sentence is often the evidence for several concepts.
     concepts = [
         [c.name, c.role, round(c.score, 2), c.evidence.line, sentences.setdefault(c.evidence.text, len(sentences))]
-        for c in sorted(page.concepts, key=lambda concept: -concept.count)
+        for c in page.concepts
     ]
     return {
         "id": page.id,
@@ -58,10 +60,11 @@ def _page(page: Document, guidance: dict[str, Any], place: dict[str, int]) -> di
         "concepts": concepts,
         "sentences": list(sentences),
         "minutes": guidance["minutes"],
+        "seconds": guidance["seconds"],
         "subjects": guidance["subjects"],
         "gaps": guidance["gaps"],
         "needs": [[place[need["page"]], need["concepts"]] for need in guidance["needs"]],
-        "scope": [place[id] for id in guidance["scope"]],
+        "alternatives": [place[id] for id in page.alternatives],
     }
 
 

@@ -1,6 +1,6 @@
 // The course's data, and the state of the page. The state lives in the address, so Back and bookmarks work.
 
-let course, pages, groups, topics, placeOf, teachers, aliases, edges;
+let course, pages, groups, topics, placeOf, teachers, glossary, aliases, edges;
 let uses; // each concept's uses, in reading order
 
 /** Takes in what `contents.py` worked out. The editor calls it again after each edit, through `redraw`. */
@@ -9,6 +9,7 @@ function load(data) {
   ({ pages, groups, topics } = course);
   placeOf = new Map(pages.map((page, place) => [page.id, place]));
   teachers = new Map(course.teachers);
+  glossary = new Map(course.glossary.map(([name, place, line, text]) => [name, { page: pages[place], line, text }]));
   aliases = new Map(course.aliases);
   edges = course.edges.map(([source, target, weight, concepts]) => ({ source, target, weight, concepts }));
   uses = new Map();
@@ -59,10 +60,10 @@ const correcting = {
 const pageOf = (id) => pages[placeOf.get(id)];
 const useOn = (page, name) => page.concepts.find((use) => use.name === name);
 const withRole = (list, role) => list.filter((use) => use.role === role);
-const definitionOf = (name) => teachers.has(name) && useOn(pages[teachers.get(name)[0]], name);
+const definitionOf = (name) => glossary.get(name) ?? (teachers.has(name) && useOn(pages[teachers.get(name)[0]], name));
 const holds = (part, place) => (part.parts ? part.start <= place && place < part.end : part.place === place);
 const nameOf = (part) => part.title ?? part.name;
-const minutesOf = (list) => list.reduce((sum, page) => sum + page.minutes, 0);
+const minutesOf = (list) => Math.max(Math.round(list.reduce((sum, page) => sum + page.seconds, 0) / 60), 1);
 
 const HUES = [222, 160, 32, 285, 350, 195, 95, 255];
 const hueOf = (part) => `--hue:${HUES[familyOf(part) % HUES.length]}`;

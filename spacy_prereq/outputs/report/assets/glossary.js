@@ -1,4 +1,4 @@
-// Every concept that some page teaches, with its defining sentence.
+// Every concept that some page defines, with its defining sentence.
 
 function glossaryItem(name) {
   const use = definitionOf(name);
@@ -10,7 +10,7 @@ function glossaryItem(name) {
 }
 
 function buildGlossary() {
-  const names = [...teachers.keys()].sort(new Intl.Collator("en", { numeric: true }).compare);
+  const names = [...glossary.keys()].sort(new Intl.Collator("en", { numeric: true }).compare);
   const texts = names.map((name) => folded([name, ...(aliases.get(name) ?? []), definitionOf(name).text].join(" ")));
   const body = h("div");
   const list = (typed) => {

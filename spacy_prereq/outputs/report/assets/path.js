@@ -1,4 +1,4 @@
-// A path to a goal. What each page needs, and how far back that is worth following, come ready from Python.
+// A path to a goal. What each page needs comes ready from Python.
 
 /** The steps in reading order, each with the concepts that it is read for and the pages that need it. */
 function walk(goals, known, read) {
@@ -16,7 +16,7 @@ function walk(goals, known, read) {
       for (const [place, concepts] of pages[user].needs) {
         const lacking = concepts.filter((name) => !known.has(name));
         const done = read.has(place) || knowsAll(pages[place].subjects) || knowsAll(concepts);
-        if (done || !pages[goal.place].scope.includes(place)) continue;
+        if (done) continue;
         for (const name of lacking) stepAt(place).concepts.add(name);
         stepAt(place).users.add(pages[user]);
         reached.add(place);
@@ -24,6 +24,16 @@ function walk(goals, known, read) {
     }
   }
   return [...steps.values()].sort((a, b) => a.page.place - b.page.place);
+}
+
+/** What the steps assume that is neither known nor taught by an earlier one. */
+function gapsOf(steps, known) {
+  const [gaps, learnt] = [new Set(), new Set(known)];
+  for (const { page } of steps) {
+    for (const { name } of withRole(page.concepts, "prerequisite")) if (!learnt.has(name)) gaps.add(name);
+    for (const { name } of withRole(page.concepts, "outcome")) learnt.add(name);
+  }
+  return [...gaps];
 }
 
 function tick(kind, value, text = value, implied = false) {
@@ -81,7 +91,9 @@ function chosenGoals() {
 
 function suggestedGoals() {
   const deepest = pages.filter((page) => withRole(page.concepts, "outcome").length);
-  deepest.sort((a, b) => b.scope.length - a.scope.length);
+  const depths = [];
+  for (const page of pages) depths.push(Math.max(0, ...page.needs.map(([place]) => depths[place] + 1)));
+  deepest.sort((a, b) => depths[b.place] - depths[a.place]);
   const names = new Set(deepest.slice(0, 6).map((page) => withRole(page.concepts, "outcome")[0].name));
   const chip = (name) => h("button.chip", { onclick: () => go({ goal: name }) }, name);
   return names.size > 0 && h("p.chips", h("span.note", "Try"), [...names].map(chip));
@@ -102,8 +114,8 @@ function showPath() {
   const read = state.getAll("read").map(pageOf).filter(Boolean);
   const learnt = new Set(read.flatMap((page) => withRole(page.concepts, "outcome").map((use) => use.name)));
   const known = new Set([...state.getAll("known"), ...learnt]);
-  const steps = walk(goals, known, new Set(read.map((page) => page.place)));
-  const gaps = [...new Set(steps.flatMap((step) => step.page.gaps))].filter((name) => !known.has(name));
+  const steps = walk(goals, known, new Set(read.flatMap((page) => [page.place, ...page.alternatives])));
+  const gaps = gapsOf(steps, known);
   // The ticks are those of the whole path, so that none vanishes as it is ticked.
   const whole = walk(goals, new Set(), new Set());
   const offered = new Set([
@@ -126,7 +138,7 @@ function showPath() {
       ),
     h("h2", steps.length ? total : "Nothing is left to read."),
     gaps.length > 0 &&
-      h("p.warning.gaps", "Assumed on the way, but taught by no page: ", joined(gaps.map(conceptLink))),
+      h("p.warning.gaps", "Assumed on the way, but taught by no earlier step: ", joined(gaps.map(conceptLink))),
     h("ol.steps", steps.map(stepItem)),
     read.length > 0 &&
       h(
