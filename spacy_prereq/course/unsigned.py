@@ -32,6 +32,7 @@ _SYLLABUS = re.compile(
     r"(?:\n## Glossary\n\n(?:- \*\*.*\)\n)++)?(?:\n## Files not read\n\n(?:- .*: .*\n)++)?"
 )
 _HEADER = "\ufeffposition,page,title,topic,concept,role,score,count,line,evidence"
+_LATER_COLUMNS = ",main,defined,kind,source,alternatives"
 _ROLES = ("outcome", "prerequisite", "mention", "")
 
 
@@ -63,7 +64,7 @@ def _is_spreadsheet(start: bytes) -> bool:
     header, *rows = csv.reader(io.StringIO(_lines(start)))
     positions = [int(row[0]) for row in rows]
     fits = all(len(row) == len(header) and row[header.index("role")] in _ROLES for row in rows)
-    return ",".join(header) == _HEADER and fits and positions == sorted(positions)
+    return ",".join(header) in (_HEADER, _HEADER + _LATER_COLUMNS) and fits and positions == sorted(positions)
 
 
 def _is_scores(start: bytes) -> bool:

@@ -184,7 +184,7 @@ def test_a_pin_adds_to_a_full_path_and_crowds_nothing_out():
     before = path(original, "goal.md")
     assert len(before) == 10
     result = corrected("a.md before: goal.md\nfirst.md before: goal8.md", original)
-    assert path(result, "goal.md") == ["first.md", "a.md", *before]
+    assert path(result, "goal.md") == ["first.md", "a0.md", "a1.md", "a2.md", "a3.md", "a.md", *before]
 
 
 def test_a_pin_leaves_a_page_with_weak_edges_its_other_needs():

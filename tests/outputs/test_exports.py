@@ -32,12 +32,12 @@ def rows(path, **dialect):
 def test_the_spreadsheet_has_a_row_for_each_concept_and_each_bare_page(export):
     path = export(mechanics(), "csv")
     assert path.read_bytes().startswith(
-        b"\xef\xbb\xbfposition,page,title,topic,concept,role,score,count,line,evidence\r\n"
+        b"\xef\xbb\xbfposition,page,title,topic,concept,role,score,count,line,evidence,main,defined,kind,"
     )
     table = rows(path)
     assert table[1][:9] == ["1", "speed.html", "Speed", "Motion", "velocity", "outcome", "0.97", "6", "14"]
-    assert table[1][9] == "Velocity is speed in a given direction."
-    assert table[-1] == ["5", "about.html", "About", "Dynamics", *[""] * 6]
+    assert table[1][9:12] == ["Velocity is speed in a given direction.", "yes", "yes"]
+    assert table[-1] == ["5", "about.html", "About", "Dynamics", *[""] * 8, "lesson", "", ""]
     assert len(table) == 11
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from ...schema import Edge
@@ -23,10 +23,10 @@ class Need(NamedTuple):
 class Needs:
     """Every need points to an earlier page, so following them always ends. They are the same for every learner."""
 
-    def __init__(self, index: Index, selection: Selection) -> None:
-        self._index, self._selection = index, selection
+    def __init__(self, index: Index, selection: Selection | None = None) -> None:
+        self._index, self._selection = index, selection or Selection(index, ())
         self._found: dict[str, list[Need]] = {}
-        self._best_so_far: dict[str, tuple[list[int], list[tuple[Standing, int, str]]]] = {}
+        self._best_so_far: dict[str, tuple[list[int], list[tuple[int, int, str]]]] = {}
         self._incoming: dict[str, list[Edge]] = defaultdict(list)
         for edge in index.course.edges:
             if index.rank[edge.source] < index.rank[edge.target]:
@@ -41,22 +41,25 @@ class Needs:
     def _find(self, page: str) -> list[Need]:
         index = self._index
         edges = sorted(self._incoming[page], key=lambda edge: (-edge.weight, self._preference(edge)))
-        demanded = {edge.source for edge in edges if edge.weight == 1 and not index.documents[edge.source].left_out}
-        strongest = max((edge.weight for edge in edges if edge.weight != 1), default=0.0)
-        linked: dict[str, tuple[str, ...]] = {}
-        for edge in edges:
-            is_strong = edge.weight >= max(LEAST_WEIGHT, LEAST_SHARE * strongest)
-            source = edge.source if edge.source in demanded else is_strong and self._usable(edge.source, page)
-            left = [name for name in edge.concepts if not any(index.teaches(each, name) for each in linked)]
-            if source and (left or not edge.concepts or source in demanded):
-                linked.setdefault(source, tuple(left[:CONCEPTS_PER_EDGE]))
-        supplied: dict[str, list[str]] = {source: [] for source in linked}
-        for use in index.documents[page].concepts:
-            if use.role == "prerequisite":
-                taken = (source for source in supplied if index.teaches(source, use.name))
-                if teacher := next(taken, None) or self._teacher(use.name, page):
-                    supplied.setdefault(teacher, []).append(use.name)
-        return [Need(source, tuple(names) or linked[source], source in demanded) for source, names in supplied.items()]
+        pins = {e.source: e.concepts for e in edges if e.weight == 1 and not index.documents[e.source].left_out}
+        least = max([LEAST_WEIGHT, *(LEAST_SHARE * edge.weight for edge in edges if edge.weight != 1)])
+        linked = [(source, edge) for edge in edges if (source := self._usable(edge.source, page))]
+        supplied: dict[str, list[str]] = {source: [] for source in pins}
+        for name in index.documents[page].named("prerequisite"):
+            teacher = self._teacher(name, page)
+            if not (teacher and index.outcomes[teacher][name].corrected):
+                nearer = chain(supplied, (source for source, _ in linked))
+                teacher = next((source for source in nearer if index.teaches(source, name)), teacher)
+            if teacher:
+                supplied.setdefault(teacher, []).append(name)
+        for source, edge in linked:
+            if edge.weight >= least and source not in supplied:
+                left = [name for name in edge.concepts if not any(index.teaches(each, name) for each in supplied)]
+                if left or not edge.concepts:
+                    supplied[source] = left[:CONCEPTS_PER_EDGE]
+        return [
+            Need(source, tuple(names or pins.get(source, ())), source in pins) for source, names in supplied.items()
+        ]
 
     def _preference(self, edge: Edge) -> bool:
         """Of edges that are equally strong, the one from a concept's best teacher comes first."""
@@ -74,7 +77,7 @@ class Needs:
         if name not in self._best_so_far:
             rank, standing = self._index.rank, self._selection.standing
             teachers = sorted(
-                (rank[each], (standing(each), place, each))
+                (rank[each], (0 if self._index.outcomes[each][name].corrected else standing(each), place, each))
                 for place, each in enumerate(self._index.teachers.get(name, ()))
                 if self._can_teach(each, name)
             )

@@ -15,16 +15,15 @@ from ..index import Index
 
 # What each sign adds to a page's score. `benchmarks/goals.py` fits them on the model-labelled courses.
 WEIGHTS = {
-    "title": 1.0,  # these three are a `Match.closeness`
-    "heading": 1.0,
-    "outcome": 1.0,
-    "rarest_word": 1.0,  # the log of the uses of the word that the page has least of
-    "words": 1.0,  # the mean log of the words' uses
-    "length": 0.0,  # the log of the page's words
-    "uses": 1.0,  # the log of the uses of the whole phrase, if it is a concept
-    "taught": 1.0,  # the probability that the page teaches that concept
-    "lesson": 1.0,
-    "later": 0.0,  # the log of the number of earlier pages that have all the words
+    "title": 3.0,  # these two are a `Match.closeness`
+    "heading": 2.9,
+    "rarest_word": 0.8,  # the log of the uses of the word that the page has least of
+    "words": 1.2,  # the mean log of the words' uses
+    "length": -0.8,  # the log of the page's words
+    "uses": 1.5,  # the log of the uses of the whole phrase, if it is a concept
+    "taught": 2.6,  # the probability that the page teaches that concept
+    "lesson": 0.7,
+    "later": -0.8,  # the log of the number of earlier pages that have all the words
 }
 WORD = re.compile(r"[^\W_]+[+#]*")
 _STEM_START = 3  # letters, which all the forms of a word share
@@ -114,11 +113,10 @@ class Search:
         pages, counts = [self._pages[row_of[id]] for id in ids], np.log1p(self._counts[[row_of[id] for id in ids]])
         occurrences = self._index.occurrences.get(self._concept, {}) if self._concept else {}
         uses = [occurrences.get(id) for id in ids]
-        title, heading, outcome = np.array([[each.closeness for each in self.places(page)] for page in pages]).T
+        title, heading, _ = np.array([[each.closeness for each in self.places(page)] for page in pages]).T
         columns = {
             "title": title,
             "heading": heading,
-            "outcome": outcome,
             "rarest_word": counts.min(axis=1),
             "words": counts.mean(axis=1),
             "length": np.log1p([page.words for page in pages]),

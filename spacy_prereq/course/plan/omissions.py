@@ -22,8 +22,7 @@ def is_learnt(index: Index, learner: Learner, page: str) -> bool:
     if not learner.knows_all(outcomes):
         return False
     return all(
-        name in learner.stated
-        or any(not source or source != document.source for source in learner.studied.get(name, ()))
+        name in learner.stated or any(source != document.source for source in learner.studied.get(name, ()))
         for name in outcomes
     )
 

@@ -17,12 +17,12 @@ def covered(lessons: Iterable[Document], chosen: Container[str] = ()) -> dict[st
     """By each needless lesson, the pages that cover it. `lessons` run from the first choice to the last.
 
     A page of its own source never covers a lesson: an author who comes back to a subject has more to say.
-    The `chosen` stay whatever covers them.
+    Pages with no source may be one author's, and count as one. The `chosen` stay whatever covers them.
     """
     teachers: dict[str, dict[str, str]] = {}  # by concept, then by source
     found = {}
     for page in lessons:
-        outcomes, source = worth(page), page.source or page.id
+        outcomes, source = worth(page), page.source
         elsewhere = {
             name: other for name in outcomes for each, other in teachers.get(name, {}).items() if each != source
         }
