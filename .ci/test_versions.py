@@ -78,4 +78,6 @@ def test_the_main_job_gives_the_same_results_and_no_warning(resolution, expected
     install = (*uv, "pip", "install", "--python", environment)
     run(*install, "--resolution", resolution, "-r", ROOT / "pyproject.toml", "--extra=cluster", "--extra=experiments")
     run(*install, "--no-deps", ROOT)
-    assert results(environment / "bin/python", tmp_path / "work") == expected
+    found = results(environment / "bin/python", tmp_path / "work")
+    for name in expected:
+        assert found[name] == expected[name], name

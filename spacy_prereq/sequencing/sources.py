@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from urllib.parse import urlsplit
 
 from ..course import file_of
@@ -33,8 +33,8 @@ def source_names(records: Sequence[Record], chains: Sequence[Chain]) -> list[str
 
 def _common_folder(ids: Iterable[str]) -> str:
     """With its last slash."""
-    shared = commonprefix(list(ids))  # noqa: RUF071 - ids always have forward slashes
-    return shared[: shared.rfind("/") + 1]
+    levels = zip(*(id.split("/")[:-1] for id in ids), strict=False)
+    return "".join(f"{names[0]}/" for names in takewhile(lambda names: len(set(names)) == 1, levels))
 
 
 def _home(record: Record, root: str) -> str:
