@@ -11,7 +11,7 @@ directories: ["corpus", "training", "metrics", "packages", "results"]
 workflows:
   quick: [fetch-quick, train-quick, package-quick]
   all: [fetch-roles, corpus, train, evaluate, package]
-  release: [fetch, lexicon, corpus, order-corpus, train, ordering, ship, audit-weights, paper-weights]
+  release: [fetch, lexicon, corpus, train, validate-roles, ship, ordering, audit-weights, paper-weights]
   papers: [fetch-papers, changuel, labutov]
 
 commands:
@@ -42,12 +42,6 @@ commands:
     script: ["python -m spacy_prereq.training corpus assets corpus --for roles"]
     deps: [assets/books.tsv, assets/manuals.tsv, assets/books]
     outputs: [corpus/train, corpus/test]
-
-  - name: order-corpus
-    help: "Turn the manuals into Docs that are labelled with their order"
-    script: ["python -m spacy_prereq.training corpus assets corpus --for order"]
-    deps: [assets/manuals.tsv, assets/manuals]
-    outputs: [corpus/order]
 
   # There is one checkpoint, so `paths.dev` chooses nothing. It only gives meta.json its scores.
   - name: train
@@ -90,18 +84,26 @@ commands:
     deps: [training/quick/model-best]
     outputs_no_cache: ["packages/en_prereq_quick-${vars.version}/dist"]
 
-  - name: ordering
-    help: "Fit the default ordering, and cross-validate it and the classifier, with an ablation"
-    script:
-      - "python -m spacy_prereq.training ordering training/model-best corpus training/ordering.npz metrics/cross-validation.json --ablate"
-    deps: [training/model-best, corpus/train, corpus/order]
-    outputs: [training/ordering.npz, training/held-out, metrics/cross-validation.json]
+  - name: validate-roles
+    help: "Cross-validate the classifier, with an ablation"
+    script: ["python -m spacy_prereq.training validate-roles training/model-best corpus metrics/roles.json --ablate"]
+    deps: [training/model-best, corpus/train]
+    outputs: [metrics/roles.json]
 
   - name: ship
     help: "Make the trained weights the package's own"
-    script: ["python -m spacy_prereq.training ship training/model-best training/ordering.npz"]
-    deps: [training/model-best, training/ordering.npz]
-    outputs: [spacy_prereq/model/termhood.npz, spacy_prereq/model/classifier-default.npz, spacy_prereq/model/ordering.npz]
+    script: ["python -m spacy_prereq.training ship training/model-best"]
+    deps: [training/model-best]
+    outputs: [spacy_prereq/model/termhood.npz, spacy_prereq/model/classifier-default.npz]
+
+  - name: ordering
+    help: "Fit the default ordering on the roles that the package's weights give, and cross-validate it"
+    script:
+      - >-
+        python -m spacy_prereq.training ordering assets spacy_prereq/model/ordering.npz metrics/ordering.json
+        --held-out training/held-out --ablate
+    deps: [assets/labels, spacy_prereq/model/classifier-default.npz, spacy_prereq/model/teaching.npz]
+    outputs: [spacy_prereq/model/ordering.npz, training/held-out, metrics/ordering.json]
 
   - name: audit-weights
     help: "Fit the audit on the training books, as models that have not seen them make them out"

@@ -200,6 +200,9 @@ class Edge:
     weight: float
     concepts: tuple[str, ...]
     reversed: bool = False
+    # For a forward reference, whose source a declared order puts later: the probability that the target needs it all
+    # the same. Its `weight` is then held below that of an earlier page.
+    forward: float = 0.0
 
 
 @dataclass(slots=True)

@@ -61,8 +61,8 @@ def project(tmp_path):
     folder = tmp_path / "project"
     shutil.copytree(ROOT / "configs", folder / "configs")
     shutil.copy(ROOT / "project.yml", folder)
-    (folder / "assets").mkdir()
-    for name in ("manuals", "tutorials"):
+    (folder / "assets/labels").mkdir(parents=True)
+    for name in ("manuals", "tutorials", "labels/courses"):
         (folder / f"assets/{name}.tsv").write_text("name\n")
     with (folder / "assets/books.tsv").open("w", newline="") as listing:
         rows = csv.writer(listing, delimiter="\t")
@@ -105,7 +105,7 @@ print(course.graph.nodes["motion/acceleration.md"]["outcomes"])
 """
     assert "'acceleration'" in python(project, "-c", program).stdout
 
-    files = ["training/model-best", "corpus", "ordering.npz", "figures.json", "--steps", 20]
+    files = ["assets", "ordering.npz", "figures.json", "--steps", 20]
     result = python(project, "-m", "spacy_prereq.training", "ordering", *files)
     assert result.returncode == 0, result.stderr
     # Each book is ordered by networks that learnt from a copy of it, so few pairs may be wrong. Chance is 0.5.

@@ -198,7 +198,7 @@ def _concept(concept: Concept) -> dict[str, Any]:
 
 def _edge(edge: Edge) -> dict[str, Any]:
     plain = {"source": edge.source, "target": edge.target, "weight": edge.weight, "concepts": list(edge.concepts)}
-    return plain | {"reversed": True} if edge.reversed else plain
+    return plain | {name: value for name in ("reversed", "forward") if (value := getattr(edge, name))}
 
 
 def _concept_edge(edge: ConceptEdge) -> dict[str, Any]:

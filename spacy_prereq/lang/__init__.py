@@ -71,6 +71,7 @@ class LanguageData:
     page_kinds: Mapping[str, str]  # patterns for the titles of pages that are no lessons
     glossary_title: str  # a pattern for the title or file name of the authors' own glossary
     list_separator: str  # a pattern for what stands between the names in a list
+    title_places: Mapping[str, str]  # patterns, with no groups, for the words of a title that hint at its place
     points_elsewhere: Callable[[str], bool]  # whether a sentence recalls or announces, and does not explain
 
     def __reduce__(self) -> tuple:

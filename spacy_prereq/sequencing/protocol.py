@@ -63,7 +63,10 @@ def checked(ordered: object, method: str, documents: Sequence[Document]) -> Orde
         fault = f"a field of the wrong type ({error})"
     if fault:
         raise PluginError(f"the ordering {method!r} returned {fault}")
-    edges = [Edge(str(e.source), str(e.target), float(e.weight), tuple(map(str, e.concepts))) for e in ordered.edges]
+    edges = [
+        Edge(str(e.source), str(e.target), float(e.weight), tuple(map(str, e.concepts)), forward=float(e.forward))
+        for e in ordered.edges
+    ]
     return ordered._replace(edges=edges)
 
 

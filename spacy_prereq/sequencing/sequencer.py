@@ -17,8 +17,8 @@ from .declarations import declarations, declared_positions
 from .protocol import Collection, Declared, Ordered, checked, undeclared
 from .roles import Roles, assign_roles, corrected
 from .sources import source_names
-from .table import build_table
-from .teaching import compare_pages
+from .table import ConceptTable, build_table
+from .teaching import Opinions, compare_pages
 from .titles import with_own_titles
 from .weights import Weights
 
@@ -82,12 +82,18 @@ class Sequencer:
         A single Doc comes here as a corpus of one, and so do the books that training and scoring read.
         `chains` are the orders that are known.
         """
+        return assign_roles(*self.weigh(records, classifier, chains, spread))
+
+    def weigh(
+        self, records: Sequence[Record], classifier: Classifier, chains: Sequence[Chain] = (), spread: Spread = map
+    ) -> tuple[ConceptTable, Opinions | None]:
+        """The probabilities that `decide` goes by, which are all that an ordering learns from."""
         positions = declared_positions(records, chains) if classifier.needs_order else None
         table = build_table(records, classifier, positions, spread)
         if not any(record.teaching is not None for record in table.records):
-            return assign_roles(table)
+            return table, None
         opinions = compare_pages(table, self.weights.teaching.corpus, chains, spread)
-        return assign_roles(replace(table, teaching=opinions.chances), opinions)
+        return replace(table, teaching=opinions.chances), opinions
 
     def order(self, roles: Roles, declared: Declared = undeclared, threads: Spread = map) -> Ordered:
         """The order to read in, with the edges and topics, by the ordering that `method` names."""

@@ -25,8 +25,9 @@ def _parser() -> argparse.ArgumentParser:
         "fetch": (fetch, "assets"),
         "lexicon": (build_lexicon,),
         "corpus": (shipped.make_corpus, "assets", "corpus"),
-        "ordering": (shipped.fit_ordering, "pipeline", "corpus", "weights", "metrics"),
-        "ship": (shipped.ship, "pipeline", "ordering"),
+        "validate-roles": (shipped.validate_roles, "pipeline", "corpus", "metrics"),
+        "ordering": (shipped.fit_ordering, "assets", "weights", "metrics"),
+        "ship": (shipped.ship, "pipeline"),
     }
     for name, (function, *arguments) in paths.items():
         step = steps.add_parser(name)
@@ -40,7 +41,12 @@ def _parser() -> argparse.ArgumentParser:
         steps.choices[name].add_argument(
             "--for", dest="purpose", choices=PURPOSES, help="only what the listings say is needed for this"
         )
-    steps.choices["ordering"].add_argument("--ablate", action="store_true")
+    for name in ("validate-roles", "ordering"):
+        steps.choices[name].add_argument("--ablate", action="store_true")
+    steps.choices["ordering"].add_argument(
+        "--teaching", type=Path, help="a folder with FAMILY.npz: a teaching model that has not seen that family"
+    )
+    steps.choices["ordering"].add_argument("--held-out", type=Path, help="a folder to save the textbooks' courses in")
     steps.choices["ordering"].add_argument("--steps", type=int, default=600)
     return parser
 

@@ -2,43 +2,33 @@
 
 import json
 import logging
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from .. import model
 from ..classifiers.default import DefaultClassifier
+from ..classifiers.protocol import Classifier
 from ..components.concepts import ConceptRuler, finder_of
 from ..components.examples import LabelledCorpus, LabelledPages, without_emphasis
 from ..components.roles import RoleClassifier
-from ..components.scoring import OrderedBook
-from ..concepts.finder import ConceptFinder
-from ..features.page import Page
 from ..pipeline import component, load
 from ..sequencing.sequencer import Sequencer
-from ..sequencing.weights import ORDERING, Weights
+from ..sequencing.weights import ORDERING
 from .assets import read_listing
 from .books import Unit, by_chapter, by_passage, by_subsection, read_book
 from .corpus import read_corpus, write_corpus
 from .manuals import read_manual
-from .ordering.samples import make_samples
-from .ordering.validation import ABLATIONS, CrossValidation
+from .ordering.material import read_books
+from .ordering.samples import RIVAL, Book, make_samples, pile_sample
+from .ordering.validation import ABLATIONS, CrossValidation, rival_figures
 from .roles import ABLATIONS as ROLE_ABLATIONS
-from .roles import role_figures, unseen
+from .roles import role_figures
 
 RECUTS = {"chapters": by_chapter, "subsections": by_subsection, "": lambda units: []}
+SEEDS = 2  # networks that are averaged
 logger = logging.getLogger(__name__)
-
-
-class Book(NamedTuple):
-    """A book's records, for the ordering to learn from."""
-
-    name: str
-    classifier: DefaultClassifier  # one that has not seen it
-    pages: OrderedBook
 
 
 def make_corpus(assets: Path, corpus: Path, purpose: str | None = None) -> None:
@@ -51,67 +41,66 @@ def make_corpus(assets: Path, corpus: Path, purpose: str | None = None) -> None:
         else:
             units = [Unit(replace(source, runs=without_emphasis(source.runs)), labels) for source, labels in units]
         write_corpus(nlp, units, corpus / book["use"] / f"{book['name']}.spacy")
-    (corpus / "order").mkdir(parents=True, exist_ok=True)
     for manual in read_listing(assets / "manuals.tsv", purpose):
-        folder = corpus / ("train" if manual["terms"] == "yes" else "order")
-        write_corpus(nlp, read_manual(manual, assets / "manuals"), folder / f"{manual['name']}.spacy")
+        if manual["terms"] == "yes":
+            write_corpus(nlp, read_manual(manual, assets / "manuals"), corpus / "train" / f"{manual['name']}.spacy")
 
 
-def fit_ordering(pipeline: Path, corpus: Path, weights: Path, metrics: Path, ablate: bool, steps: int) -> None:
-    """The ordering must learn from roles as they come out on unseen books, so the classifier is refitted by fold."""
+def validate_roles(pipeline: Path, corpus: Path, metrics: Path, ablate: bool) -> None:
+    """Refits the classifier by fold, and scores each book by the one that has not seen it."""
     nlp = load(pipeline)
     finder, trained = finder_of(nlp), component(nlp, RoleClassifier).classifier
     assert isinstance(trained, DefaultClassifier)
-    labelled, ordered = (LabelledPages.from_docs(read_corpus(nlp, corpus / name), nlp) for name in ("train", "order"))
+    labelled = LabelledPages.from_docs(read_corpus(nlp, corpus / "train"), nlp)
     trained.fit(LabelledCorpus(labelled, finder, trained.templates))
-    logger.info("scoring the roles")
     figures = {"roles": role_figures(labelled, finder, trained)}
-    logger.info("fitting the ordering")
-    books = list(_annotated(LabelledPages(labelled.pages + ordered.pages), finder, trained))
-    random = np.random.default_rng(0)
-    samples = [sample for book in books for sample in make_samples(book.pages, book.classifier, Sequencer(), random)]
-    validation = CrossValidation(samples, steps, seeds=2)
-    figures |= {"ordering": validation.figures(), "without topics": validation.figures(grouped=False)}
+    figures |= {name: role_figures(labelled, finder, trained, kind) for name, kind in ROLE_ABLATIONS.items() if ablate}
+    _write_figures(figures, metrics)
+
+
+def fit_ordering(
+    assets: Path, weights: Path, metrics: Path, teaching: Path | None, held_out: Path | None, ablate: bool, steps: int
+) -> None:
+    """On the roles that the package's own weights give. `teaching` is as for `ordering.material.read_books`."""
+    nlp, random = load(), np.random.default_rng(0)
+    classifier = component(nlp, RoleClassifier).classifier
+    books = list(read_books(assets, nlp, teaching))
+    samples = [sample for book in books for sample in make_samples(book, classifier, random)]
+    for pile in sorted({book.pile for book in books} - {""}):
+        samples.append(pile_sample([book for book in books if book.pile == pile], classifier, random))
+    logger.info("fitting the ordering to %d samples", len(samples))
+    validation = CrossValidation(samples, steps, SEEDS)
     weights.write_bytes(validation.fitted().to_bytes())
-    _save_courses(books, validation, weights.parent / "held-out")
+    figures = {"ordering": validation.figures(), RIVAL: rival_figures(samples)}
     logger.info("%s", figures)
+    if held_out:
+        _save_courses(books, classifier, validation, held_out)
     for name, dropped in ABLATIONS.items() if ablate else ():
         logger.info("ablation: %s", name)
-        figures[name] = CrossValidation(samples, steps, 2, dropped).figures()
-    for name, kind in ROLE_ABLATIONS.items() if ablate else ():
-        logger.info("ablation: %s", name)
-        figures[name] = role_figures(labelled, finder, trained, kind)
-    metrics.parent.mkdir(parents=True, exist_ok=True)
-    metrics.write_text(json.dumps(figures, indent=1), encoding="utf-8")
+        figures[name] = CrossValidation(samples, steps, SEEDS, dropped).figures()
+    _write_figures(figures, metrics)
 
 
-def _annotated(pages: LabelledPages, finder: ConceptFinder, trained: DefaultClassifier) -> Iterator[Book]:
-    sequencer = Sequencer()
-    for book in pages.books():
-        if book[0].labels.cut_into != "passages":
-            name = book[0].labels.book
-            classifier, records = unseen(trained, name), []
-            for source, tokens, labels in book:
-                if len(page := Page.featurize(tokens, finder(tokens), classifier.templates)):
-                    records.append((sequencer.record(source, page, classifier.predict(page), classifier), labels))
-            yield Book(name, classifier, records)
+def _write_figures(figures: dict[str, dict[str, float]], path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(figures, indent=1), encoding="utf-8")
 
 
-def _save_courses(books: list[Book], validation: CrossValidation, folder: Path) -> None:
-    """Each textbook as models that have not seen it make it out, for fitting the audit."""
-    folder.mkdir(exist_ok=True)
-    fold_of = {sample.book: fold for sample, fold in zip(validation.samples, validation.folds, strict=True)}
-    for name, classifier, pages in books:
-        if not pages[0][1].cut_from and pages[0][0].id.endswith(".cnxml"):
-            sequencer = Sequencer(weights=Weights({ORDERING: validation.fitted(fold_of[name]).to_bytes()}))
-            records = [record for record, _ in pages]
+def _save_courses(books: list[Book], classifier: Classifier, validation: CrossValidation, folder: Path) -> None:
+    """Each textbook as an ordering that has not seen it makes it out, for fitting the audit."""
+    folder.mkdir(parents=True, exist_ok=True)
+    fold_of = {sample.family: fold for sample, fold in zip(validation.samples, validation.folds, strict=True)}
+    models = {fold: validation.fitted(fold).to_bytes() for fold in set(validation.folds)}
+    for book in books:
+        records, labels = [record for record, _ in book.pages], book.pages[0][1]
+        if book.origin == "textbook" and not labels.cut_from:
+            sequencer = Sequencer(weights=book.sequencer.weights.updated({ORDERING: models[fold_of[labels.family]]}))
             course = sequencer(records, classifier, order=[record.id for record in records])
-            course.save(folder / f"{name}.json")
+            course.save(folder / f"{labels.book}.json", force=True)
 
 
-def ship(pipeline: Path, ordering: Path) -> None:
+def ship(pipeline: Path) -> None:
     """Copy the trained weights into the package."""
     nlp = load(pipeline)
     (model.FOLDER / "termhood.npz").write_bytes(component(nlp, ConceptRuler).weights_bytes())
     (model.FOLDER / "classifier-default.npz").write_bytes(component(nlp, RoleClassifier).classifier.to_bytes())
-    (model.FOLDER / "ordering.npz").write_bytes(ordering.read_bytes())

@@ -36,5 +36,6 @@ LANGUAGE = LanguageData(
     glossary_title=headings.GLOSSARY,
     list_separator=r"\s*,\s*(?:and\s+)?|\s+and\s+",
     page_kinds=headings.PAGES,
+    title_places=headings.PLACES,
     points_elsewhere=cues.points_elsewhere,
 )

@@ -22,3 +22,19 @@ PAGES = {
     r"|copyright|thanks|authors|about us|(?:further|additional) readings?|getting help|break$|404)\b",
 }
 GLOSSARY = r"(?<![a-z])(?:glossary|key[ _-]terms|terminology)(?![a-z])"
+# The words of a title that hint at a page's place in a course, by the ordering's name for each kind.
+PLACES = {
+    "opening": r"(?:an? )?(?:informal |brief |quick |gentle )?intro(?:duction|ducing)?|welcome|overview|preface"
+    r"|foreword|what (?:is|are)|why|motivation|(?:about|how to use) this \w+|background|history|(?:a )?tour|home",
+    "basic": r"(?:the )?basics?|fundamentals?|foundations?|essentials?|primer|(?:your |a )?first(?: steps)?"
+    r"|hello(?: world)?|simple|elementary|for beginners",
+    "set-up": r"install\w*|set(?:ting)? ?up|get(?:ting)? started|quick ?start|prerequisites|before you \w+|download\w*",
+    "advanced": r"advanced|more|further|deep dive|deeper|internals|under the hood|in depth|revisited|beyond|continued"
+    r"|ii|iii|other|extending|custom\w*|optimi[sz]\w+|performance|additional|extras?|bonus|optional|miscellaneous",
+    "applied": r"projects?|case stud(?:y|ies)|applications?|examples?|exercises?|quiz|labs?|hands on|in practice"
+    r"|putting it(?: all)? together|best practices|deploy\w*|publishing|tips",
+    "closing": r"conclu\w+(?: remarks)?|summary|recap|wrap(?:ping)? ?up|what(?: s)? (?:next|now)|next steps|where to go"
+    r"|final|review|discussion|future|outlook|congratulations",
+    "back matter": r"appendix|glossary|references|bibliography|faq|frequently asked|troubleshooting|cheat ?sheet"
+    r"|contact(?: us)?|acknowledge?ments?|licen[cs]e|credits|change ?log|release notes|contributing|resources",
+}

@@ -1,28 +1,44 @@
-"""The words and concepts of a set of units, which are pages or whole topics."""
+"""The words, concepts, titles and links of the pages to put in order."""
 
+import re
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from ...arrays import Groups, look_up, numbered
-from ...classifiers.protocol import CLASSES, EARLIER, LATER, OTHER, TAUGHT
+from ...arrays import look_up
+from ...classifiers.protocol import CLASSES, EARLIER, OTHER, TAUGHT
 from ...lang import get_language
-from ...records import MOST_COUNT, PAGE_END, WORD, Record
+from ...records import WORD, Record
+from ...teaching.appraisal import EXPLAINS, NEEDS, TEACHES, USES
 from ...text.folding import key_of, pieces
 from ..table import ConceptTable
+from .references import references_of
 
 IN_TITLE = 2  # beside `records.HEADED`
-CONCEPT = np.dtype([("unit", "i4"), ("number", "i4"), ("count", "f4"), ("classes", "f4", CLASSES), ("is_title", "?")])
+TITLE_CUES = ("opening", "basic", "set-up", "advanced", "applied", "closing", "back matter")
+CHANCES = {"teaches": TEACHES, "explains": EXPLAINS, "needs": NEEDS, "uses": USES}
+CONCEPT = np.dtype(
+    [
+        *(("page", "i4"), ("number", "i4"), ("count", "f4"), ("classes", "f4", CLASSES), ("is_title", "?")),
+        *((name, "f2") for name in CHANCES),
+    ]
+)
+LEAST_TERM = 0.15  # the teaching model's chance, for a concept that the classifier has given up
+MAIN_SHARE, NEEDED_SHARE = 0.5, 0.3  # of what a classifier alone takes for taught, and for assumed
 
 
 @dataclass(frozen=True)
 class Contents:
     """All that the default ordering reads of a corpus."""
 
-    lengths: np.ndarray  # of shape (units,), in words
-    words: np.ndarray  # of `records.WORD`, sorted by unit
-    word_unit: np.ndarray  # for each of `words`
-    concepts: np.ndarray  # of CONCEPT, sorted by unit
+    lengths: np.ndarray  # of shape (pages,), in words
+    words: np.ndarray  # of `records.WORD`, sorted by page
+    word_page: np.ndarray  # for each of `words`
+    concepts: np.ndarray  # of CONCEPT, sorted by page
+    kinds: np.ndarray  # of shape (pages, KINDS): probabilities
+    cues: np.ndarray  # of shape (pages, TITLE_CUES): the share of the title that each makes up
+    references: np.ndarray  # of `references.REFERENCE`
 
     @classmethod
     def of_pages(cls, table: ConceptTable) -> "Contents":
@@ -33,42 +49,52 @@ class Contents:
         title_words = np.array([index << 32 | key for index, keys in enumerate(titles) for key in keys], np.int64)
         in_title = look_up(title_words, page.astype(np.int64) << 32 | words["key"]) >= 0
         words["flags"][in_title] |= IN_TITLE
-        is_title = table.keys[table.concept] == np.array(list(map(_title_key, records)), np.uint64)[table.page]
-        is_title = np.isin(table.concept, table.concept[is_title]), is_title
-        kept = np.flatnonzero((table.classes[:, OTHER] < 1) | is_title[0])
-        concepts = np.empty(len(kept), CONCEPT)
-        for name, column in zip(
-            CONCEPT.names or (), (table.page, table.concept, table.counts, table.classes, is_title[1]), strict=True
-        ):
-            concepts[name] = column[kept]
-        return cls(np.array([record.word_count for record in records], np.float32) + 1, words, page, concepts)
-
-    def merged(self, topic: np.ndarray) -> "Contents":
-        """Each topic's pages as one unit."""
-        topic = topic.astype(np.int64)
-        same = _same(topic[self.word_unit] << 32 | self.words["key"])
-        words = self.words.take(same.first)
-        words["count"] = same.sum(self.words["count"].astype(np.int64)).clip(max=MOST_COUNT)
-        words["flags"] = np.bitwise_or.reduceat(self.words["flags"][same.order], same.starts)
-        words["first"], words["last"] = (PAGE_END + 1) // 2, (PAGE_END + 1) // 2  # A topic has no opening or close.
-        word_unit = topic[self.word_unit[same.first]].astype(np.int32)
-
-        same = _same(topic[self.concepts["unit"]] << 32 | self.concepts["number"])
-        concepts = self.concepts.take(same.first)
-        concepts["unit"], concepts["count"] = topic[concepts["unit"]], same.sum(self.concepts["count"])
-        concepts["is_title"] = same.max(self.concepts["is_title"])
-        classes = same.mean(self.concepts["classes"])
-        taught = np.minimum(classes[:, TAUGHT] * same.sizes, 1)
-        classes[:, [OTHER, EARLIER, LATER]] *= ((1 - taught) / (1 - classes[:, TAUGHT] + 1e-6))[:, None]
-        classes[:, TAUGHT] = taught
-        concepts["classes"] = classes
-        return Contents(np.bincount(topic, self.lengths).astype(np.float32), words, word_unit, concepts)
+        return cls(
+            np.array([record.word_count for record in records], np.float32) + 1,
+            words,
+            page,
+            _concepts(table),
+            np.array([record.kinds for record in records], np.float32),
+            title_cues([record.title for record in records]),
+            references_of(records),
+        )
 
 
-def _same(codes: np.ndarray) -> Groups:
-    return Groups(numbered(codes)[1])
+def _concepts(table: ConceptTable) -> np.ndarray:
+    is_title = table.keys[table.concept] == np.array(list(map(_title_key, table.records)), np.uint64)[table.page]
+    chances = _chances(table)
+    live = (table.classes[:, OTHER] < 1) | (sum(chances.values()) >= LEAST_TERM)
+    kept = np.flatnonzero(live | np.isin(table.concept, table.concept[is_title]))
+    concepts = np.empty(len(kept), CONCEPT)
+    columns = (table.page, table.concept, table.counts, table.classes, is_title, *chances.values())
+    for name, column in zip(CONCEPT.names or (), columns, strict=True):
+        concepts[name] = column[kept]
+    return concepts
+
+
+def _chances(table: ConceptTable) -> dict[str, np.ndarray]:
+    if table.teaching is not None:
+        return {name: table.teaching[:, column] for name, column in CHANCES.items()}
+    taught, assumed = table.classes[:, TAUGHT], table.classes[:, EARLIER]
+    shares = (taught * MAIN_SHARE, taught * (1 - MAIN_SHARE), assumed * NEEDED_SHARE, assumed * (1 - NEEDED_SHARE))
+    return dict(zip(CHANCES, shares, strict=True))
 
 
 def _title_key(record: Record) -> int:
     _, article = get_language().linking_words
     return key_of(record.title.lstrip("0123456789. ").removeprefix(f"{article.title()} "))
+
+
+def title_cues(titles: list[str]) -> np.ndarray:
+    """ "Introduction" says more of a page's place than "Introduction to Hidden Markov Models" does."""
+    shares = np.zeros((len(titles), len(TITLE_CUES)), np.float32)
+    for page, title in enumerate(titles):
+        words = " ".join(re.findall(r"[^\W\d_]+", title.lower()))
+        for match in _cue_pattern().finditer(words):
+            shares[page, (match.lastindex or 1) - 1] += len(match[0]) / len(words)
+    return np.sqrt(shares)
+
+
+@cache
+def _cue_pattern() -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(f'({get_language().title_places[name]})' for name in TITLE_CUES)})\b")

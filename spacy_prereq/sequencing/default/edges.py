@@ -1,44 +1,93 @@
-"""The few likeliest needs of each page, with the concepts behind them."""
+"""The few likeliest pages to read first for each page, with the concepts behind them."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby, islice
 
 import numpy as np
 
 from ...arrays import rank_within
 from ...schema import Concept, Document, Edge
-from .pairs import Pairs
+from .model import Plan
+from .places import Places
 
-MOST_EDGES = 5  # into a page
-LEAST_WEIGHT = 0.04
+MOST_EDGES, MOST_FORWARD = 5, 2  # into a page
+MOST_TRIED = 8  # pairs for a page, since some have no concept to show
+LEAST_WEIGHT, LEAST_FORWARD = 0.04, 0.1
+FORWARD_SHARE = 0.5  # of the strongest edge from an earlier page: the most that a forward reference weighs
 MOST_CONCEPTS = 6  # named for an edge
+LEAST_CHANCE = 0.05  # added to `need` and to `focus`, which are zero with a classifier that gives neither
+# From the source's concepts, and the target's by name, to the names of those that tie the two.
+Naming = Callable[[list[Concept], dict[str, Concept]], tuple[str, ...]]
 
 
-def strongest_edges(documents: Sequence[Document], pairs: Pairs, needs: np.ndarray) -> list[Edge]:
-    """A pair that has no concept to show for it is no edge."""
+def find_edges(documents: Sequence[Document], plan: Plan, places: Places | None) -> list[Edge]:
+    """A pair that has no concept to show for it is no edge. `places` are the declared orders."""
+    if places is None:
+        return list(_strongest(documents, plan, plan.needs, LEAST_WEIGHT, MOST_EDGES, _behind))
+    later = places.steps(plan.pairs.source, plan.pairs.target) < 0
+    edges = _strongest(documents, plan, plan.needs_in(places) * ~later, LEAST_WEIGHT, MOST_EDGES, _behind)
+    unmet = _with_unmet_needs(documents, places)
+    return [*edges, *_strongest(unmet, plan, plan.needs * later, LEAST_FORWARD, MOST_FORWARD, _taught)]
 
-    @lru_cache(maxsize=1)  # The pairs are sorted by target.
-    def concepts(page: int) -> dict[str, Concept]:
-        return {concept.name: concept for concept in documents[page].concepts}
 
-    likely = np.flatnonzero(needs >= LEAST_WEIGHT)
-    likely = likely[rank_within(pairs.target[likely], needs[likely]) < MOST_EDGES]
-    chosen = zip(pairs.source[likely].tolist(), pairs.target[likely].tolist(), needs[likely].tolist(), strict=True)
-    return [
-        Edge(documents[source].id, documents[target].id, round(weight, 3), names)
-        for source, target, weight in chosen
-        if (names := _behind(documents[source].concepts, concepts(target)))
+def forward_apart(edges: Sequence[Edge], position: Mapping[str, int]) -> list[Edge]:
+    """An edge from a later page is a forward reference. It never leads, so that a page builds on what is before it."""
+    kept = [edge for edge in edges if position[edge.source] < position[edge.target]]
+    strongest = {edge.target: edge.weight for edge in sorted(kept, key=lambda edge: edge.weight)}
+    return kept + [
+        replace(edge, weight=min(edge.weight, round(FORWARD_SHARE * strongest[edge.target], 3)), forward=edge.weight)
+        for edge in edges
+        if position[edge.source] > position[edge.target] and edge.target in strongest
     ]
+
+
+def _strongest(
+    documents: Sequence[Document], plan: Plan, needs: np.ndarray, least: float, most: int, behind: Naming
+) -> Iterator[Edge]:
+    source, target = plan.pairs.source, plan.pairs.target
+    likely = np.flatnonzero(needs >= least)
+    likely = likely[rank_within(target[likely], needs[likely]) < MOST_TRIED]
+    likely = likely[np.lexsort((-needs[likely], target[likely]))]
+    chosen = zip(target[likely].tolist(), source[likely].tolist(), needs[likely].tolist(), strict=True)
+    for page, pairs in groupby(chosen, key=lambda pair: pair[0]):
+        used = {concept.name: concept for concept in documents[page].concepts}
+        edges = (
+            Edge(documents[other].id, documents[page].id, round(weight, 3), names)
+            for _, other, weight in pairs
+            if (names := behind(documents[other].concepts, used))
+        )
+        yield from islice(edges, most)
+
+
+def _with_unmet_needs(documents: Sequence[Document], places: Places) -> list[Document]:
+    """Each page with only what it is the first in its order to teach, and what it needs before that is taught."""
+    met: set[tuple[int, str]] = set()
+    pages = list(documents)
+    for page in np.lexsort((places.place, places.chain)).tolist():
+        chain, concepts = int(places.chain[page]), documents[page].concepts
+        new = [each for each in concepts if each.role != "mention" and (chain, each.name) not in met]
+        met.update((chain, each.name) for each in new if each.role == "outcome")
+        pages[page] = replace(documents[page], concepts=new)
+    return pages
+
+
+def _tie(given: Concept, used: Concept) -> float:
+    return (given.focus + LEAST_CHANCE) * (used.need + LEAST_CHANCE)
+
+
+def _taught(source: list[Concept], target: dict[str, Concept]) -> tuple[str, ...]:
+    """What the source teaches and the target uses, most needed first."""
+    shared = ((given, target[given.name]) for given in source if given.role == "outcome" and given.name in target)
+    ranked = sorted(
+        (used.role != "prerequisite", -_tie(given, used), -used.count, used.name)
+        for given, used in shared
+        if used.role != "outcome" or used.score < given.score
+    )
+    return tuple(name for *_, name in ranked[:MOST_CONCEPTS])
 
 
 def _behind(source: list[Concept], target: dict[str, Concept]) -> tuple[str, ...]:
-    """What the source teaches and the target uses or, failing that, what it comes nearest to teaching."""
-    shared = [(given, target[given.name]) for given in source if given.name in target]
-    shared = [(given, used) for given, used in shared if used.role != "outcome" or used.score < given.score]
-    taught = [
-        (used.role != "prerequisite", -used.count, used.name) for given, used in shared if given.role == "outcome"
-    ]
-    if taught:
-        return tuple(name for _, _, name in sorted(taught)[:MOST_CONCEPTS])
-    dwelt_on = [(-given.score * given.count, given.name) for given, used in shared if used.role != "outcome"]
-    return tuple(name for _, name in sorted(dwelt_on)[:1])
+    """Failing those, the shared concept that the source comes nearest to teaching."""
+    dwelt_on = ((-given.score * given.count, given.name) for given in source if given.name in target)
+    return _taught(source, target) or tuple(name for _, name in sorted(dwelt_on)[:1])

@@ -3,24 +3,42 @@
 import numpy as np
 from scipy import sparse
 
-from ...arrays import rank_within
+from ...arrays import look_up, rank_within
 from ...features.columns import stack
 from .matrices import Entries
 from .pairs import Pairs, sampled
+from .places import Places
 from .profiles import Channel
+from .references import SIGNS
 
 _STANDINGS = ("rank", "rank back", "share", "share back")
-_NEED_CHANNELS = ("relied on", "phrases", "title words")
+_NEED_CHANNELS = ("relied on", "phrases", "title words", "needed", "most needed")
+_EARLIER_CHANNELS = ("needed", "most needed", "used", "phrases", "similar", "title words")
 TOPIC_CONTEXT = (*(f"similar, {name}" for name in _STANDINGS), "closeness", "neighbours in common")
-_NEED_EXTRAS = ("gap", *(f"{channel}, {name}" for channel in _NEED_CHANNELS for name in _STANDINGS))
-NEED_CONTEXT = (*TOPIC_CONTEXT, *_NEED_EXTRAS)
+_CONTENT = (
+    *("gap", "together", "place of source", "place of target"),
+    *(f"{channel}, {name}" for channel in _NEED_CHANNELS for name in _STANDINGS),
+)
+_LINKS = (*SIGNS, *(f"{name}, back" for name in SIGNS), "links from target", "links to source")
+_DECLARED = (
+    *("earlier", "later", "just before", "steps back", "pages before source", "pages before target"),
+    *(f"{channel}, {name} among earlier" for channel in _EARLIER_CHANNELS for name in ("rank", "share")),
+    *("needed, in nearer pages", "together, with nearer pages"),
+)
+NEED_CONTEXT = (*TOPIC_CONTEXT, *_CONTENT, *_LINKS, *_DECLARED)
+FAR = 40  # pages, past which a declared distance makes no more difference
+
+
+def _rank_and_share(pairs: Pairs, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How a pair stands among those of its target."""
+    best = np.zeros(pairs.size, np.float32)
+    np.maximum.at(best, pairs.target, values)
+    return np.log1p(rank_within(pairs.target, values)), values / (best[pairs.target] + 1e-6)
 
 
 def _standing(pairs: Pairs, channel: str, values: np.ndarray) -> dict[str, np.ndarray]:
     """How a pair ranks among those of its target, and of its source."""
-    best = np.zeros(pairs.size, np.float32)
-    np.maximum.at(best, pairs.target, values)
-    rank, share = np.log1p(rank_within(pairs.target, values)), values / (best[pairs.target] + 1e-6)
+    rank, share = _rank_and_share(pairs, values)
     columns = {"rank": rank, "rank back": rank[pairs.opposite], "share": share, "share back": share[pairs.opposite]}
     return {f"{channel}, {name}": column for name, column in columns.items()}
 
@@ -36,15 +54,63 @@ def topic_context(pairs: Pairs) -> np.ndarray:
         "closeness": weights + weights[pairs.opposite],
         "neighbours in common": sampled(channel, pairs.source, pairs.target, pairs.threads),
     }
-    return stack({name: columns[name] for name in TOPIC_CONTEXT}, len(pairs.source))
+    return _matrix(columns, TOPIC_CONTEXT)
 
 
-def need_context(pairs: Pairs, context: np.ndarray, positions: np.ndarray) -> np.ndarray:
-    """Of shape (pairs, NEED_CONTEXT), from `topic_context` and each page's position."""
-    columns = {"gap": positions[pairs.target] - positions[pairs.source]}
+def content_context(pairs: Pairs, positions: np.ndarray, together: np.ndarray) -> np.ndarray:
+    """The second part of NEED_CONTEXT, from each page's position and each pair's chance of lying in one topic."""
+    centred = positions - positions.mean()
+    columns = {"place of source": centred[pairs.source], "place of target": centred[pairs.target]}
+    columns |= {"gap": centred[pairs.target] - centred[pairs.source], "together": together}
     for channel in _NEED_CHANNELS:
         columns |= _standing(pairs, channel, pairs.flow(channel))
-    return np.hstack([context, stack({name: columns[name] for name in _NEED_EXTRAS}, len(pairs.source))])
+    return _matrix(columns, _CONTENT)
+
+
+def link_context(pairs: Pairs, references: np.ndarray) -> np.ndarray:
+    """The third part."""
+    page, linked = references["page"].astype(np.int64), references["linked"]
+    signs = np.zeros((len(pairs.source), len(SIGNS)), np.float32)
+    signs[look_up(pairs.target * pairs.size + pairs.source, page * pairs.size + linked)] = references["signs"]
+    outgoing, incoming = (np.log1p(np.bincount(each, minlength=pairs.size)) for each in (page, linked))
+    counts = {"links from target": outgoing[pairs.target], "links to source": incoming[pairs.source] * signs[:, 0]}
+    back = {f"{name}, back": column[pairs.opposite] for name, column in zip(SIGNS, signs.T, strict=True)}
+    return _matrix(dict(zip(SIGNS, signs.T, strict=True)) | back | counts, _LINKS)
+
+
+def declared_context(pairs: Pairs, places: Places | None, together: np.ndarray) -> np.ndarray:
+    """The last part. It is zero for a pair that no declared order holds."""
+    if places is None:
+        return np.broadcast_to(np.float32(0), (len(pairs.source), len(_DECLARED)))
+    steps = places.steps(pairs.source, pairs.target)
+    earlier, before = steps > 0, np.log1p(places.place.clip(max=FAR))
+    columns = {
+        "earlier": earlier,
+        "just before": steps == 1,
+        "steps back": np.log(steps.clip(1, FAR)),
+        "pages before source": before[pairs.source],
+        "pages before target": before[pairs.target],
+        "needed, in nearer pages": _best_nearer(pairs, steps, pairs.flow("needed") * earlier),
+        "together, with nearer pages": _best_nearer(pairs, steps, together * earlier),
+    }
+    for channel in _EARLIER_CHANNELS:
+        rank, share = _rank_and_share(pairs, np.where(earlier, pairs.flow(channel), np.float32(-1)))
+        columns |= {f"{channel}, rank among earlier": rank, f"{channel}, share among earlier": share}
+    return _matrix({name: column * earlier for name, column in columns.items()} | {"later": steps < 0}, _DECLARED)
+
+
+def _best_nearer(pairs: Pairs, steps: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The greatest of the values, none below zero, among the target's pairs that are fewer steps apart."""
+    order = np.lexsort((steps, pairs.target))
+    # Each target's values are lifted above all the last one's, so that one running maximum serves them all.
+    lift = pairs.target * (float(values.max(initial=0)) + 1)
+    best = np.empty(len(order), np.float32)
+    best[order] = (np.append(0, np.maximum.accumulate(values[order] + lift))[:-1] - lift).clip(0)
+    return best
+
+
+def _matrix(columns: dict[str, np.ndarray], names: tuple[str, ...]) -> np.ndarray:
+    return stack({name: columns[name] for name in names}, len(columns[names[0]]))
 
 
 def affinity(pairs: Pairs, together: np.ndarray, rank: np.ndarray | None = None) -> sparse.csr_array:

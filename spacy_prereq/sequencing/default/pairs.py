@@ -1,6 +1,6 @@
 """The pairs of pages that are worth comparing, and what a network sees of each."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,9 +10,9 @@ from scipy import sparse
 from ...arrays import numbered, rank_within, stable_order
 from ...classifiers.protocol import Spread
 from ...network import ROWS_AT_ONCE, Network
-from .profiles import CHANNELS, TRAITS, Channel, Profiles
+from .profiles import CHANNELS, PLAIN_TRAITS, TRAITS, Channel, Profiles
 
-NEIGHBOURS = {"similar": 8, "relied on": 6, "phrases": 3, "whole title": 4, "title words": 2}
+NEIGHBOURS = {"similar": 8, "needed": 8, "relied on": 4, "phrases": 3, "whole title": 4, "title words": 2}
 PAGES_AT_ONCE = 1024
 MANY_PAGES, FEW_ITEMS = 2000, 20  # Past these, a page looks for neighbours by its weightier items alone.
 FEW_PAGES = 200  # up to which all pairs are quicker to work out than the chosen ones
@@ -20,7 +20,8 @@ TABLE_CELLS, TABLES_AT_ONCE = 2**18, 16
 LONG_ROW = 8  # times the number of neighbours wanted
 LEAST_SPREAD, MOST_DEVIATIONS = 0.02, 3  # for a trait that is standardised
 LEAST_TOTAL_FLOW = 0.05  # so that a channel that carries next to nothing is not scaled up
-PAGE_FEATURES = (*TRAITS, *(f"{name}, net" for name in CHANNELS), "neighbours")
+_SCALED = (*TRAITS, *(f"{name}, net" for name in CHANNELS), "neighbours")
+PAGE_FEATURES = (*_SCALED, *PLAIN_TRAITS)
 # The columns of `Pairs.inputs`, before any context.
 PAIR_FEATURES = (
     *CHANNELS,
@@ -48,21 +49,21 @@ class Pairs:
     def flow(self, channel: str) -> np.ndarray:
         return self.flows[:, CHANNELS.index(channel)]
 
-    def through(self, network: Network, context: np.ndarray | None = None) -> np.ndarray:
+    def through(self, network: Network, context: Sequence[np.ndarray] = ()) -> np.ndarray:
         """The network's outputs for every pair, of shape (pairs, outputs)."""
         parts = (slice(start, start + ROWS_AT_ONCE) for start in range(0, len(self.source) + 1, ROWS_AT_ONCE))
         return np.vstack(list(self.threads(lambda rows: network(self.inputs(rows, context)), parts)))
 
-    def inputs(self, rows: slice = slice(None), context: np.ndarray | None = None) -> np.ndarray:
+    def inputs(self, rows: slice | np.ndarray = slice(None), context: Sequence[np.ndarray] = ()) -> np.ndarray:
         """A row for each of these pairs: PAIR_FEATURES, and then the columns of `context`."""
         source, target = self.source[rows], self.target[rows]
         scale = np.full((len(source), 1), np.log(self.size), np.float32)
         parts = [self.flows[rows], self.flows[self.opposite[rows]], self.traits[source], self.traits[target], scale]
-        return np.hstack(parts if context is None else [*parts, context[rows]])
+        return np.hstack([*parts, *(part[rows] for part in context)])
 
 
-def _candidates(channels: Mapping[str, Channel], size: int, threads: Spread) -> np.ndarray:
-    found = [np.zeros(0, np.int64)]
+def _candidates(channels: Mapping[str, Channel], size: int, given: np.ndarray, threads: Spread) -> np.ndarray:
+    found = [given.astype(np.int64) @ scale for scale in ([size, 1], [1, size])]
     for name, most in NEIGHBOURS.items():
         nearest = partial(_nearest, channels[name].users(), channels[name].providers.T.tocsr(), most)
         for target, source in threads(nearest, range(0, size, PAGES_AT_ONCE)):
@@ -131,10 +132,13 @@ def standardised(columns: np.ndarray) -> np.ndarray:
     return (centred / (centred.std(axis=0) + LEAST_SPREAD)).clip(-MOST_DEVIATIONS, MOST_DEVIATIONS).astype(np.float32)
 
 
-def pair_pages(profiles: Profiles, threads: Spread = map) -> Pairs:
-    """Each page with its nearest few by each of NEIGHBOURS, so that the pairs are linear in the corpus."""
+def pair_pages(profiles: Profiles, prior: np.ndarray | None, given: np.ndarray, threads: Spread = map) -> Pairs:
+    """Each page with its nearest few by each of NEIGHBOURS, so that the pairs are linear in the corpus.
+
+    `given`, of shape (pairs, 2), has more that are to be compared.
+    """
     channels, size = profiles.channels(), profiles.size
-    codes = _candidates(channels, size, threads)
+    codes = _candidates(channels, size, given, threads)
     target, source = np.divmod(codes, size)
     opposite = stable_order(source)
     flows = np.empty((len(codes), len(CHANNELS)), np.float32)
@@ -146,5 +150,5 @@ def pair_pages(profiles: Profiles, threads: Spread = map) -> Pairs:
             np.bincount(target, minlength=size) + 1
         )
     traits["neighbours"] = np.log1p(np.bincount(target, minlength=size))
-    standing = standardised(np.column_stack([traits[name] for name in PAGE_FEATURES]))
-    return Pairs(source, target, opposite, flows, standing, threads)
+    standing = standardised(np.column_stack([traits[name] for name in _SCALED]))
+    return Pairs(source, target, opposite, flows, np.hstack([standing, profiles.plain_traits(prior)]), threads)

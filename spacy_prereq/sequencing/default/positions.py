@@ -24,6 +24,21 @@ def page_inputs(pairs: Pairs) -> np.ndarray:
     return np.hstack([blank, pairs.traits, np.full((pairs.size, 1), np.log(pairs.size), np.float32)])
 
 
+def at_rest(pairs: Pairs, stiffness: np.ndarray, forces: np.ndarray) -> np.ndarray:
+    """Where the pages come to rest, of shape (pages,), each held to zero by a unit spring and pushed by its force.
+
+    `stiffness`, of shape (pairs,), is the same in both directions.
+    """
+    diagonal = 1 + np.bincount(pairs.target, stiffness, pairs.size)
+    if pairs.size <= DENSE_PAGES:
+        dense = np.diag(diagonal.astype(float))
+        dense[pairs.target, pairs.source] = -stiffness
+        return np.linalg.solve(dense, forces)
+    starts = np.searchsorted(pairs.target, np.arange(pairs.size + 1))
+    coupling = sparse.csr_array((stiffness, pairs.source, starts), shape=(pairs.size, pairs.size))
+    return cg(sparse.diags_array(diagonal) - coupling, forces, rtol=1e-6, M=sparse.diags_array(1 / diagonal))[0]
+
+
 class Springs:
     """`by_pair` and `by_page` are the network's outputs, of shapes (pairs, OUTPUTS) and (pages, OUTPUTS)."""
 
@@ -32,23 +47,13 @@ class Springs:
         self.gap = by_pair[:, GAP] - by_pair[pairs.opposite, GAP]
         self._firmness = sigmoid(by_pair[:, FIRMNESS] + by_pair[pairs.opposite, FIRMNESS] - SLACK_LOGIT)
         self.stiffness = MOST_STIFFNESS * self._firmness.astype(float)
-        self._diagonal = 1 + np.bincount(pairs.target, self.stiffness, pairs.size)
-        starts = np.searchsorted(pairs.target, np.arange(pairs.size + 1))
-        self._coupling = sparse.csr_array((self.stiffness, pairs.source, starts), shape=(pairs.size, pairs.size))
-        self.positions = self._solve(
-            by_page[:, PLACE] + np.bincount(pairs.target, self.stiffness * self.gap, pairs.size)
-        )
-
-    def _solve(self, forces: np.ndarray) -> np.ndarray:
-        if self.pairs.size <= DENSE_PAGES:
-            return np.linalg.solve(np.diag(self._diagonal) - self._coupling.toarray(), forces)
-        system = sparse.diags_array(self._diagonal) - self._coupling
-        return cg(system, forces, rtol=1e-6, M=sparse.diags_array(1 / self._diagonal))[0]
+        forces = by_page[:, PLACE] + np.bincount(pairs.target, self.stiffness * self.gap, pairs.size)
+        self.positions = at_rest(pairs, self.stiffness, forces)
 
     def gradient(self, by_position: np.ndarray) -> np.ndarray:
         """From a loss's gradient by the positions, to its gradient by the network's outputs: pairs, then pages."""
         source, target = self.pairs.source, self.pairs.target
-        adjoint = self._solve(by_position)
+        adjoint = at_rest(self.pairs, self.stiffness, by_position)
         pull, slack = adjoint[target] - adjoint[source], self.gap - (self.positions[target] - self.positions[source])
         gradient = np.zeros((len(source) + len(adjoint), OUTPUTS), np.float32)
         gradient[: len(source), GAP] = self.stiffness * pull

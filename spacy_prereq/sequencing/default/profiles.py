@@ -10,23 +10,30 @@ from scipy import sparse
 from ...arrays import numbered
 from ...classifiers.protocol import EARLIER, LATER, TAUGHT
 from ...records import HEADED, PAGE_END
-from .contents import IN_TITLE, Contents
-from .matrices import Entries
+from ...teaching.appraisal import KINDS
+from .contents import CHANCES, IN_TITLE, TITLE_CUES, Contents
+from .matrices import NEGLIGIBLE, Entries
+from .prior import PRIORS, word_features
 
 EDGE_WORDS = 120  # how long a page's opening and its close are
 # The networks' columns. A new one goes here and into `Profiles`; weights that were trained without it ignore it.
 CHANNELS = (
     *("relied on", "foreshadowed", "concepts", "phrases", "whole title"),
     *("similar", "title words", "title in title", "heading words", "opening", "closing", "end to start"),
+    *("needed", "most needed", "used", "taught again"),
 )
 TRAITS = (
     *("length", "title rarity", "title length", "title spread"),
     *("teaching", "relying", "foreshadowing", "taught spread"),
+    *("main spread", "main needed", "needs met", "needs spread", "word spread", "own words", "word rarity"),
 )
+# These mean the same in any corpus, so they are not scaled to this one.
+PLAIN_TRAITS = (*(f"kind {name}" for name in KINDS), *(f"title {name}" for name in TITLE_CUES), *PRIORS)
 COMMON_RARITY, RARITY_RANGE = 5.0, 8  # A word weighs by how much rarer than this it is, within that range.
 LEAST_OWNERSHIP = 0.02  # of a phrase, by a page that uses it and surely does not teach it
 TITLE_SHARING = 0.25  # the power of its number of pages by which a title's concept is discounted
 CORPUS_PRIOR = 0.1  # the weight of the corpus's mean in a page's own
+EXPLAINS_WORTH, USES_WORTH = 0.25, 0.2  # of a main outcome, and of a need
 TEACHING_PRIOR = 0.3  # outcomes that every page is credited with
 
 
@@ -44,13 +51,15 @@ class Profiles:
         self.lengths, self.size = contents.lengths, len(contents.lengths)
         self.concept, self.word = contents.concepts, contents.words
         self.concepts = Entries(
-            self.concept["unit"].copy(),
+            self.concept["page"].copy(),
             self.concept["number"].copy(),
             self.size,
             self.concept["number"].max(initial=0) + 1,
         )
         keys, item = numbered(self.word["key"].copy())
-        self.words = Entries(contents.word_unit, item, self.size, len(keys))
+        self.words = Entries(contents.word_page, item, self.size, len(keys))
+        self._contents = contents
+        self.teaches, self.explains, self.needs, self.uses = (self.concept[name].astype(np.float32) for name in CHANCES)
         self.in_title = self.word["flags"] & IN_TITLE > 0
 
     @cached_property
@@ -65,7 +74,7 @@ class Profiles:
 
     def channels(self) -> dict[str, Channel]:
         """One for each of CHANNELS."""
-        return self._concept_channels() | self._word_channels()
+        return self._concept_channels() | self._need_channels() | self._word_channels()
 
     def _concept_channels(self) -> dict[str, Channel]:
         concepts, classes = self.concepts, self.concept["classes"]
@@ -83,6 +92,19 @@ class Profiles:
                 concepts.providers(is_title / concepts.frequency**TITLE_SHARING),
                 lambda: concepts.users(weight * ~is_title),
             ),
+        }
+
+    def _need_channels(self) -> dict[str, Channel]:
+        concepts, teaches, needs = self.concepts, self.teaches, self.needs
+        taught = teaches + EXPLAINS_WORTH * self.explains
+        teachers = concepts.providers(taught)
+        chief = concepts.providers(taught**2 / (concepts.by_item(taught**2) + NEGLIGIBLE))
+        weight = np.log1p(self.concept["count"])
+        return {
+            "needed": Channel(teachers, lambda: concepts.users(needs + USES_WORTH * self.uses)),
+            "most needed": Channel(chief, lambda: concepts.users(concepts.unit(needs) ** 2)),
+            "used": Channel(chief, lambda: concepts.users((needs + self.uses) * weight)),
+            "taught again": Channel(chief, lambda: concepts.users(taught)),
         }
 
     def _word_channels(self) -> dict[str, Channel]:
@@ -116,6 +138,8 @@ class Profiles:
             )
 
         term = classes[:, TAUGHT:].sum(axis=1)
+        teaches, needs, weight = self.teaches, self.needs, np.log1p(word["count"], dtype=np.float32)
+        needed_elsewhere, taught_elsewhere = (concepts.by_item(each) - each for each in (needs, teaches))
         return {
             "length": np.log(self.lengths),
             "title rarity": mean(word["rarity"], self.in_title),
@@ -125,4 +149,16 @@ class Profiles:
             "relying": mean(classes[:, EARLIER] / (term + 1e-6), term, concepts),
             "foreshadowing": mean(classes[:, LATER] / (term + 1e-6), term, concepts),
             "taught spread": mean(np.log(concepts.frequency), classes[:, TAUGHT], concepts),
+            "main spread": mean(np.log(concepts.frequency), teaches**2, concepts),
+            "main needed": np.log1p(concepts.by_page(teaches * needed_elsewhere.clip(0))),
+            "needs met": np.log1p(concepts.by_page(needs * taught_elsewhere.clip(0, 1))),
+            "needs spread": mean(np.log(concepts.frequency), needs, concepts),
+            "word spread": mean(np.log(words.frequency), weight),
+            "own words": mean(words.frequency == 1, weight),
+            "word rarity": mean(word["rarity"], weight),
         }
+
+    def plain_traits(self, prior: np.ndarray | None) -> np.ndarray:
+        """Of shape (pages, PLAIN_TRAITS). `prior` has the weights for `word_features`."""
+        places = np.zeros((self.size, len(PRIORS))) if prior is None else word_features(self._contents) @ prior
+        return np.hstack([self._contents.kinds, self._contents.cues, places - places.mean(axis=0)], dtype=np.float32)

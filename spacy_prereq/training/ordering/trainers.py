@@ -11,7 +11,7 @@ from ...sequencing.default.model import OrderModel
 from ...sequencing.papers.pairwise import Preference
 from ...sequencing.sequencer import Sequencer
 from ...sequencing.weights import ORDERING, PAIRWISE
-from .samples import FEWEST_PAGES, make_samples
+from .samples import FEWEST_PAGES, Book, make_samples
 from .stages import ALL, StagedFit
 
 STEPS = 300
@@ -20,7 +20,9 @@ STEPS = 300
 def fit_default(books: Sequence[OrderedBook], classifier: Classifier, sequencer: Sequencer) -> dict[str, bytes]:
     """Adjusts the sequencer's own networks, which have seen many books."""
     random = np.random.default_rng(0)
-    samples = [sample for book in books for sample in make_samples(book, classifier, sequencer, random)]
+    samples = [
+        sample for book in books for sample in make_samples(Book("tutorial", book, sequencer), classifier, random)
+    ]
     if not samples:
         raise InputError(f"an ordering cannot be learnt from fewer than {FEWEST_PAGES} pages")
     start = OrderModel.from_bytes(sequencer.weights[ORDERING])
