@@ -67,7 +67,7 @@ class Index:
 
     @cached_property
     def weights(self) -> dict[tuple[str, str], float]:
-        return {(edge.source, edge.target): edge.weight for edge in self.course.edges}
+        return {(edge.source, edge.target): edge.forward or edge.weight for edge in self.course.edges}
 
     @cached_property
     def ties(self) -> dict[str, list[tuple[str, float]]]:

@@ -7,14 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Groups
-from ..classifiers.protocol import CLASSES, EARLIER, OTHER, TAUGHT
+from ..classifiers.protocol import EARLIER, OTHER, TAUGHT
 from ..concepts.names import choose_name
 from ..course.corrections import Corrections
 from ..schema import Document, Notice
+from ..teaching.appraisal import NEEDS, NO_TERM, TEACHES
 from ..text.folding import key_of
 from .batches import PageBatch, batches_of, mention_counts
 from .decision import by_classifier, by_teaching
-from .evidence import documents_of
+from .evidence import MENTION, ROLES, documents_of
 from .listings import add_uses_in_listings
 from .selection import spellings_of, standing
 from .table import ConceptTable
@@ -91,14 +92,23 @@ def corrected(roles: Roles, corrections: Corrections | None) -> tuple[Roles, lis
     table, _, names, aliases = roles
     documents, stale = corrections.correct_documents(roles.documents)
     shown = {concept.name for document in documents for concept in document.concepts}
-    classes, certain = table.classes.copy(), np.eye(CLASSES)
-    classes[np.isin(table.concept, [number for number, name in names.items() if name not in shown])] = certain[OTHER]
+    # For each row: the number of the role that a correction gives it, or -1.
+    given = np.full(len(table.page), -1, np.int8)
+    given[np.isin(table.concept, [number for number, name in names.items() if name not in shown])] = MENTION
     numbers = {name: number for number, name in names.items() if name in shown}
     for page, document in enumerate(documents):
         rows = table.rows(page)
         for concept in document.concepts:
             if concept.corrected:
-                role = {"outcome": TAUGHT, "prerequisite": EARLIER, "mention": OTHER}[concept.role]
-                classes[rows][table.concept[rows] == numbers.get(concept.name)] = certain[role]
+                given[rows][table.concept[rows] == numbers.get(concept.name)] = ROLES.index(concept.role)
+    teaching = None if table.teaching is None else _certain(table.teaching, given, [TEACHES, NEEDS, NO_TERM])
+    table = replace(table, classes=_certain(table.classes, given, [TAUGHT, EARLIER, OTHER]), teaching=teaching)
     names = {number: name for name, number in numbers.items()}
-    return Roles(replace(table, classes=classes), documents, names, aliases), stale
+    return Roles(table, documents, names, aliases), stale
+
+
+def _certain(chances: np.ndarray, given: np.ndarray, columns: list[int]) -> np.ndarray:
+    """A copy, in which a row that is given a role is sure of that role's column."""
+    chances, rows = chances.copy(), np.flatnonzero(given >= 0)
+    chances[rows] = np.eye(chances.shape[1])[columns][given[rows]]
+    return chances
