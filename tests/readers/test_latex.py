@@ -83,6 +83,7 @@ def test_slides_are_read_once_without_their_notes():
         (r"50\% of ``it''---or 1--2 \& \$3\ldots", "50% of “it”—or 1–2 & $3…"),
         (r"\only<1>{One.}\only<2>{Two.} \part[2] Give \SI{5}{\metre}.", "One. Two.\n\nGive 5."),
         (r"\begin{bigpicture}Keep the whole in view.\end{bigpicture}", "Keep the whole in view."),
+        (r"A \url{}\NewDocumentCommand{\e}{O{}}{\textbf#1}\e{b}", "A b"),
         ("un%\n  broken \\LaTeX\\ text", "unbroken LaTeX text"),
         (r"\newcommand{\hi}[2][Dear]{#1 #2}\hi{you} and \hi[Oh]{me}", "Dear you and Oh me"),
         (r"\def\pair#1#2{#2 #1}\pair ab \let\old\pair \def\pair{x}\old{c}{d}", "b a d c"),

@@ -62,7 +62,7 @@ class Stream:
 
     def skip_blanks(self) -> list[Token]:
         blanks = []
-        while (token := self.peek()).kind is Kind.TEXT and token.text.isspace():
+        while (token := self.peek()).kind is Kind.TEXT and not token.text.strip():
             blanks.append(self.tokens.pop())
         return blanks
 
