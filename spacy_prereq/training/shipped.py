@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 
 def make_corpus(assets: Path, corpus: Path, purpose: str | None = None) -> None:
-    """`train` has labelled terms, and `order` only an order. `test` has no emphasis, which gives the labels away."""
+    """The pages whose terms are labelled. `test` has no emphasis, which gives the labels away."""
     nlp = load()
     for book in read_listing(assets / "books.tsv", purpose):
         units = read_book(assets / "books" / book["name"], book["family"])
