@@ -65,6 +65,8 @@ class Course:
     # For a cartridge, the entries of material that has no root, such as texts in memory. They are never saved.
     texts: Any = field(default=None, compare=False)
     preferred: tuple[str, ...] = ()  # sources, and ids of pages, to choose among alternatives: the best first
+    goals: tuple[str, ...] = ()  # what a plan leads to, unless it is given other goals; set by corrections
+    minutes: int | None = None  # the time that a plan has, likewise
     definitions: dict[str, str] = field(default_factory=dict)  # by concept, those that a user wrote
     concept_edges: list[ConceptEdge] = field(default_factory=list)  # which concept needs which; there is no cycle
 
@@ -138,6 +140,8 @@ class Course:
         optional = {
             "concept_ids": dict(sorted(self.concept_ids.items())),
             "preferred": list(self.preferred),
+            "goals": list(self.goals),
+            "minutes": self.minutes,
             "definitions": dict(sorted(self.definitions.items())),
             "concept_edges": self.concept_edges and map(_concept_edge, self.concept_edges),
         }

@@ -75,6 +75,8 @@ def excerpt(course: Course, ids: Sequence[str], topics: Sequence[Topic] | None =
         aliases={name: others for name, others in course.aliases.items() if name in names},
         concept_ids={name: id for name, id in course.concept_ids.items() if name in names},
         preferred=tuple(name for name in course.preferred if name in kept or name not in everything),
+        goals=(),
+        minutes=None,
         definitions={name: text for name, text in course.definitions.items() if name in names},
         concept_edges=[
             edge

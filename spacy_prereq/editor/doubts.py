@@ -36,7 +36,7 @@ def _candidates(index: Index) -> Iterator[Doubt]:
         for concept in () if document.left_out else document.concepts:
             if concept.corrected or not concept.evidence.text:
                 continue
-            if _is_open(concept.score):
+            if _is_open(concept.score) and concept.name not in index.corrected:  # or each of its pages would be asked
                 yield from _about_teaching(index, page, concept, users[concept.name] - (concept.role == "prerequisite"))
             if _is_open(concept.need) and concept.role != "outcome" and concept.name in index.teachers:
                 yield _about_need(index, page, concept)

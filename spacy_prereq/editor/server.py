@@ -17,6 +17,7 @@ from werkzeug.exceptions import HTTPException
 
 from ..course.corrections.statements import MOVES, correction_line
 from ..course.naming import course_title
+from ..course.paths.guide import Guide
 from ..outputs.report import page
 from ..registry import outputs
 from ..running.tuning import tuned
@@ -28,7 +29,7 @@ from .unmet import newly_unmet
 from .workspace import Workspace
 
 MOST_REQUEST_BYTES = 1_000_000
-SCRIPTS = ("client", "dialogs", "concepts", "pages", "moving", "lesson", "review", "file", "start")
+SCRIPTS = ("client", "dialogs", "concepts", "pages", "planning", "moving", "lesson", "review", "file", "start")
 Body = TypeVar("Body")
 
 
@@ -38,9 +39,12 @@ class _Statement(msgspec.Struct):
     subject: str = ""
 
 
-class _Addition(msgspec.Struct):
+class _Statements(msgspec.Struct):
     statements: list[_Statement]
     summary: str
+
+    def lines(self) -> list[str]:
+        return [correction_line(each.verb, *each.names, subject=each.subject) for each in self.statements]
 
 
 class _Numbered(msgspec.Struct):
@@ -110,13 +114,17 @@ def _sentences(workspace: Workspace) -> Response:
 
 
 def _add(workspace: Workspace) -> Response:
-    body, before = _body(_Addition), workspace.course
-    workspace.add(
-        [correction_line(each.verb, *each.names, subject=each.subject) for each in body.statements], body.summary
-    )
+    body, before = _body(_Statements), workspace.course
+    workspace.add(body.lines(), body.summary)
     is_move = any(each.verb in (*MOVES, "in-topic") for each in body.statements)
     unmet = newly_unmet(before, workspace.course) if is_move else []
     return _json(state(workspace) | {"unmet": [need._asdict() for need in unmet]})
+
+
+def _retract(workspace: Workspace) -> Response:
+    body = _body(_Statements)
+    workspace.retract(body.lines(), body.summary)
+    return _json(state(workspace))
 
 
 def _remove(workspace: Workspace) -> Response:
@@ -139,6 +147,8 @@ def _download(workspace: Workspace) -> Response:
     if (extension := request.args["format"]) not in outputs:
         abort(404, "there is no such output")
     course, name = workspace.course, course_title(workspace.course)
+    if request.args.get("of") == "plan":
+        course, name = Guide(course).plan().course, f"{name} plan"
     with TemporaryDirectory() as folder:
         course.save(path := Path(folder, f"course.{extension}"))
         content = path.read_bytes()
@@ -154,6 +164,7 @@ _ROUTES = (
     ("GET", "/sentences", _sentences),
     ("GET", "/download", _download),
     ("POST", "/add", _add),
+    ("POST", "/retract", _retract),
     ("POST", "/remove", _remove),
     ("POST", "/undo", _undo),
     ("POST", "/redo", _redo),

@@ -4,6 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+from ..course.choice import offers
 from ..course.corrections.statements import split_comment
 from ..outputs.report.contents import contents
 from ..readers.decoding import unix_newlines
@@ -17,7 +18,7 @@ from .workspace import Workspace
 
 def state(workspace: Workspace) -> dict[str, Any]:
     course = workspace.course
-    shown = contents(course, Path("editor.html"))
+    shown, chosen = contents(course, Path("editor.html")), offers(course)
     for page in shown["pages"]:
         page["link"] = None  # A lesson's own file is never served.
     shown["editor"] = {
@@ -27,8 +28,10 @@ def state(workspace: Workspace) -> dict[str, Any]:
         "problem": workspace.problem,
         "undo": _last(workspace.done),
         "redo": _last(workspace.undone),
-        "pages": [_page(page) for page in course.in_order()],
+        "pages": [_page(page) | {"chosen": page.id in chosen} for page in course.in_order()],
         "preferred": course.preferred,
+        "goals": course.goals,
+        "minutes": course.minutes,
         "definitions": list(course.definitions.items()),
         "doubts": [doubt._asdict() for doubt in doubts(course)],
         "formats": outputs.names(),

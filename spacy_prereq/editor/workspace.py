@@ -6,7 +6,7 @@ from itertools import count
 
 from ..course import Course
 from ..course.corrections import Corrections
-from ..course.corrections.amending import amended
+from ..course.corrections.amending import amended, retracted
 from ..course.corrections.statements import MOVES, parse, split_comment
 from ..passes import Steps
 from ..schema import InputError
@@ -58,6 +58,11 @@ class Workspace:
         """Add statements, in place of any that they contradict."""
         self._check_readable()
         self._record(summary, lambda text: reduce(_with_line, lines, text))
+
+    def retract(self, lines: list[str], summary: str) -> None:
+        """Take back what these statements say."""
+        self._check_readable()
+        self._record(summary, lambda text: reduce(retracted, lines, text))
 
     def remove(self, number: int, line: str) -> None:
         """Take out the line of this number, if it still says `line`. A comment on it stays."""

@@ -1,6 +1,7 @@
 """The statements about pages, topics and concepts, and writing lines by program."""
 
 import copy
+from dataclasses import replace
 
 import networkx
 import pytest
@@ -8,7 +9,7 @@ from course.courses import any_course, course, page, physics, taught, used
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_prereq import Corrections, Guide, InputError, amended, correction_line
+from spacy_prereq import Corrections, Guide, InputError, amended, correction_line, load_course
 from spacy_prereq.schema import ConceptEdge
 
 
@@ -48,6 +49,21 @@ def test_the_latest_preference_comes_first():
     result = corrected("prefer: A, b/\nprefer: b/one.md, c", pile())
     assert result.preferred == ("b/one.md", "a", "b")
     assert "no source or page 'c'" in result.warnings[0].reason
+
+
+def test_a_plan_takes_its_goals_and_time_from_the_corrections(tmp_path):
+    corrected("goal: force, levity\nminutes: 9\nminutes: 600", pile()).save(tmp_path / "course.json")
+    result = load_course(tmp_path / "course.json")
+    assert (result.goals, result.minutes) == (("force",), 600)
+    assert result.warnings == [("fix.txt:1", "no concept or page matches the goal 'levity'")]
+    assert Guide(result).plan() == Guide(pile()).plan("force") != Guide(pile()).plan()
+    assert Guide(result).plan("weight") == Guide(pile()).plan("weight")
+    assert (Guide(result).plan().course.goals, Guide(result).plan().course.minutes) == ((), None)
+    slow = replace(pile(), documents=[replace(each, words=1000) for each in pile().documents])
+    assert Guide(corrected("minutes: 7", slow)).plan() == Guide(slow).plan(minutes=7) != Guide(slow).plan()
+    assert "nothing fits in 1 minute" in corrected("minutes: 1", slow).warnings[0].reason
+    with pytest.raises(InputError, match="whole number"):
+        Corrections("minutes: 1,200")
 
 
 def test_a_pattern_sets_a_role_where_the_concept_is_and_a_page_overrules_it():

@@ -8,6 +8,7 @@ from ...schema import Document, Notice, Role, Term
 from .. import Course
 from ..lists import read_text
 from .concepts import Vocabulary, following_roles, with_assumed, with_new_names
+from .goals import with_goals
 from .moves import move_pages
 from .needs import correct_concept_map, stated_needs
 from .pages import correct_pages, preferred
@@ -61,12 +62,14 @@ class Corrections:
         moved = self._reading(course.in_order())
         course = with_assumed(pin_pages(course, pins_of(moved)))
         alike = {(document.id, other) for document in course.documents for other in document.alternatives}
-        return replace(
+        course = replace(
             course,
             edges=[edge for edge in course.edges if (edge.source, edge.target) not in alike],
             preferred=tuple(dict.fromkeys([*preferred(reading), *course.preferred])),
-            warnings=list(dict.fromkeys([*course.warnings, *reading.warnings, *moved.warnings])),
         )
+        planned = with_goals(reading, replace(course, aliases=aliases))
+        warnings = list(dict.fromkeys([*course.warnings, *reading.warnings, *moved.warnings]))
+        return replace(planned, aliases=course.aliases, warnings=warnings)
 
     def apply(self, course: Course) -> Course:
         """Correct a saved course. Only pins and moves change its order, and only a new analysis can find a new term."""

@@ -22,14 +22,30 @@ def amended(text: str, line: str) -> str:
             if new.verb == "merge" and old.verb in ROLES:  # Two names that had two roles on a page keep the later.
                 for later in earlier[number + 1 :]:
                     names = _surviving(old._replace(names=names), later, same) if later.verb in ROLES else names
-            if names != old.names:
-                kept = str(old._replace(names=names)) if len(names) > (old.verb == "merge") else ""
-                lines[old.line] = "  ".join(filter(None, [kept, split_comment(lines[old.line])[1]])) + end
-                if lines[old.line] == end:
-                    del lines[old.line]
+            _rewrite(lines, old, names, end)
         text = "\n".join(lines.values())
         text += f"{end}\n" * (bool(text) and not text.endswith("\n")) + f"{new}{end}\n"
     return text
+
+
+def retracted(text: str, line: str) -> str:
+    """The text of a corrections file without what `line` says, wherever that stands. Comments stay."""
+    lines = dict(enumerate(text.split("\n"), 1))
+    [gone] = parse(line, "the line")
+    for old in parse(text, "corrections"):
+        if (old.verb, tidy(old.subject)) == (gone.verb, tidy(gone.subject)):
+            names = tuple(name for name in old.names if tidy(name) not in map(tidy, gone.names))
+            _rewrite(lines, old, names, "\r" * ("\r\n" in text))
+    return "\n".join(lines.values())
+
+
+def _rewrite(lines: dict[int, str], old: Statement, names: tuple[str, ...], end: str) -> None:
+    """Leaves a statement's line with these names and its comment, or takes it out if nothing is left."""
+    if names != old.names:
+        kept = str(old._replace(names=names)) if len(names) > (old.verb == "merge") else ""
+        lines[old.line] = "  ".join(filter(None, [kept, split_comment(lines[old.line])[1]])) + end
+        if lines[old.line] == end:
+            del lines[old.line]
 
 
 def _with_aliases(new: Statement, earlier: list[Statement]) -> tuple[Statement, Callable[[str], int]]:
@@ -50,6 +66,8 @@ def _surviving(old: Statement, new: Statement, same: Callable[[str], int]) -> tu
     on_one_page = tidy(old.subject) == tidy(new.subject)
     if new.verb == "drop" and old.verb in CONCEPT_VERBS and same(old.subject) in named:
         return ()
+    if old.verb == new.verb in ("goal", "prefer", "minutes"):
+        return tuple(name for name in old.names if new.verb != "minutes" and name not in new.names)
     if old.verb == new.verb == "means":
         return () if same(old.subject) in named else old.names
     if (

@@ -17,18 +17,31 @@ ROLES: dict[str, Role] = {
 }
 PINS = ("before", "after")
 MOVES = ("precedes", "follows", "topic-precedes", "topic-follows")
-COURSE_VERBS = ("drop", "add", "merge", "leave-out", "keep", "same", "different", "prefer", "version")
+COURSE_VERBS = (
+    "drop",
+    "add",
+    "merge",
+    "leave-out",
+    "keep",
+    "same",
+    "different",
+    "prefer",
+    "goal",
+    "minutes",
+    "version",
+)
 PAGE_VERBS = (*ROLES, *PINS, *MOVES, "kind", "in-topic", "topic-name")
 CONCEPT_VERBS = ("means", "needs", "does-not-need")
 VERBS = COURSE_VERBS + PAGE_VERBS + CONCEPT_VERBS
 _FIRST_VERBS = ("drop", "add", "merge", "version", "teaches", "assumes", "mentions", *PINS)  # those of version 1
-_ONE_TEXT = (*MOVES, "kind", "in-topic", "topic-name", "means")  # What follows these is not cut at its commas.
+_ONE_TEXT = (*MOVES, "kind", "in-topic", "topic-name", "means", "minutes")  # What follows is not cut at commas.
 _TWO_OR_MORE = {
     "merge": "the name to keep and then its aliases",
     "same": "two pages or more",
     "different": "two pages or more",
 }
 _COMMENT = re.compile(r'^#.*|(?<= )#(?: [^"]*)?$')  # Not the # of C#, #include or book.pdf#3.
+_MINUTES = re.compile(r"[1-9][0-9]{0,8}")
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _QUOTED_OR_CURLY = re.compile(rf"{_QUOTED.pattern}|[“”]")
 _NEEDS_QUOTES = re.compile(r'["“”:]|(?<!\S)#')
@@ -120,6 +133,8 @@ def _checked(statement: Statement) -> Statement:
         raise ValueError(f"'{verb}:' needs {_TWO_OR_MORE[verb]}, with commas between them")
     if verb == "kind" and names[0].lower() not in get_args(PageKind):
         raise ValueError(f"{names[0]!r} is no kind of page; write one of {', '.join(get_args(PageKind))}")
+    if verb == "minutes" and not _MINUTES.fullmatch(names[0]):
+        raise ValueError(f"'minutes:' needs a whole number of at least 1, not {names[0]!r}")
     if verb == "version" and (len(names) > 1 or names[0] not in VERSIONS):
         known = " and ".join(VERSIONS)
         raise ValueError(f"this spacy-prereq reads versions {known} of the format, not {', '.join(names)}; upgrade it")

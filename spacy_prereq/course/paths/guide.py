@@ -92,9 +92,12 @@ class Guide:
         minutes: keep the most that fits, and never a page without those that it needs.
         weeks: cut it into so many even parts, between topics where that can be.
 
+        Goals and minutes that are not given are those of the course's corrections, if it has any.
         A time that nothing fits in, or more weeks than pages, raises InputError.
         """
-        return self._planner(each_of(goals) or None, known, read, depth).plan(minutes, weeks)
+        course = self._index.course
+        planner = self._planner(each_of(goals) or list(course.goals) or None, known, read, depth)
+        return planner.plan(course.minutes if minutes is None else minutes, weeks)
 
     def ready(self, *, known: Names = (), read: Names = ()) -> list[Step]:
         """Unread lessons that need nothing more. Those that build on what the learner has come first."""

@@ -52,5 +52,15 @@ function askDownload() {
     format,
     `${FORMAT_NAMES.get(format) ?? format} (.${format})`,
   ]);
-  ask("Download", "Download", download, labelled("Format", selection(options, "html", { name: "format" })));
+  const parts = [
+    ["course", "The whole course"],
+    ["plan", "The plan alone"],
+  ];
+  ask(
+    "Download",
+    "Download",
+    download,
+    labelled("Pages", selection(parts, state.get("view") === "plan" ? "plan" : "course", { name: "of" })),
+    labelled("Format", selection(options, "html", { name: "format" })),
+  );
 }

@@ -33,6 +33,7 @@ Object.assign(correcting, {
   group: topicControls,
   row: rowControls,
   alternatives: alternativeControls,
+  plan: planControls,
 });
 addView("lesson", "Lesson", { build: buildLesson, show: showLesson });
 addView("review", "Review", { build: () => {}, show: showReview });
