@@ -43,6 +43,7 @@ class LanguageData:
     commonest_words: frozenset[str]  # by which prose is known to be in this language
     asking_words: frozenset[str]  # those of a learner's goal that do not say what it is about
     course_parts: tuple[str, ...]  # what headings call the parts of any course
+    container_names: frozenset[str]  # what folders and titles call a group of pages, whatever it is about
     articles: tuple[str, ...]
     linking_words: tuple[str, str]  # the preposition that a term may hold, and the article that may follow it
     abbreviations: frozenset[str]  # after which a full stop does not end the sentence

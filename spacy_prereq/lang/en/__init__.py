@@ -10,6 +10,7 @@ LANGUAGE = LanguageData(
     commonest_words=stop_words.COMMONEST_WORDS,
     asking_words=stop_words.ASKING_WORDS,
     course_parts=stop_words.COURSE_PARTS,
+    container_names=headings.CONTAINERS,
     articles=("a", "an", "the"),
     linking_words=("of", "the"),
     abbreviations=punctuation.ABBREVIATIONS,

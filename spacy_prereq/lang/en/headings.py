@@ -38,3 +38,9 @@ PLACES = {
     "back matter": r"appendix|glossary|references|bibliography|faq|frequently asked|troubleshooting|cheat ?sheet"
     r"|contact(?: us)?|acknowledge?ments?|licen[cs]e|credits|change ?log|release notes|contributing|resources",
 }
+CONTAINERS = frozenset(
+    {
+        *("ch", "chap", "unit", "part", "week", "day", "module", "lecture", "episode", "topic", "page", "doc", "docs"),
+        *("content", "src", "source", "notebook", "index", "readme", "intro", "welcome", "en"),
+    }
+)

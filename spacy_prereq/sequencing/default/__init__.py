@@ -1,45 +1,71 @@
-"""The default ordering: declared order first, then topics, then the pages of each."""
+"""The default ordering: the declared order first, and content for all that it leaves open."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import compress, pairwise
 
 import numpy as np
 
 from ...arrays import sigmoid
-from ...schema import Document
+from ...records import Record
+from ...schema import Chain, Document, Topic
 from ..protocol import Collection, Ordered
 from ..weights import ORDERING
+from .chapters import declared_chapters
 from .contents import Contents
 from .declared import follow_chains
 from .edges import find_edges, forward_apart
 from .model import OrderModel, Plan
 from .pair_features import affinity
 from .places import Places
-from .topics import group, name_topics
+from .topic_names import name_topics
+from .topics import topic_starts
+
+SURELY_OTHER = 0.7  # the chance of that kind, from which a page is no part of the course
 
 
 def order(collection: Collection) -> Ordered:
-    """The networks order the pages by their content. What the authors declare then overrules them."""
+    """The networks order the pages by their content. What the authors declare then overrules them.
+
+    A page such as "Contact us" is kept from the networks, so that it moves no other. Unless declared, it comes last.
+    """
     documents = collection.documents
-    all_ids = [document.id for document in documents]
-    chains = collection.declared(all_ids)
+    aside = np.array(list(map(_is_aside, documents, collection.table.records)))
+    aside &= not aside.all()
+    body = list(compress(documents, ~aside))
+    body_ids = [document.id for document in body]
+    chains = collection.declared([document.id for document in documents])
     model = OrderModel.from_bytes(collection.weights[ORDERING])
-    plan = Plan(model, Contents.of_pages(collection.table), Places.of(all_ids, chains), collection.threads)
-    ids = [all_ids[page] for page in plan.order]
+    plan = Plan(
+        model, Contents.of_pages(collection.table).only(~aside), Places.of(body_ids, chains), collection.threads
+    )
+    ids = [*(body_ids[page] for page in plan.order), *(document.id for document in compress(documents, aside))]
     chains = chains and collection.declared(ids)  # Content now breaks the ties that a declaration leaves.
-    edges = find_edges(documents, plan, Places.of(all_ids, chains))
+    edges = find_edges(body, plan, Places.of(body_ids, chains))
     placed_by = {id: chain.evidence for chain in chains for id in chain.ids}
     if chains:
         ids = follow_chains(ids, chains, edges)
     position = {id: index for index, id in enumerate(ids)}
     if chains:
         edges = forward_apart(edges, position)
-    rank = np.array([position[document.id] for document in documents])
-    pages = np.argsort(rank)
-    topic = group(affinity(plan.pairs, plan.together, rank), consecutive=True)
-    runs = np.split(pages, np.flatnonzero(np.diff(topic)) + 1)
-    topics = list(name_topics([[documents[page] for page in run] for run in runs]))
-    confidence = {id: value for id, value in _confidence(documents, plan, rank).items() if id not in placed_by}
+    rank = np.array([position[id] for id in body_ids])
+    topics = _topics(sorted(documents, key=lambda document: position[document.id]), plan, rank, chains, position)
+    confidence = {id: value for id, value in _confidence(body, plan, rank).items() if id not in placed_by}
     return Ordered(ids, edges, topics, confidence, placed_by, seeks_edges=True)
+
+
+def _is_aside(document: Document, record: Record) -> bool:
+    """A kind that is not the record's comes from a correction."""
+    return document.kind == "other" and (record.kind != "other" or record.kinds.max() >= SURELY_OTHER)
+
+
+def _topics(
+    pages: list[Document], plan: Plan, rank: np.ndarray, chains: Sequence[Chain], position: Mapping[str, int]
+) -> list[Topic]:
+    """`pages` are in order, and `rank` has the place among them of each page of the plan."""
+    ties = affinity(plan.pairs, plan.together, rank.argsort().argsort())
+    chapters = declared_chapters(chains, {page.id: page for page in pages})
+    starts, titles = topic_starts(np.sort(rank), ties, chapters, position)
+    return list(name_topics([pages[start:stop] for start, stop in pairwise([*starts, len(pages)])], titles))
 
 
 def _confidence(documents: Sequence[Document], plan: Plan, rank: np.ndarray) -> dict[str, float]:

@@ -59,6 +59,32 @@ class Contents:
             references_of(records),
         )
 
+    def only(self, kept: np.ndarray) -> "Contents":
+        """The pages that `kept`, of shape (pages,), flags, numbered anew."""
+        if kept.all():
+            return self
+        number, words = (kept.cumsum() - 1).astype(np.int32), kept[self.word_page]
+        concepts = self.concepts.compress(kept[self.concepts["page"]])
+        references = self.references.compress(kept[self.references["page"]] & kept[self.references["linked"]])
+        for column in (concepts["page"], references["page"], references["linked"]):
+            column[:] = number[column]
+        page = number[self.word_page[words]]
+        return Contents(
+            self.lengths[kept],
+            self.words.compress(words),
+            page,
+            concepts,
+            self.kinds[kept],
+            self.cues[kept],
+            references,
+        )
+
+    def shared_terms(self) -> np.ndarray:
+        """Of shape (pages,): the expected number of a page's terms that another page has too."""
+        number, term = self.concepts["number"], sum(self.concepts[name].astype(np.float32) for name in CHANCES)
+        elsewhere = np.bincount(number, term)[number] - term
+        return np.bincount(self.concepts["page"], term * elsewhere.clip(max=1), len(self.lengths))
+
 
 def _concepts(table: ConceptTable) -> np.ndarray:
     is_title = table.keys[table.concept] == np.array(list(map(_title_key, table.records)), np.uint64)[table.page]

@@ -21,7 +21,9 @@ class Places(NamedTuple):
         """None if there are no chains."""
         if not chains:
             return None
-        places = {id: (number, place) for number, chain in enumerate(chains) for place, id in enumerate(chain.ids)}
+        known = set(ids)
+        members = ([id for id in chain.ids if id in known] for chain in chains)
+        places = {id: (number, place) for number, chain in enumerate(members) for place, id in enumerate(chain)}
         return cls(*np.array([places.get(id, (-1, 0)) for id in ids]).T)
 
     def steps(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:

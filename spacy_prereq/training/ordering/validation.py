@@ -92,6 +92,9 @@ def order_figures(sample: Sample, rank: np.ndarray) -> Figures:
     if sample.origin != "labelled":
         wrong = np.less.outer(sample.position, sample.position) & np.greater.outer(rank, rank)
         yield f"{sample.kind}_distance", 2 * wrong.sum() / (len(rank) * (len(rank) - 1))
+        if sample.whole:  # Gross errors: the authors' first page is in the later half, or ours is in their later half.
+            yield "opener_late", rank[sample.position.argmin()] >= len(rank) / 2
+            yield "starts_late", sample.position[rank.argmin()] >= len(rank) / 2
         if sample.kind == "book" and sample.chapter.max() > 1:
             yield "same_chapter_next", np.mean(np.diff(sample.chapter[np.argsort(rank)]) == 0)
     if sample.whole and len(sample.requires) >= LEAST_REFERENCES:
