@@ -15,6 +15,7 @@ from .components.concepts import finder_of
 from .components.roles import RoleClassifier
 from .course import Course, path_digest
 from .course.corrections import Corrections, read_corrections
+from .course.loading import load_course
 from .documents import Given, gather, identified
 from .material import read_order, read_terms
 from .material.accounting import Reason
@@ -43,6 +44,7 @@ def analyze(
     self_fit: bool = False,
     content_only: bool = False,
     order: Path | Iterable[str] | None = None,
+    previous: Path | Course | None = None,
     corrections: Path | Corrections | None = None,
     include: Iterable[str] = (),
     exclude: Iterable[str] = (),
@@ -74,6 +76,7 @@ def analyze(
         concepts: a concept list: a file, names and `Term`s, or a mapping from names to aliases. With none, the
             concepts are discovered.
         order: the pages' ids in a known order, or a file of them. By default, what the authors declare is followed.
+        previous: an earlier course, or its file. Its pages keep their order and topics, and only new ones are placed.
         content_only: order the pages by their content, whatever is declared.
         corrections: a corrections file, or what `read_corrections` gives.
 
@@ -101,6 +104,7 @@ def analyze(
     if isinstance(model, Language):
         raise InputError("model= takes a path; with a pipeline, use sequence(nlp.pipe(read(nlp, paths)), nlp=nlp)")
     settings = [each for each in (concepts, order, corrections) if isinstance(each, str | PathLike)]
+    earlier = _previous(previous, order)
     steps = steps or Steps()
     find = partial(
         gather,
@@ -141,6 +145,7 @@ def analyze(
             order,
             fixes,
             steps,
+            previous=earlier,
             content_only=content_only,
             material=material,
             spread=spread,
@@ -162,16 +167,18 @@ def sequence(
     method: str | None = None,
     content_only: bool = False,
     order: Path | Iterable[str] | None = None,
+    previous: Path | Course | None = None,
     corrections: Path | Corrections | None = None,
 ) -> Course:
     """The corpus step: decide the roles across annotated Docs, build their graph and put them in order.
 
     docs: as `nlp.pipe` gives them; they may be a stream. One with no `doc._.prereq_id` is `document-1`, and so on.
     nlp: the pipeline that annotated them, if you trained it. Its classifier and its sequencer are used.
-    method, content_only, order, corrections: as for `analyze`.
+    method, content_only, order, previous, corrections: as for `analyze`.
 
     The Docs are left as they are. `set_roles` writes the course's roles onto them.
     """
+    earlier = _previous(previous, order)
     records: list[Record] = []
     listed = set()
     for id, doc in identified(docs):
@@ -190,7 +197,9 @@ def sequence(
         raise InputError("no documents were given")
     if len({record.id for record in records}) < len(records):
         raise InputError("two documents have the same id; read all their paths in one call, or set doc._.prereq_id")
-    return _sequence(records, nlp, method, order, _corrections(corrections), Steps(), content_only=content_only)
+    return _sequence(
+        records, nlp, method, order, _corrections(corrections), Steps(), previous=earlier, content_only=content_only
+    )
 
 
 @tuned()
@@ -210,6 +219,12 @@ def _sequence(
     course = sequencer(records, roles.classifier, order=known, corrections=corrections, **settings)
     course.aliases = with_aliases(course, finder_of(nlp).matcher.terms)
     return course
+
+
+def _previous(previous: Path | Course | None, order: object) -> Course | None:
+    if previous is not None and order is not None:
+        raise InputError("give either a previous course or a known order, since each fixes the order")
+    return load_course(previous) if isinstance(previous, str | PathLike) else previous
 
 
 def _corrections(corrections: Path | Corrections | None) -> Corrections | None:

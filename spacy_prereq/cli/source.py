@@ -24,6 +24,7 @@ ANALYSIS_OPTIONS = (
     "discover",
     "self_fit",
     "content_only",
+    "previous",
     "include",
     "exclude",
     "split",
@@ -55,6 +56,7 @@ def add_analysis_arguments(parser: ArgumentParser) -> None:
     known = parser.add_argument_group("what you know")
     known.add_argument("--concepts", metavar="FILE", help="a concept list; by default concepts are discovered")
     known.add_argument("--order", metavar="FILE", help="the known order, one id a line")
+    known.add_argument("--previous", metavar="FILE", help="an earlier course.json: keep its order, place what is new")
     known.add_argument("--corrections", metavar="FILE", help="your corrections, which always win")
     known.add_argument(
         "--content-only", action="store_true", default=None, help="ignore any order that authors declare"

@@ -14,6 +14,7 @@ from ..schema import Chain, Source
 from .assembly import assemble
 from .copies import without_copies
 from .declarations import declarations, declared_positions
+from .previous import keep_previous
 from .protocol import Collection, Declared, Ordered, checked, undeclared
 from .roles import Roles, assign_roles, corrected
 from .sources import source_names
@@ -45,6 +46,7 @@ class Sequencer:
         *,
         material: Material | None = None,
         order: Sequence[str] | None = None,
+        previous: Course | None = None,
         content_only: bool = False,
         corrections: Corrections | None = None,
         spread: Spread = map,
@@ -54,6 +56,7 @@ class Sequencer:
 
         material: where they came from, for its files of contents.
         order: their ids in a known order, which overrules what the authors declare.
+        previous: an earlier course of much the same pages, whose order is kept.
         content_only: order by content, whatever is known or declared.
         corrections: a user's, which overrule the roles before the pages are ordered, and then the order.
         spread, threads: `map`, or its like. The first may send work to other machines; the second shares memory.
@@ -67,6 +70,9 @@ class Sequencer:
             document.source = source
         roles, stale = corrected(roles, corrections)
         ordered = self.order(roles, undeclared if content_only else declared, threads)
+        if previous:
+            ordered, overruled = keep_previous(ordered, roles.documents, previous, chains and declared(ordered.order))
+            stale += overruled
         course = assemble(roles, ordered, copies, stale)
         return corrections.correct_order(course) if corrections else course
 

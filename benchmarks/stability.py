@@ -1,0 +1,88 @@
+"""How much one small edit changes the order that content gives to the other pages.
+
+usage: python benchmarks/stability.py [ASSETS] [--pages N]
+
+ASSETS holds the training books and tutorials, as `spacy project run fetch` leaves them. Each course is ordered from
+content alone, and again after each edit. The figure is the share of the other pages' pairs that are turned round.
+"""
+
+import argparse
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+import spacy_prereq
+from spacy_prereq.components.conversion import to_doc
+from spacy_prereq.schema import Block, Source
+from spacy_prereq.sequencing.papers.flows import kendall_distance
+from spacy_prereq.training.assets import read_listing
+from spacy_prereq.training.books import read_book
+from spacy_prereq.training.tutorials import read_tutorial
+
+LIMIT, FEWEST_PAGES, TRIES = 0.04, 20, 3
+ADDED = {
+    "Contact us": "Questions about this course? Write to the course office, or call us on weekdays from nine to five.",
+    "Room change": "From next Monday we meet in the hall on the second floor. Please bring your own laptop and a pen.",
+}
+
+
+def courses(assets: Path) -> Iterator[tuple[str, list[Source]]]:
+    for book in read_listing(assets / "books.tsv"):
+        if book["use"] == "train":
+            yield book["name"], [unit.source for unit in read_book(assets / "books" / book["name"])]
+    for tutorial in read_listing(assets / "tutorials.tsv"):
+        for units in filter(None, read_tutorial(tutorial, assets / "tutorials")):
+            yield units[0].labels.book, [unit.source for unit in units]
+
+
+def edits(pages: list[Source], generator: random.Random) -> Iterator[tuple[str, Source]]:
+    """Each gives a page that is new, or that stands in for the one with its id."""
+    for title, text in ADDED.items():
+        blocks = [Block(0, len(title), "heading", 1), Block(len(title) + 2, len(title) + 2 + len(text))]
+        yield f'a page "{title}"', Source("added.md", title, f"{title}\n\n{text}", blocks)
+    for page in generator.sample(pages, TRIES):
+        yield "a typo", replace(page, text=with_typo(page.text, len(page.title), generator))
+    page = generator.choice(pages)
+    title = with_typo(page.title, 0, generator)
+    yield "a typo in a title", replace(page, title=title, text=page.text.replace(page.title, title, 1))
+
+
+def with_typo(text: str, start: int, generator: random.Random) -> str:
+    """Two letters of a long word change places."""
+    at = generator.choice([match.start() for match in re.compile(r"[A-Za-z]{5,}").finditer(text, start)] or [0]) + 2
+    return text[:at] + text[at : at + 2][::-1] + text[at + 2 :]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("assets", nargs="?", type=Path, default=Path("assets"))
+    parser.add_argument("--pages", type=int, default=75, help="how many of each course's first pages are taken")
+    arguments = parser.parse_args()
+    nlp, generator = spacy_prereq.load(), random.Random(0)
+    roles = nlp.get_pipe("prereq_roles")
+    turned = defaultdict(list)
+
+    def order(records: dict) -> list[str]:
+        return roles.sequencer([records[id] for id in sorted(records)], roles.classifier, content_only=True).order
+
+    for name, pages in courses(arguments.assets):
+        if len(pages := pages[: arguments.pages]) >= FEWEST_PAGES:
+            records = {page.id: roles.record(nlp(to_doc(nlp, page))) for page in pages}
+            before = order(records)
+            for edit, page in edits(pages, generator):
+                after = order(records | {page.id: roles.record(nlp(to_doc(nlp, page)))})
+                others = ([id for id in each if id != page.id] for each in (before, after))
+                turned[edit].append((kendall_distance(*others), name))
+    print(f"| Edit | Tries | Mean | Worst | Over {LIMIT:.0%} |\n|---|---|---|---|---|")
+    for edit, rows in turned.items():
+        shares, (worst, name) = [share for share, _ in rows], max(rows)
+        over = sum(share > LIMIT for share in shares)
+        print(f"| {edit} | {len(rows)} | {fmean(shares):.1%} | {worst:.1%} ({name}) | {over} |")
+
+
+if __name__ == "__main__":
+    main()
