@@ -9,8 +9,9 @@ from ...schema import Edge
 from ..index import Index
 from .selection import Selection, Standing
 
-# An edge that carries none of a page's prerequisites counts if it has this weight, and this share of the strongest's.
-LEAST_WEIGHT, LEAST_SHARE = 0.05, 0.5
+# An edge that carries none of a page's prerequisites counts if it has this weight, or this share of the strongest's.
+# On the cross-validated training courses, the paths' F1 is flat for a wide range around both.
+LEAST_WEIGHT, LEAST_SHARE = 0.2, 0.4
 CONCEPTS_PER_EDGE = 3
 
 
@@ -42,7 +43,7 @@ class Needs:
         index = self._index
         edges = sorted(self._incoming[page], key=lambda edge: (-edge.weight, self._preference(edge)))
         pins = {e.source: e.concepts for e in edges if e.weight == 1 and not index.documents[e.source].left_out}
-        least = max([LEAST_WEIGHT, *(LEAST_SHARE * edge.weight for edge in edges if edge.weight != 1)])
+        least = min(LEAST_WEIGHT, LEAST_SHARE * max((edge.weight for edge in edges if edge.weight != 1), default=0))
         linked = [(source, edge) for edge in edges if (source := self._usable(edge.source, page))]
         supplied: dict[str, list[str]] = {source: [] for source in pins}
         for name in index.documents[page].named("prerequisite"):
