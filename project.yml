@@ -11,7 +11,7 @@ directories: ["corpus", "training", "metrics", "packages", "results"]
 workflows:
   quick: [fetch-quick, train-quick, package-quick]
   all: [fetch-roles, corpus, train, evaluate, package]
-  release: [fetch, lexicon, corpus, train, validate-roles, ship, ordering, audit-weights, paper-weights]
+  release: [fetch, lexicon, corpus, train, validate-roles, ship, ordering, audit-weights, goal-weights, paper-weights]
   papers: [fetch-papers, changuel, labutov]
 
 commands:
@@ -110,6 +110,12 @@ commands:
     script: ["python benchmarks/fit_audit.py training/held-out"]
     deps: [training/held-out]
     outputs: [spacy_prereq/course/audit/weights.json]
+
+  - name: goal-weights
+    help: "Fit the search by which a goal that is no concept finds its page, on the model-labelled courses"
+    script: ["python benchmarks/fit_goals.py assets"]
+    deps: [assets/labels, spacy_prereq/model/teaching.npz]
+    outputs: [spacy_prereq/course/paths/weights.json]
 
   - name: paper-weights
     help: "Fit the weights that ship for the papers' methods"

@@ -96,7 +96,8 @@ def make_record(source: Source, page: Page, prediction: Prediction, appraisal: A
     if prediction.signals is None and prediction.terms is not None:  # No corpus step will weed the candidates.
         table = table[prediction.terms[mentions.concept] > 0]
     words, (code, listings) = _words(tokens), code_of(source.listings)
-    in_code = words_in_code(code, tokens.language)
+    literal = (tokens["kind"] == Kind.NUMBER.value) & (tokens["pieces"] > 1)  # such as a file's name
+    others = np.append(words_in_code(code, tokens.language), tokens["key"][literal])
     return Record(
         id=source.id,
         title=source.title,
@@ -129,7 +130,7 @@ def make_record(source: Source, page: Page, prediction: Prediction, appraisal: A
         code_lines=sum(map(bool, code.splitlines())),
         formulas=sum(listing.kind == "formula" for listing in source.listings),
         inline_formulas=len([run for run in source.runs if run[2] & _FORMULA]),
-        word_index=pack_words(np.append(words["key"], in_code), np.append(words["count"], np.ones(len(in_code)))),
+        word_index=pack_words(np.append(words["key"], others), np.append(words["count"], np.ones(len(others)))),
     )
 
 

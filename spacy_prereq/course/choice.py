@@ -15,7 +15,7 @@ def by_preference(course: Course, prefer: Sequence[str] = ()) -> list[Document]:
     the one with most lessons, so that a course keeps to one voice and one running example where it can.
     """
     pages = [page for page in course.in_order() if not page.left_out]
-    sizes = Counter(page.source for page in pages if page.source and page.kind == "lesson")
+    sizes = Counter(page.source for page in course.in_order() if page.source and page.kind == "lesson")
     sources = dict.fromkeys([*prefer, *course.preferred, *(source for source, _ in sizes.most_common())])
     place = {source: number for number, source in enumerate(sources)}
     last = len(place)

@@ -14,6 +14,8 @@ from .index import Index
 from .places import Place
 
 Status = Literal["taught", "used", "absent", "unlisted"]
+# Given a list, the model takes its terms for the pages' subjects too readily, and a curriculum's need not be any.
+SURE_OF_LISTED = 0.5
 
 
 @dataclass(frozen=True)
@@ -58,12 +60,12 @@ def coverage(
     from ..material import read_terms
 
     index = Index(course)
-    indexes = [index, Index(listed)] if listed else [index]
+    indexes = [(index, 0.0), (Index(listed), SURE_OF_LISTED)] if listed else [(index, 0.0)]
     wanted, terms, named = read_terms(concepts), [], set()
     for term in wanted:
         found = [
-            _entry(each, term.name, name)
-            for each in indexes
+            _entry(each, term.name, name, least=least)
+            for each, least in indexes
             for name in dict.fromkeys(map(each.concepts.find, (term.name, *term.aliases)))
             if name
         ]
@@ -82,9 +84,12 @@ def _merit(entry: Entry) -> int:
     return ("taught", "used", "absent").index(entry.status)
 
 
-def _entry(index: Index, term: str, name: str, if_taught: Status = "taught") -> Entry:
+def _entry(index: Index, term: str, name: str, if_taught: Status = "taught", least: float = 0.0) -> Entry:
+    """An outcome that is not defined must have the `least` score."""
     uses = {page: use for page, use in index.occurrences[name].items() if not index.documents[page].left_out}
-    teachers = tuple(page for page in index.teachers.get(name, ()) if page in uses)
+    teachers = tuple(
+        page for page in index.teachers.get(name, ()) if (use := uses.get(page)) and (use.defined or use.score >= least)
+    )
     if not (pages := teachers or tuple(uses)):
         return Entry(term, "absent")
     return Entry(term, if_taught if teachers else "used", name, *Place.of(pages[0], uses[pages[0]]), pages)

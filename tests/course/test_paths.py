@@ -6,6 +6,7 @@ from course.courses import TERMS, any_course, course, page, physics, taught, use
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import spacy_prereq
 from spacy_prereq import InputError
 from spacy_prereq.course.paths.guide import Guide
 from spacy_prereq.schema import Edge
@@ -169,3 +170,69 @@ def test_a_plural_is_not_suggested_beside_its_singular():
 @pytest.mark.parametrize(("name", "typed"), [("Ångström", "angstroms"), ("uber element", "Über élément")])
 def test_accents_do_not_count_even_on_a_first_letter(name, typed):
     assert Guide(course(page("a", taught(name)))).where(typed).concept == name
+
+
+def test_a_concept_leads_to_where_it_is_introduced_and_not_where_it_is_taken_further():
+    first = page("a", taught("trait", focus=0.8, count=40), title="Traits: Defining Shared Behavior")
+    later = page("b", taught("trait", focus=0.9, count=70), title="Advanced Traits")
+    glossary = page("c", taught("trait", focus=0.9), title="Traits", kind="reference")
+    assert Guide(course(first, later, glossary)).teachers["trait"][0] == "a.md"
+
+
+def test_a_doubtful_need_with_no_edge_is_a_gap_and_a_sure_one_a_step():
+    uses = used("cell", need=0.2), used("loop", need=0.8)
+    pages = page("a", taught("cell", focus=0.2)), page("b", taught("loop", focus=0.9)), page("c", *uses)
+    found = Guide(replace(course(*pages), edges=[])).path("c.md")
+    assert (names(found.steps), found.gaps) == (["b", "c"], {"cell": ("c.md",)})
+
+
+def test_a_need_that_is_taught_only_later_is_a_gap():
+    found = Guide(course(page("a", used("ion")), page("b", taught("ion")))).path("a.md")
+    assert (names(found.steps), found.gaps) == (["a"], {"ion": ("a.md",)})
+
+
+def test_a_concept_that_is_only_used_leads_to_its_page_and_says_so():
+    [step] = path("algebra").steps
+    assert step.page == "place.md"
+    assert "no page is there to teach" in step.reason
+
+
+GIT = {
+    "1-start.md": "# Starting\n\nA repository holds your work. Later you will push it, and bisect it too.",
+    "2-sharing.md": "# Sharing\n\nOthers want your work.\n\n## Pushing to a server\n\nThis sends it on its way.",
+    "3-bugs.md": "# Hunting bugs\n\nHalve the history with Git.\n\n```\ngit bisect start\ngit bisect bad\n```",
+    "4-tidy.md": "# Staying tidy\n\nName unwanted things in `.gitignore`. Keep `uv.lock`, and a spare zamboni.",
+}
+
+
+@pytest.fixture(scope="module")
+def saved_git(tmp_path_factory):
+    """With no concepts, so that only headings and text can answer."""
+    folder = tmp_path_factory.mktemp("git")
+    for name, text in GIT.items():
+        (folder / name).write_text(text)
+    analysed = spacy_prereq.analyze(folder)
+    bare = [replace(each, concepts=[]) for each in analysed.documents]
+    replace(analysed, documents=bare, edges=[], concept_edges=[]).save(folder / "course.json")
+    return Guide(spacy_prereq.load_course(folder / "course.json"))
+
+
+@pytest.mark.parametrize(
+    ("goal", "target", "found_by"),
+    [
+        ("push", "2-sharing.md", "heading"),
+        ("git bisect", "3-bugs.md", "text"),
+        ("gitignore", "4-tidy.md", "text"),
+        ("uv.lock", "4-tidy.md", "text"),
+        ("Zambonis", "4-tidy.md", "text"),
+        ("how to hunt a bug", "3-bugs.md", "words"),
+    ],
+)
+def test_a_saved_course_finds_a_goal_by_heading_or_full_text(saved_git, goal, target, found_by):
+    assert [(each.page, each.found_by) for each in saved_git.path(goal).goals] == [(target, found_by)]
+
+
+@pytest.mark.parametrize("goal", ["mercurial", "zamboni repository", "(", "\ud800"])
+def test_words_that_no_page_has_together_are_no_goal(saved_git, goal):
+    with pytest.raises(InputError, match="no concept or page matches"):
+        saved_git.path(goal)

@@ -5,13 +5,15 @@ from collections import defaultdict
 from itertools import accumulate, chain
 from typing import NamedTuple
 
-from ...schema import Edge
+from ...schema import Concept, Edge
 from ..index import Index
 from .selection import Selection, Standing
 
 # An edge that carries none of a page's prerequisites counts if it has this weight, or this share of the strongest's.
 # On the cross-validated training courses, the paths' F1 is flat for a wide range around both.
 LEAST_WEIGHT, LEAST_SHARE = 0.2, 0.4
+# With no edge to bear it out, a prerequisite is followed if its `need` times its teacher's `focus` is this much.
+LEAST_TIE = 0.1
 CONCEPTS_PER_EDGE = 3
 
 
@@ -19,6 +21,12 @@ class Need(NamedTuple):
     page: str
     concepts: tuple[str, ...]
     demanded: bool = False  # by a correction
+
+
+def _is_real(use: Concept, outcome: Concept) -> bool:
+    """A doubtful need is left as a gap: the same word in another subject would bring all of that subject along."""
+    has_chances = use.need or outcome.focus  # A released course has neither, nor do the papers' classifiers.
+    return use.corrected or outcome.corrected or not has_chances or use.need * outcome.focus >= LEAST_TIE
 
 
 class Needs:
@@ -46,8 +54,10 @@ class Needs:
         least = min(LEAST_WEIGHT, LEAST_SHARE * max((edge.weight for edge in edges if edge.weight != 1), default=0))
         linked = [(source, edge) for edge in edges if (source := self._usable(edge.source, page))]
         supplied: dict[str, list[str]] = {source: [] for source in pins}
-        for name in index.documents[page].named("prerequisite"):
-            teacher = self._teacher(name, page)
+        for use in (each for each in index.documents[page].concepts if each.role == "prerequisite"):
+            name, teacher = use.name, self._teacher(use.name, page)
+            if teacher and not _is_real(use, index.outcomes[teacher][name]):
+                teacher = None
             if not (teacher and index.outcomes[teacher][name].corrected):
                 nearer = chain(supplied, (source for source, _ in linked))
                 teacher = next((source for source in nearer if index.teaches(source, name)), teacher)

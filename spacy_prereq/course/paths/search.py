@@ -1,8 +1,10 @@
 """Finds the page that a few words are about: by its title and outcomes, its headings and its full text."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,19 +15,8 @@ from ...text.folding import key_of
 from ...text.word_index import count_words
 from ..index import Index
 
-# What each sign adds to a page's score. `benchmarks/goals.py` fits them on the model-labelled courses.
-WEIGHTS = {
-    "title": 3.0,  # these two are a `Match.closeness`
-    "heading": 2.9,
-    "rarest_word": 0.8,  # the log of the uses of the word that the page has least of
-    "words": 1.2,  # the mean log of the words' uses
-    "length": -0.8,  # the log of the page's words
-    "uses": 1.5,  # the log of the uses of the whole phrase, if it is a concept
-    "taught": 2.6,  # the probability that the page teaches that concept
-    "lesson": 0.7,
-    "later": -0.8,  # the log of the number of earlier pages that have all the words
-}
-WORD = re.compile(r"[^\W_]+[+#]*")
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # by sign; `benchmarks/fit_goals.py` writes it
+WORD = re.compile(r"[^\W_]+(?:[+#]+(?!\w))?")
 _STEM_START = 3  # letters, which all the forms of a word share
 
 
@@ -41,9 +32,10 @@ class Search:
     """For one phrase. `concept` is the course's name for it, if it has one."""
 
     def __init__(self, index: Index, asked: str, concept: str | None = None) -> None:
-        self._index, self._concept, self._language = index, concept, get_language()
+        self._index, self._language = index, get_language()
+        self._uses = index.occurrences[concept] if concept else {}
         typed = WORD.findall(asked)
-        plain = [word for word in typed if word.casefold() not in self._language.function_words]
+        plain = [word for word in typed if word[1:] and word.casefold() not in self._language.function_words]
         words = [word for word in plain if word.casefold() not in self._language.asking_words] or plain or typed
         self._words = {self._language.stem(word.casefold()): word for word in words}
         self.stems = frozenset(self._words)
@@ -56,7 +48,7 @@ class Search:
 
     def _count(self, asked: str) -> np.ndarray:
         """Of shape (n_pages, n_words). A name such as `uv.lock` may be one token, which counts for each word."""
-        compounds = re.findall(r"\w+(?:[./]\w+)+", asked)
+        compounds = re.findall(r"[^\W_]+(?:[./_][^\W_]+)+", asked)
         spellings = [
             {key_of(each, matching) for each in (word, word.lower(), word.upper()) for matching in ("lemma", "stem")}
             | {key_of(each) for each in compounds if word in WORD.findall(each)}
@@ -96,7 +88,6 @@ class Search:
     def complete(self) -> list[str]:
         """The pages that have all the words somewhere, in reading order."""
         rows = set(np.flatnonzero((self._counts > 0).all(axis=1)).tolist())
-        uses = self._index.occurrences.get(self._concept, {}) if self._concept else {}
 
         def has_rest(row: int, stems: frozenset[str]) -> bool:
             return all(count or stem in stems for stem, count in zip(self._words, self._counts[row], strict=True))
@@ -104,29 +95,35 @@ class Search:
         return [
             page.id
             for row, page in enumerate(self._pages)
-            if row in rows or page.id in uses or (page.id in self.prominent and has_rest(row, self.prominent[page.id]))
+            if row in rows
+            or page.id in self._uses
+            or (page.id in self.prominent and has_rest(row, self.prominent[page.id]))
         ]
 
-    def signs(self, ids: Sequence[str]) -> np.ndarray:
-        """Of shape (n_ids, len(WEIGHTS)). The pages stand in reading order."""
+    def signs(self, ids: Sequence[str]) -> dict[str, np.ndarray]:
+        """What tells whether a page teaches what the words name, each of shape (n_ids,). `ids` are in reading order."""
         row_of = {page.id: row for row, page in enumerate(self._pages)}
         pages, counts = [self._pages[row_of[id]] for id in ids], np.log1p(self._counts[[row_of[id] for id in ids]])
-        occurrences = self._index.occurrences.get(self._concept, {}) if self._concept else {}
-        uses = [occurrences.get(id) for id in ids]
+        uses = [self._uses.get(id) for id in ids]
         title, heading, _ = np.array([[each.closeness for each in self.places(page)] for page in pages]).T
-        columns = {
+        return {
             "title": title,
             "heading": heading,
-            "rarest_word": counts.min(axis=1),
-            "words": counts.mean(axis=1),
+            "uses_of_rarest_word": counts.min(axis=1),
+            "uses_of_words": counts.mean(axis=1),
+            "uses_of_concept": np.log1p([use.count if use else 0 for use in uses]),
+            "chance_of_outcome": np.array([use.score if use else 0 for use in uses]),
             "length": np.log1p([page.words for page in pages]),
-            "uses": np.log1p([use.count if use else 0 for use in uses]),
-            "taught": np.array([use.score if use else 0 for use in uses]),
-            "lesson": np.array([page.kind == "lesson" for page in pages]),
-            "later": np.log1p(np.arange(len(ids))),
+            "is_lesson": np.array([page.kind == "lesson" for page in pages]),
+            "earlier_matches": np.log1p(np.arange(len(ids))),
         }
-        return np.column_stack([columns[name] for name in WEIGHTS])
 
     def best(self, ids: Sequence[str]) -> str:
         """Of these pages, which stand in reading order, the likeliest to teach what the words name."""
-        return ids[int((self.signs(ids) @ list(WEIGHTS.values())).argmax())]
+        signs = self.signs(ids)
+        return ids[int(np.argmax(sum(weight * signs[name] for name, weight in _weights().items())))]
+
+
+@cache
+def _weights() -> dict[str, float]:
+    return json.loads(WEIGHTS_FILE.read_bytes())

@@ -79,10 +79,7 @@ class Planner:
 
     def _fitted(self, minutes: int) -> Route:
         documents, route = self._index.documents, self._route
-        needs: dict[str, list[str]] = {page: [] for page in route}
-        for page, users in route.items():
-            for user in users:
-                needs[user].append(page)
+        needs = self._requirements()
         seconds = {page: seconds_of(documents[page]) for page in route}
         # What several sources teach is more likely to be the core of the subject.
         values = {
@@ -96,6 +93,21 @@ class Planner:
                 f"takes {duration(-(-seconds[first] // 60))}"
             )
         return within(route, kept)
+
+    def _requirements(self) -> dict[str, list[str]]:
+        """By page, the steps that it cannot do without. Doubtful needs count too, so that a budget opens no gap."""
+        needs: dict[str, list[str]] = {page: [] for page in self._route}
+        teachers: dict[str, str] = {}
+        for page, users in self._route.items():
+            for name in self._index.documents[page].named("prerequisite"):
+                is_met = name in self._learner.known or any(self._index.teaches(each, name) for each in needs[page])
+                if name in teachers and not is_met:
+                    needs[page].append(teachers[name])
+            for user in users:
+                needs[user].append(page)
+            for name in self._index.outcomes[page]:
+                teachers.setdefault(name, page)
+        return needs
 
     def _weeks(self, steps: Sequence[Step], count: int) -> tuple[Week, ...]:
         if count > len(steps):
