@@ -2,7 +2,7 @@
 
 import pkgutil
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from hashlib import blake2b
@@ -56,6 +56,10 @@ class LanguageData:
     word_class: Callable[[str], str]  # a label for the parts of speech that it can have
     is_nominal: Callable[[str], bool]  # whether a word with that label can end a term
     lemma: Callable[[str], str]  # one form for a noun's singular and plural, in every accepted spelling
+    # For a search that cannot call `lemma`: patterns and replacements that may lead to it, which JavaScript can read
+    # too, and pairs of a word that they miss and its base.
+    lemma_rules: tuple[tuple[str, str], ...]
+    irregular_forms: Callable[[], Iterable[tuple[str, str]]]
     silent_initial: re.Pattern[str]  # a first letter that some of those spellings lack
     stem: Callable[[str], str]
     regular_singular: Callable[[str], str]  # a name, put in the singular only where that is certain

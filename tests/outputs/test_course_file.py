@@ -112,5 +112,5 @@ def test_loading_and_exporting_need_no_spacy(tmp_path):
     mechanics().save(tmp_path / "course.json")
     script = "import sys, spacy_prereq as p; p.load_course('course.json').save('r.html'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).split()
-    assert "graphlay" in modules
+    assert "spacy_prereq.outputs.report" in modules
     assert "spacy" not in modules

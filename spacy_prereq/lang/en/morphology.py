@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 
 from .lexicon import ADJECTIVE, ADVERB, NOUN, VERB, lookup_table, usage
-from .spellings import american
+from .spellings import REWRITES, american
 from .stop_words import FUNCTION_WORDS
 
 _PLURAL_RULES = (("s", ""), ("ies", "y"), ("es", ""))
+LEMMA_RULES = (*((f"(?<=..){old}$", new) for old, new in _PLURAL_RULES), *REWRITES)
 _SINGULAR_ENDINGS = ("ss", "us", "is", "ics")
 # The tables lack these, or put another reading first.
 _PLURALS = {"bacteria": "bacterium", "axes": "axis", "testes": "testis", "men": "man", "women": "woman"}
@@ -49,6 +50,11 @@ def lemma(word: str) -> str:
     base = singular(word)
     respelt = american(base)
     return base if respelt == base else singular(respelt)
+
+
+def irregular_forms() -> list[tuple[str, str]]:
+    """Pairs of a plural that follows no rule and its singular."""
+    return [*((word, bases[0]) for word, bases in _irregular()["noun"].items()), *_PLURALS.items()]
 
 
 @cache

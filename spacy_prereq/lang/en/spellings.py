@@ -69,6 +69,7 @@ _HINT = re.compile(
 )
 SILENT_INITIAL = re.compile(r"\b(?:o(?=e)|a(?=etiolog))")  # where the two spellings start differently
 _ISE = re.compile(r"(.{3,})is(e|ed|ers?|ing|able|ability|ations?|ational)")
+REWRITES = (*_RULES, (_ISE.pattern + "$", r"\1iz\2"), *((f"^{old}$", new) for old, new in _WORDS.items()))
 # As in exercise, revise, clockwise and noise.
 _NOT_A_SUFFIX = (
     "c",

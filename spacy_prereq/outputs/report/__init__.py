@@ -16,8 +16,16 @@ from ...course.ownership import SIGNATURE
 from ..limits import check_size
 from .contents import contents
 
-_SCRIPTS = ("dom", "course", "details", "order", "graph", "search", "path", "glossary", "audit", "main")
-_STYLES = ("frame", "views")
+# The scripts share one scope, and each comes after those whose values it uses as it loads.
+_SCRIPTS = (
+    *("dom", "wording", "course", "state", "pieces", "corrections", "route", "panel"),
+    *(f"details/{name}" for name in ("page", "concept", "edge", "group")),
+    *(f"search/{name}" for name in ("words", "names", "ranking", "box")),
+    *(f"diagram/{name}" for name in ("grid", "wires", "pane")),
+    *(f"views/{name}" for name in ("order", "graph", "plan", "goals", "path", "concepts", "glossary", "coverage")),
+    *("views/audit", "printing", "main"),
+)
+_STYLES = ("frame", "course", "details", "sheets", "media")
 
 
 def render(course: Course, target: Path) -> Iterator[str]:
@@ -32,7 +40,7 @@ def page(shown: dict[str, Any], editor_script: str = "", editor_style: str = "")
     return Template(_asset("page.html")).substitute(
         generated=SIGNATURE,
         title=escape(printable(shown["title"])),
-        style="".join(_asset(f"{name}.css") for name in _STYLES) + editor_style,
+        style="".join(_asset(f"styles/{name}.css") for name in _STYLES) + editor_style,
         titles="".join(f"<li>{escape(printable(each['title']))}</li>" for each in shown["pages"]),
         data=data.replace("<", "\\u003c"),
         script=script,
@@ -42,4 +50,4 @@ def page(shown: dict[str, Any], editor_script: str = "", editor_style: str = "")
 
 
 def _asset(name: str) -> str:
-    return files(__name__).joinpath("assets", name).read_text(encoding="utf-8")
+    return files(__name__).joinpath("assets", *name.split("/")).read_text(encoding="utf-8")

@@ -1,100 +1,87 @@
-// The course's data, and the state of the page. The state lives in the address, so Back and bookmarks work.
+// The course's data, as `contents.py` worked it out.
 
-let course, pages, groups, topics, placeOf, teachers, glossary, aliases, edges;
-let uses; // each concept's uses, in reading order
+/** @type {CourseData} */ let course;
+/** @type {Page[]} */ let pages;
+/** @type {Group[]} */ let groups;
+/** @type {Topic[]} */ let topics;
+/** @type {Edge[]} */ let edges; // the strongest first
+/** @type {ConceptEdge[]} */ let conceptEdges; // the strongest first
+/** @type {Map<string, number>} */ let placeOf;
+/** @type {Map<string, number[]>} */ let teachers; // the places of each concept's teachers, the best first
+/** @type {Map<string, string[]>} */ let aliases;
+/** @type {Map<string, Use[]>} */ let uses; // each concept's, in reading order
+/** @type {Map<string, Quote>} */ let glossary;
 
-/** Takes in what `contents.py` worked out. The editor calls it again after each edit, through `redraw`. */
+/** The editor calls it again after each edit, through `redraw`. */
 function load(data) {
   course = data;
-  ({ pages, groups, topics } = course);
+  ({ pages, groups, topics } = data);
   placeOf = new Map(pages.map((page, place) => [page.id, place]));
-  teachers = new Map(course.teachers);
-  glossary = new Map(course.glossary.map(([name, place, line, text]) => [name, { page: pages[place], line, text }]));
-  aliases = new Map(course.aliases);
-  edges = course.edges.map(([source, target, weight, concepts]) => ({ source, target, weight, concepts }));
+  teachers = new Map(data.teachers);
+  aliases = new Map(data.aliases);
+  glossary = new Map(data.glossary.map(([name, place, line, text]) => [name, { page: pages[place], line, text }]));
   uses = new Map();
-  pages.forEach((page, place) => {
-    Object.assign(page, { place, before: [], after: [] });
-    page.concepts = page.concepts.map(([name, role, score, line, sentence]) => {
-      const use = { name, role, score, line, text: page.sentences[sentence], page };
-      if (!uses.has(name)) uses.set(name, []);
-      uses.get(name).push(use);
-      return use;
-    });
-  });
-  edges.sort((a, b) => b.weight - a.weight);
-  for (const edge of edges) {
+  data.pages.forEach(loadPage);
+  edges = data.edges.map(([source, target, weight, concepts]) => ({ source, target, weight, concepts }));
+  for (const edge of edges.sort(byWeight)) {
     pages[edge.target].before.push(edge);
     pages[edge.source].after.push(edge);
   }
-  groups.forEach((group, index) => {
+  conceptEdges = data.conceptEdges
+    .map(([source, target, weight, place, line, text]) => ({ source, target, weight, page: pages[place], line, text }))
+    .sort(byWeight);
+  data.groups.forEach((group, index) => {
     group.index = index;
     group.parts = group.parts.map((part) => ("page" in part ? pages[part.page] : groups[part.group]));
     for (const part of group.parts) part.parent = group;
   });
 }
 
-load(JSON.parse(byId("data").textContent));
+function loadPage(page, place) {
+  Object.assign(page, { place, before: [], after: [] });
+  page.concepts = page.concepts.map(([name, role, line, sentence, main, defined]) => {
+    const use = { name, role, line, text: page.sentences[sentence], main: !!main, defined: !!defined, page };
+    appendTo(uses, name, use);
+    return use;
+  });
+}
 
-/**
- * What stands beside each thing that can be corrected. The editor replaces these with its controls. Each gives what
- * `h` takes as children.
- */
-const correcting = {
-  /** In a page's details, below its actions. */
-  page: (page) => null,
-  /** Below the evidence for one concept of one page. */
-  use: (use) => null,
-  /** In a concept's details, below its actions. */
-  concept: (name) => null,
-  /** In a group's details. The group may be a topic, or a stretch of topics or of one. */
-  group: (group) => null,
-  /** Last in the `li` of a page or a group in the reading order. A group has `parts`, `start` and `end`. */
-  row: (part) => null,
-  /** Below pages of which a learner needs only one. */
-  alternatives: (pages) => null,
-  /** At the top of the plan. */
-  plan: () => null,
-};
+function appendTo(lists, key, item) {
+  if (!lists.has(key)) lists.set(key, []);
+  lists.get(key).push(item);
+}
 
-const pageOf = (id) => pages[placeOf.get(id)];
+const byWeight = (a, b) => b.weight - a.weight;
+const distinct = (items) => [...new Set(items)];
+const namesOf = (list) => list.map((use) => use.name);
+
+/** @type {(id: string | null | undefined) => Page} It is undefined for an id that the course lacks. */
+const pageOf = (id) => pages[placeOf.get(id ?? "") ?? -1];
+/** @type {(page: Page, name: string) => Use | undefined} */
 const useOn = (page, name) => page.concepts.find((use) => use.name === name);
+/** @type {(list: Use[], role: Role) => Use[]} */
 const withRole = (list, role) => list.filter((use) => use.role === role);
-const definitionOf = (name) => glossary.get(name) ?? (teachers.has(name) && useOn(pages[teachers.get(name)[0]], name));
+/** @type {(name: string) => Page[]} */
+const teachersOf = (name) => (teachers.get(name) ?? []).map((place) => pages[place]);
+/** @type {(page: Page) => Page[]} */
+const alternativesOf = (page) => page.alternatives.map((place) => pages[place]);
+const usesOf = (name) => uses.get(name) ?? [];
+const aliasesOf = (name) => aliases.get(name) ?? [];
+const mainOutcomes = (page) => page.concepts.filter((use) => use.main);
 const holds = (part, place) => (part.parts ? part.start <= place && place < part.end : part.place === place);
 const nameOf = (part) => part.title ?? part.name;
-const minutesOf = (list) => Math.max(Math.round(list.reduce((sum, page) => sum + page.seconds, 0) / 60), 1);
 
-const HUES = [222, 160, 32, 285, 350, 195, 95, 255];
-const hueOf = (part) => `--hue:${HUES[familyOf(part) % HUES.length]}`;
-
-/** A colour stands for a topic or, where there are none, for a stretch of the order. */
-function familyOf(part) {
-  if (topics.length > 1) return part.topic ?? pages[part.start].topic;
-  return part.parts ? part.index - 1 : Math.max(part.parent.index - 1, 0);
+/**
+ * What `make` gives, worked out when it is first asked for and kept until the data changes.
+ * @type {<T>(make: () => T) => () => T}
+ */
+function perCourse(make) {
+  let madeFor;
+  let value;
+  return () => {
+    if (madeFor !== course) [madeFor, value] = [course, make()];
+    return value;
+  };
 }
 
-// `page`, `concept` or `from` and `to` name what is selected; `goal`, `goalPage`, `known` and `read` may repeat.
-let state = new URLSearchParams(location.hash.slice(1));
-const NOTHING_SELECTED = { page: null, concept: null, from: null, to: null };
-
-function go(changes) {
-  const next = new URLSearchParams(state);
-  for (const [name, value] of Object.entries(changes)) {
-    next.delete(name);
-    for (const each of [value ?? []].flat()) next.append(name, each);
-  }
-  state = next;
-  location.hash = next.toString();
-  show();
-}
-
-function toggle(name, value) {
-  const values = state.getAll(name);
-  go({ [name]: values.includes(value) ? values.filter((other) => other !== value) : [...values, value] });
-}
-
-// An end of an arrow is a page's id, or a group's number after a slash, with which no id starts.
-const keyOf = (part) => (part.parts ? `/${part.index}` : part.id);
-const partOf = (key) => (key?.startsWith("/") ? groups[Number(key.slice(1))] : pageOf(key));
-const openedGroup = () => partOf(`/${state.get("group")}`);
+load(JSON.parse(byId("data").textContent ?? ""));

@@ -5,15 +5,23 @@ const branches = new Map(); // each group's <details>
 function orderItem(part) {
   if (!part.parts) {
     const button = h("button.page", { onclick: () => selectPage(part), "data-place": part.place });
-    button.append(badge(part), h("span.title", part.title), h("span.note", duration(part.minutes)));
+    const title = h(
+      "span.title",
+      part.title,
+      kindTag(part),
+      part.standIn !== null && tag(`same as ${part.standIn + 1}`),
+    );
+    button.append(badge(part), title, h("span.note", readingTime([part])));
     return h("li", button, correcting.row(part));
   }
   const summary = h("summary", { style: hueOf(part) }, h("span.title", part.name), stretch(part));
   summary.onclick = (event) => {
     event.preventDefault();
-    if (branches.get(part).open) return void (branches.get(part).open = false);
+    const branch = branches.get(part);
+    branch.open = !branch.open;
+    if (!branch.open) return;
     openBranch(part);
-    if (part.drawing) go({ ...NOTHING_SELECTED, group: part.index });
+    if (part.links) go({ ...NOTHING_SELECTED, group: part.index });
   };
   branches.set(part, h("details", { ontoggle: ({ target }) => target.open && openBranch(part) }, summary));
   return h("li", branches.get(part), correcting.row(part));
@@ -29,6 +37,7 @@ function openBranch(group) {
 
 function buildOrder() {
   branches.clear();
+  /** @type {object[]} */
   let parts = groups[0]?.parts ?? [];
   const small = groups.length === 1 && topics.length > 1;
   if (small) parts = topics.map((topic) => ({ ...topic, parts: pages.slice(topic.start, topic.end) }));
@@ -39,11 +48,9 @@ function buildOrder() {
 function showOrder() {
   const page = pageOf(state.get("page"));
   byId("order").querySelector("[aria-current]")?.removeAttribute("aria-current");
-  if (!page) return openedGroup() && openBranch(openedGroup());
-  openBranch(page.parent);
-  const button = byId("order").querySelector(`[data-place="${page.place}"]`);
-  button.setAttribute("aria-current", "true");
-  if (isWide()) button.scrollIntoView({ block: "nearest" });
+  const group = page?.parent ?? openedGroup();
+  if (group) openBranch(group);
+  const button = page && byId("order").querySelector(`[data-place="${page.place}"]`);
+  button?.setAttribute("aria-current", "true");
+  if (isWide()) button?.scrollIntoView({ block: "nearest" });
 }
-
-const isWide = () => matchMedia("(min-width: 761px)").matches;

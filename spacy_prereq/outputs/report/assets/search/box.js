@@ -1,27 +1,21 @@
 // A box that finds concepts and pages as one types. The header and the path's goal each have one.
 
 const MOST_RESULTS = 12;
-let searchable = null;
 
-function search(typed) {
-  searchable ??= [
-    ...[...uses.keys()].map((name) => ({ name, keys: [name, ...(aliases.get(name) ?? [])].map(folded) })),
-    ...pages.map((page) => ({ page, keys: [page.title, page.id].map(folded) })),
+/** @param {Found} found */
+function resultBody({ page, name = "", heading }) {
+  if (!page) return [h("span.title", name), h("span.note", teachers.has(name) ? "concept" : "not taught")];
+  return [
+    h("span.title", page.title, heading && h("span.note", ` › ${heading}`)),
+    h("span.note", `page ${page.place + 1}`),
   ];
-  const query = folded(typed).trim();
-  const words = query.split(/\s+/);
-  const closeness = (key) =>
-    key === query ? 4 : key.startsWith(query) ? 2 : Number(words.every((word) => key.includes(word)));
-  const found = [];
-  for (const entry of query ? searchable : []) {
-    const score = Math.max(...entry.keys.map(closeness));
-    if (score) found.push({ ...entry, score: score + (entry.page || teachers.has(entry.name) ? 1.5 : 0) });
-  }
-  return found.sort((a, b) => b.score - a.score || a.keys[0].length - b.keys[0].length);
 }
 
+/** @param {(found: Found) => unknown} accepts */
 function searchBox(id, label, choose, accepts = () => true) {
-  let [results, active] = [[], 0];
+  /** @type {Found[]} */
+  let results = [];
+  let active = 0;
   const list = h("ul.results", { id, role: "listbox", "aria-label": "Matches", hidden: "" });
   const input = h("input", {
     type: "search",
@@ -31,24 +25,25 @@ function searchBox(id, label, choose, accepts = () => true) {
     "aria-label": label,
     "aria-controls": id,
     "aria-expanded": false,
+    "data-key": id,
   });
 
   function option(result, at) {
-    const kind = result.page ? `page ${result.page.place + 1}` : teachers.has(result.name) ? "concept" : "not taught";
     const attributes = {
       id: `${id}-${at}`,
       role: "option",
       "aria-selected": at === active,
       onclick: () => pick(result),
     };
-    return h("li.row", attributes, h("span.title", result.page?.title ?? result.name), h("span.note", kind));
+    return h("li.row", attributes, resultBody(result));
   }
 
   function update(open) {
     fill(list, results.length ? results.map(option) : h("li.note", { role: "option" }, "Nothing matches."));
     list.hidden = !open;
     input.setAttribute("aria-expanded", open);
-    input.setAttribute("aria-activedescendant", open && results.length ? `${id}-${active}` : "");
+    if (open && results.length) input.setAttribute("aria-activedescendant", `${id}-${active}`);
+    else input.removeAttribute("aria-activedescendant");
   }
 
   function pick(result) {

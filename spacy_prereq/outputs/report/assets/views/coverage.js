@@ -1,0 +1,88 @@
+// The material against a syllabus: which of its terms are taught, only used or absent, and what else is taught.
+
+let syllabus = ""; // as it was typed, kept while the view is built anew
+
+/** The best sentence for a concept, as `coverage._entry` chooses it. */
+function bestUse(name) {
+  const found = [...teachersOf(name).map((page) => useOn(page, name)), ...usesOf(name)];
+  return found.find((use) => use && !use.page.leftOut);
+}
+
+/** Each title, heading and quoted sentence, with its lemmas between spaces. */
+const quotedTexts = perCourse(() =>
+  pages
+    .filter((page) => !page.leftOut)
+    .flatMap((page) => [page.title, ...page.headings, ...page.sentences].map((text) => ({ page, text })))
+    .map((quote) => ({ ...quote, key: ` ${typedWords(quote.text)} ` })),
+);
+
+const wordForms = perCourse(() => new Map());
+
+/** A sentence's words are not all in the table of lemmas, so they are treated as typed ones. */
+function typedWords(text) {
+  const forms = wordForms();
+  const lemma = (word) => forms.get(word) ?? forms.set(word, typedLemmas(word)[0]).get(word);
+  return piecesOf(text).map(lemma).join(" ");
+}
+
+function termEntry(term) {
+  const use = bestUse(conceptNamed(term));
+  if (use) return { term, status: use.role === "outcome" ? "taught" : "used", use };
+  const key = ` ${typedWords(term)} `;
+  const quote = quotedTexts().find((each) => each.key.includes(key));
+  return { term, status: quote ? "used" : "absent", quote };
+}
+
+function entryItem({ term, status, use, quote }) {
+  const shown = use ?? quote;
+  const body = shown && [shown.text && quotation(shown.text, use?.name ?? term), whereQuoted(shown)];
+  return h(`li.term.${status}`, h("h4", use ? conceptLinkAs(use.name, term) : term), h("div", body));
+}
+
+const conceptEntry = (status) => (name) => ({ term: name, status, use: bestUse(name) });
+
+function againstSyllabus(terms) {
+  const entries = terms.map(termEntry);
+  const having = (status) => entries.filter((entry) => entry.status === status);
+  const listed = new Set(entries.map(({ use }) => use?.name));
+  const main = distinct(pages.filter((page) => !page.leftOut).flatMap((page) => namesOf(mainOutcomes(page))));
+  const unlisted = main.filter((name) => !listed.has(name)).map(conceptEntry("unlisted"));
+  const caveat = [
+    "The report holds only the concepts, titles, headings and quoted sentences. To search the whole text, run ",
+    command("coverage SOURCE --concepts FILE"),
+    ".",
+  ];
+  return [
+    h("h2.total", { role: "status" }, `${having("taught").length} of ${counted(terms.length, "term")} taught`),
+    listing("Not found", having("absent"), entryItem, 30, caveat),
+    listing("Used, but not taught", having("used"), entryItem, 30),
+    listing("Taught", having("taught"), entryItem, 30),
+    listing("Taught, but not in your list", unlisted, entryItem, 5),
+  ];
+}
+
+/** With no syllabus, the material is held against what it assumes itself. */
+function untaughtNeeds() {
+  const needs = [...uses].filter(([name]) => !teachers.has(name)).map(([, list]) => withRole(list, "prerequisite"));
+  const entries = needs
+    .filter((list) => list.length)
+    .sort((a, b) => b.length - a.length)
+    .map(([use]) => ({ term: use.name, status: "used", use }));
+  const note = "A learner must bring these. Those that most pages assume come first.";
+  return listing("Assumed, but taught by no page", entries, entryItem, 20, note);
+}
+
+function buildCoverage() {
+  const results = h("div");
+  const input = h("textarea", { rows: 5, "data-key": "syllabus" }, syllabus);
+  const update = () => {
+    syllabus = input.value;
+    const lines = syllabus.split("\n").map((line) => line.replace(/^\s*(?:[-*•]|\d+[.)])\s+/, "").trim());
+    const terms = distinct(lines.filter((line) => piecesOf(line).length));
+    fill(results, terms.length ? againstSyllabus(terms) : untaughtNeeds());
+  };
+  input.oninput = update;
+  const field = h("label.syllabus", h("span.note", "Paste or type its terms, one a line"), input);
+  fill(byId("coverage"), h("h2", "Does this cover your syllabus?"), field, results);
+  update();
+}
