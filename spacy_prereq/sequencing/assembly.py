@@ -9,7 +9,9 @@ from .roles import Roles
 def assemble(roles: Roles, ordered: Ordered, skipped: list[Notice], warnings: list[Notice]) -> Course:
     """Also marks the edges that the order goes against, and says of each page what placed it."""
     position = {id: index for index, id in enumerate(ordered.order)}
-    edges = sorted(ordered.edges, key=lambda edge: (edge.target, -edge.weight, edge.source))
+    alike = {(document.id, other) for document in roles.documents for other in document.alternatives}
+    edges = [edge for edge in ordered.edges if (edge.source, edge.target) not in alike]
+    edges.sort(key=lambda edge: (edge.target, -edge.weight, edge.source))
     for edge in edges:
         edge.reversed = position[edge.source] > position[edge.target]
     tied = {id for edge in edges for id in (edge.source, edge.target)} | ordered.placed_by.keys()

@@ -20,6 +20,15 @@ def undeclared(order: list[str]) -> list[Chain]:
     return []
 
 
+class Likeness(NamedTuple):
+    """Two pages on one topic."""
+
+    first: str
+    second: str
+    chance: float  # that a learner needs only one of them
+    same: bool  # They are alternatives.
+
+
 class Collection(NamedTuple):
     """The pages to put in order. Their roles are decided, and an ordering only reads them."""
 
@@ -29,6 +38,7 @@ class Collection(NamedTuple):
     declared: Declared = undeclared
     threads: Spread = map  # `map`, on the cores that the job may use
     weights: Weights = Weights()  # the pipeline's own, for an ordering that learns
+    likenesses: Sequence[Likeness] = ()  # pairs of pages that may teach the same
 
 
 class Ordered(NamedTuple):

@@ -11,17 +11,18 @@ from ..features.page import Page
 from ..material import Material
 from ..records import Record, make_record
 from ..schema import Chain, Source
+from .alternatives import as_corrected, mark_alternatives
 from .assembly import assemble
 from .copies import without_copies
 from .declarations import declarations, declared_positions
 from .previous import keep_previous
-from .protocol import Collection, Declared, Ordered, checked, undeclared
+from .protocol import Collection, Declared, Likeness, Ordered, checked, undeclared
 from .roles import Roles, assign_roles, corrected
 from .sources import source_names
 from .table import ConceptTable, build_table
 from .teaching import Opinions, compare_pages
 from .titles import with_own_titles
-from .weights import Weights
+from .weights import ALTERNATIVES, Weights
 
 
 @dataclass
@@ -66,10 +67,13 @@ class Sequencer:
         declared = declarations(records, material, order)
         chains = [] if content_only and order is None else declared([record.id for record in records])
         roles = self.decide(records, classifier, chains, spread)
-        for document, source in zip(roles.documents, source_names(records, [] if order else chains), strict=True):
+        authors = chains if order is None else []  # A user's own order may run through many sources.
+        for document, source in zip(roles.documents, source_names(records, authors), strict=True):
             document.source = source
+        likenesses = mark_alternatives(roles, authors, self.weights[ALTERNATIVES])
         roles, stale = corrected(roles, corrections)
-        ordered = self.order(roles, undeclared if content_only else declared, threads)
+        likenesses = as_corrected(likenesses, roles.documents) if corrections else likenesses
+        ordered = self.order(roles, undeclared if content_only else declared, threads, likenesses)
         if previous:
             ordered, overruled = keep_previous(ordered, roles.documents, previous, chains and declared(ordered.order))
             stale += overruled
@@ -101,7 +105,9 @@ class Sequencer:
         opinions = compare_pages(table, self.weights.teaching.corpus, chains, spread)
         return replace(table, teaching=opinions.chances), opinions
 
-    def order(self, roles: Roles, declared: Declared = undeclared, threads: Spread = map) -> Ordered:
+    def order(
+        self, roles: Roles, declared: Declared = undeclared, threads: Spread = map, likenesses: Sequence[Likeness] = ()
+    ) -> Ordered:
         """The order to read in, with the edges and topics, by the ordering that `method` names."""
-        collection = Collection(roles.documents, roles.table, roles.names, declared, threads, self.weights)
+        collection = Collection(roles.documents, roles.table, roles.names, declared, threads, self.weights, likenesses)
         return checked(registry.orderings.get(self.method)(collection), self.method, roles.documents)

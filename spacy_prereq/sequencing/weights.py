@@ -10,7 +10,8 @@ from ..teaching.model import TeachingModel
 
 # Each is a file NAME.npz, in `spacy_prereq/model` and in a saved sequencer's folder. A new learned step adds its own.
 TEACHING, ORDERING, PAIRWISE = "teaching", "ordering", "ordering-pairwise"
-NAMES = (TEACHING, ORDERING, PAIRWISE)
+ALTERNATIVES = "alternatives"
+NAMES = (TEACHING, ORDERING, PAIRWISE, ALTERNATIVES)
 
 
 class Weights:

@@ -43,7 +43,7 @@ def order(collection: Collection) -> Ordered:
     edges = find_edges(body, plan, Places.of(body_ids, chains))
     placed_by = {id: chain.evidence for chain in chains for id in chain.ids}
     if chains:
-        ids = follow_chains(ids, chains, edges)
+        ids = follow_chains(ids, chains, edges, collection.likenesses)
     position = {id: index for index, id in enumerate(ids)}
     if chains:
         edges = forward_apart(edges, position)

@@ -4,18 +4,24 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from ...schema import Chain, Edge
+from ..alternatives.weaving import weave
+from ..protocol import Likeness
 
 STRONG = 0.3  # the weight of an edge that is worth interrupting a source for
 
 
-def follow_chains(order: Sequence[str], chains: Sequence[Chain], edges: Sequence[Edge]) -> list[str]:
-    """Sources are read one after another, and one is interrupted only for a page that its next page needs.
+def follow_chains(
+    order: Sequence[str], chains: Sequence[Chain], edges: Sequence[Edge], likenesses: Sequence[Likeness] = ()
+) -> list[str]:
+    """Sources that teach the same are woven into one. The rest are read one after another.
 
-    An unplaced page follows the last placed page that it needs, unless something needs it sooner.
+    One is interrupted only for a page that its next page needs. An unplaced page that has no alternative follows the
+    last placed page that it needs, unless something needs it sooner.
     """
     rank = {id: index for index, id in enumerate(order)}
-    placed = {id for chain in chains for id in chain.ids}
-    sources = [*(list(chain.ids) for chain in chains if chain.ids), *([id] for id in order if id not in placed)]
+    sources = weave([chain.ids for chain in chains if chain.ids], order, likenesses, edges)
+    placed = {id for ids in sources for id in ids}
+    sources += ([id] for id in order if id not in placed)
     sources.sort(key=lambda ids: fmean(rank[id] for id in ids))
     where = {id: (number, index) for number, ids in enumerate(sources) for index, id in enumerate(ids)}
     needs: dict[str, list[str]] = {}

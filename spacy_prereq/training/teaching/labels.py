@@ -60,14 +60,14 @@ def read_courses(assets: Path, nlp: Language) -> Iterator[LabelledCourse]:
     for course in read_listing(assets / "labels" / "courses.tsv"):
         lines = (assets / "labels" / f"{course['name']}.jsonl").read_bytes()
         labels = msgspec.json.Decoder(PageLabels).decode_lines(lines)
-        sources = dict(_sources(assets / course["source"], {page.file for page in labels}))
+        sources = dict(read_sources(assets / course["source"], {page.file for page in labels}))
         if missing := [page.file for page in labels if page.file not in sources]:
             raise InputError(f"{assets / course['source']}: the labelled page {missing[0]} was not read")
-        lessons = [Lesson(sources[page.file], _tokens(nlp, sources[page.file]), page) for page in labels]
+        lessons = [Lesson(sources[page.file], tokens_of(nlp, sources[page.file]), page) for page in labels]
         yield LabelledCourse(course["name"], course["family"], course["pile"], lessons)
 
 
-def _sources(folder: Path, files: set[str]) -> Iterator[tuple[str, Source]]:
+def read_sources(folder: Path, files: set[str]) -> Iterator[tuple[str, Source]]:
     if (folder / "collections").is_dir():
         yield from ((unit.source.id, unit.source) for unit in read_book(folder))
         return
@@ -77,5 +77,5 @@ def _sources(folder: Path, files: set[str]) -> Iterator[tuple[str, Source]]:
                 yield from ((entry.id, source) for source in read_entry(entry))
 
 
-def _tokens(nlp: Language, source: Source) -> Tokens:
+def tokens_of(nlp: Language, source: Source) -> Tokens:
     return conversion.read_tokens(nlp.get_pipe("prereq_formatting")(conversion.to_doc(nlp, source)), "lemma")

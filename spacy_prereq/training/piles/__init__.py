@@ -1,0 +1,1 @@
+"""Fitting what compares pages and concepts across a pile: the alternatives, and the concept map."""
