@@ -156,6 +156,7 @@ class Concept:
     defined: bool = False  # an outcome whose evidence defines it, which makes it a glossary entry
     focus: float = 0.0  # for an outcome, the probability that it is main
     need: float = 0.0  # the probability, from content alone, that a reader who lacks it is lost on this page
+    linked: bool = False  # one of its uses here is the text of a link, wherever that leads
 
     def __post_init__(self) -> None:
         """An outcome is `main`, `defined` or both, and is both where nothing says which. No other role is either."""
@@ -185,6 +186,7 @@ class Document:
     code_lines: int = 0
     formulas: int = 0  # displayed ones
     inline_formulas: int = 0
+    links: tuple[str, ...] = ()  # the other documents that it links to
     word_index: str = field(default="", repr=False)  # see `text.word_index`
 
     def named(self, role: Role) -> list[str]:

@@ -178,6 +178,7 @@ def _document(document: Document) -> dict[str, Any]:
     plain = {item.name: getattr(document, item.name) for item in fields(document)}
     del plain["concepts"]  # The long list reads best at the end.
     plain["alternatives"] = list(document.alternatives)
+    plain["links"] = list(document.links)
     plain["comments"] = [comment._asdict() for comment in document.comments]
     plain["headings"] = [heading._asdict() for heading in document.headings]
     plain["concepts"] = [_concept(concept) for concept in document.concepts]

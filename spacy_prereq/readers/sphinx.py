@@ -21,6 +21,7 @@ _ROLE_TAGS = {
     **dict.fromkeys(("guilabel", "menuselection", "sub", "subscript", "sup", "superscript", "abbr", "index"), "span"),
 }
 _LINK_ROLES = {"doc", "ref", "term", "any", "numref", "download", "eq"}
+_OBJECT_ROLES = {"attr", "class", "data", "exc", "func", "meth", "mod", "obj"}  # which link to its description
 _UNSHOWN_ROLES = {"cite", "citep", "citet", "footcite", "label", "eqlabel", "raw-html", "glue", "octicon", "material"}
 _DIRECTIVES: dict[Directive, str] = {
     "code": "code code-block code-cell sourcecode doctest testcode testoutput ipython jupyter-execute parsed-literal "
@@ -103,9 +104,10 @@ def role_html(role: str, content: str) -> str:
         text = content[1:].rpartition(".")[2]
     text = html.escape(text.removeprefix("!") or text)
     if name in _LINK_ROLES:
-        return f'<a href="{html.escape(target)}">{text}</a>' if name in ("doc", "download") else text
+        return f'<a href="{"#" * (name not in ("doc", "download"))}{html.escape(target)}">{text}</a>'
     tag = _ROLE_TAGS.get(name, "code")
-    return f"<{tag}>{text}</{tag}>"
+    is_link = name in _OBJECT_ROLES and not content.startswith("!")
+    return f'<a href="#{html.escape(target)}"><code>{text}</code></a>' if is_link else f"<{tag}>{text}</{tag}>"
 
 
 def toctree_targets(lines: Iterable[str]) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from .alternatives import as_corrected, mark_alternatives
 from .assembly import assemble
 from .copies import without_copies
 from .declarations import declarations, declared_positions
+from .linked import mark_links
 from .previous import keep_previous
 from .protocol import Collection, Declared, Likeness, Ordered, checked, undeclared
 from .roles import Roles, assign_roles, corrected
@@ -71,6 +72,7 @@ class Sequencer:
         for document, source in zip(roles.documents, source_names(records, authors), strict=True):
             document.source = source
         likenesses = mark_alternatives(roles, authors, self.weights[ALTERNATIVES])
+        mark_links(roles)
         roles, stale = corrected(roles, corrections)
         likenesses = as_corrected(likenesses, roles.documents) if corrections else likenesses
         ordered = self.order(roles, undeclared if content_only else declared, threads, likenesses)

@@ -109,7 +109,7 @@ def test_myst():
     )
     assert blocks(source) == ["Book", "A set of items, n in all.", "bag: A loose set."]
     assert styled(source, Style.TERM) == ["set", "bag"]
-    assert links(source) == [("all", "all")]
+    assert links(source) == [("items", "#item"), ("all", "all")]
     assert listings(source) == [("code", "len(s)")]
     assert source.navigation.menus == (("", "sets", "maps"),)
     assert source.comments == [Comment(4, "ignore set")]

@@ -62,7 +62,7 @@ def test_a_sphinx_page():
     assert kinds(source)[:3] == [1, "paragraph", 2]
     assert styled(source, Style.TERM) == ["queue", "head"]
     assert styled(source, Style.CODE) == ["deque"]
-    assert links(source) == [("lists", "lists"), ("items", "items.html")]
+    assert links(source) == [("deque", "#~collections.deque"), ("lists", "lists"), ("items", "items.html")]
     assert listings(source) == [("code", ".. note:: quoted"), ("code", "q.pop()")]
     assert source.navigation.menus == (("", "stacks", "heaps"),)
     assert source.comments == [Comment(11, "ignore fair")]

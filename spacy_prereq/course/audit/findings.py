@@ -24,6 +24,14 @@ class Entry(NamedTuple):
     concept: str
 
 
+class Target(NamedTuple):
+    """The part of a page that explains a term. With no heading, it is the page's top."""
+
+    page: str
+    heading: str = ""
+    line: int = 1
+
+
 @dataclass(frozen=True)
 class Finding:
     """One fault of a course: the rule that it breaks, and where."""
@@ -36,6 +44,8 @@ class Finding:
     concepts: tuple[str, ...]
     definition: Place | None = None
     unchecked: tuple[str, ...] = ()  # the pages that a check could not be made of
+    advice: str = ""  # what to do about it
+    link: Target | None = None  # where a link from the first use should lead, if that would settle it
 
     def to_dict(self) -> dict[str, Any]:
         definition = self.definition._asdict() if self.definition else None
@@ -43,6 +53,7 @@ class Finding:
             "concepts": list(self.concepts),
             "definition": definition,
             "unchecked": list(self.unchecked),
+            "link": self.link._asdict() if self.link else None,
         }
 
     @property
