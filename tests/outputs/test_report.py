@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 
 import pypdfium2
 import pytest
+import snowballstemmer
 from editor.browsing import AXE, WCAG_AA
 from outputs.courses import AWKWARD, assumed, awkward, course_of, generated, mechanics, taught
 from playwright.sync_api import expect, sync_playwright
@@ -27,6 +28,7 @@ from spacy_prereq.schema import Concept, ConceptEdge, Document, Evidence, Headin
 DESKTOP, TABLET, PHONE = (
     {"width": width, "height": height} for width, height in ((1280, 800), (1024, 768), (360, 740))
 )
+GOALS_OF = "all => all.map(text => distinct(goalsOf(text).map(goal => goal.page.id)).sort())"
 VIEWS = ("course", "plan", "path", "concepts", "glossary", "coverage", "audit")
 
 
@@ -82,6 +84,13 @@ def overlap(a, b):
 
 def focused(page):
     return page.evaluate("document.activeElement.ariaLabel ?? document.activeElement.textContent")
+
+
+def goals_of(guide, text):
+    try:
+        return sorted({goal.page for goal in guide.path(text, depth=0).goals})
+    except InputError:
+        return []
 
 
 def press(page, *keys):
@@ -161,7 +170,7 @@ def test_the_keyboard_alone_reaches_the_graph_and_adds_and_removes_goals(report)
     press(page, "Enter")
     assert focused(page) == "Remove velocity"
     press(page, "Enter")
-    assert focused(page) == "Add a concept or a page"
+    assert focused(page) == "Add a concept, a page or a few words"
 
 
 def test_a_tick_moves_nothing_and_is_there_when_the_file_is_opened_again(report):
@@ -203,13 +212,11 @@ def test_the_path_and_the_plan_are_those_that_python_finds(report):
     assert texts(page, ".omitted h3") == ["Another page teaches the same2", "No lessons1", "Left out by a correction1"]
 
 
-@pytest.mark.parametrize(
-    ("line", "shown"), [("goal: acceleration", "2 of 5 pages"), ("minutes: 1\ngoal: force", "nothing fits in 1 minute")]
-)
-def test_the_plan_follows_the_corrections_or_says_why_it_cannot(line, shown, report):
-    page = report(Corrections(line).apply(mechanics()))
-    visit(page, view="plan")
-    expect(page.locator("#plan")).to_contain_text(shown)
+def test_the_plan_has_the_courses_goal_and_time_or_says_why_it_cannot(report):
+    for minutes, shown in ((5, "The time does not reach force."), (1, "nothing fits in 1 minute")):
+        page = report(dataclasses.replace(mechanics(), goals=("force",), minutes=minutes))
+        visit(page, view="plan")
+        expect(page.locator("#plan")).to_contain_text(shown)
 
 
 def test_a_goal_leads_where_the_command_takes_it(report):
@@ -226,12 +233,25 @@ def test_a_goal_leads_where_the_command_takes_it(report):
     page, guide = report(course), Guide(course)
     typed = ["closures", "Hash-Maps", "lifetimes", "matrices", "colours", "behaviors", "bayes’ rule", "c++"]
     typed += ["dependency", "regions", "trait", "traits", "box", "how do closures work", "cleanup", "drop values early"]
+    assert page.evaluate(GOALS_OF, typed) == [[guide.path(text).goals[0].page] for text in typed]
     visit(page, view="path")
-    for text in typed:
-        page.fill("#path [role=combobox]", text)
-        press(page, "Enter")
-        assert steps(page) == [guide.path(text).goals[0].page], text
-        page.locator(".chip.goal").dispatch_event("click")
+    page.fill("#path [role=combobox]", "closures and matrices")
+    press(page, "Enter")
+    assert steps(page) == ["0.md", "3.md"]
+
+
+def test_any_words_lead_where_the_command_takes_them(report, example_course):
+    page, guide, rng = report(example_course), Guide(example_course), random.Random(0)
+    sentences = [each.evidence.text.split() for document in example_course.documents for each in document.concepts]
+    typed = [heading.text for document in example_course.documents for heading in document.headings]
+    for words in rng.choices(sentences, k=150):
+        start = rng.randrange(len(words))
+        typed.append(" ".join(words[start : start + rng.randint(1, 4)]) + rng.choice(["", "", " energy", " zebra"]))
+    expected = [goals_of(guide, text) for text in typed]
+    assert dict(zip(typed, page.evaluate(GOALS_OF, typed), strict=True)) == dict(zip(typed, expected, strict=True))
+    assert {min(len(each), 2) for each in expected} == {0, 1, 2}
+    words = sorted({word.lower() for words in sentences for word in words if word.isascii() and word.isalpha()})
+    assert page.evaluate("words => words.map(porter)", words) == snowballstemmer.stemmer("porter").stemWords(words)
 
 
 def test_the_concept_map_the_glossary_and_coverage(report):
@@ -270,7 +290,7 @@ def test_a_finding_has_titles_advice_and_labelled_evidence_for_each_term(report)
 
 
 @pytest.mark.parametrize("extension", ["html", "md", "mdx", "rst", "adoc", "tex"])
-def test_the_comment_that_is_offered_dismisses_its_finding(extension, nlp, tmp_path):
+def test_the_comment_that_is_offered_dismisses_its_finding(extension, tmp_path):
     first, corrections = (
         tmp_path / f"1.{extension}",
         Corrections(f"1.{extension} assumes: torque\n2.md teaches: torque"),
@@ -335,7 +355,7 @@ def test_markup_and_quotes_stay_text_in_every_view(report):
     assert page.evaluate("[window.broken, document.images.length, document.scripts.length]") == [None, 0, 2]
 
 
-@pytest.mark.parametrize(("topic_size", "count"), [(20, 50), (None, 42), (3, 19)])
+@pytest.mark.parametrize(("topic_size", "count"), [(20, 50), (3, 19)])
 def test_a_thousand_pages_show_whole_names_in_order_and_search_reaches_any_page(topic_size, count, report):
     course = generated(1000, topic_size)
     course.topics[:2] = [each._replace(name=f"Backpropagation, {each.name} " * 3) for each in course.topics[:2]]

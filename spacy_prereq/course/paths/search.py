@@ -121,9 +121,10 @@ class Search:
     def best(self, ids: Sequence[str]) -> str:
         """Of these pages, which stand in reading order, the likeliest to teach what the words name."""
         signs = self.signs(ids)
-        return ids[int(np.argmax(sum(weight * signs[name] for name, weight in _weights().items())))]
+        return ids[int(np.argmax(sum(weight * signs[name] for name, weight in weights().items())))]
 
 
 @cache
-def _weights() -> dict[str, float]:
+def weights() -> dict[str, float]:
+    """What each of `Search.signs` counts for. The report works the signs out too, in `search/phrase.js`."""
     return json.loads(WEIGHTS_FILE.read_bytes())

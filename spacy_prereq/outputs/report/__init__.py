@@ -20,7 +20,8 @@ from .contents import contents
 _SCRIPTS = (
     *("dom", "wording", "course", "state", "pieces", "corrections", "route", "panel"),
     *(f"details/{name}" for name in ("page", "concept", "edge", "group")),
-    *(f"search/{name}" for name in ("words", "names", "ranking", "box")),
+    *(f"search/{name}" for name in ("porter", "blake2b", "words", "counts", "names", "phrase", "goals")),
+    *("search/ranking", "search/box"),
     *(f"diagram/{name}" for name in ("grid", "wires", "pane")),
     *(f"views/{name}" for name in ("order", "graph", "plan", "goals", "path", "concepts", "glossary", "coverage")),
     *("views/audit", "printing", "main"),

@@ -11,6 +11,7 @@ from ...course import Course
 from ...course.choice import by_preference, stand_ins
 from ...course.naming import course_title, page_links, sections
 from ...course.paths.guide import Guide
+from ...course.paths.search import weights
 from ...schema import Document, InputError
 from ..overview import Part, main_links, outline
 from .findings import audit_contents
@@ -41,6 +42,7 @@ def contents(course: Course, target: Path) -> dict[str, Any]:
         "glossary": [[name, place[id], line, text] for name, (id, line, text) in guide.glossary.items()],
         "aliases": sorted(course.aliases.items()),
         "vocabulary": vocabulary(course),
+        "searchWeights": weights(),
         "plan": _plan(course, guide, place),
         **audit_contents(course),
         "skipped": course.skipped,
@@ -52,7 +54,8 @@ def _page(page: Document, guidance: dict[str, Any], place: Mapping[str, int]) ->
     sentences: dict[str, int] = {}  # One sentence is often the evidence for several concepts.
     concepts = []
     for each in page.concepts:
-        use = [each.name, each.role, each.evidence.line, sentences.setdefault(each.evidence.text, len(sentences))]
+        sentence = sentences.setdefault(each.evidence.text, len(sentences))
+        use = [each.name, each.role, each.score, each.count, each.evidence.line, sentence]
         concepts.append([*use, each.main, each.defined] if each.role == "outcome" else use)
     return {
         "id": page.id,
@@ -65,6 +68,8 @@ def _page(page: Document, guidance: dict[str, Any], place: Mapping[str, int]) ->
         "confidence": page.confidence,
         "anywhere": page.anywhere,
         "headings": [heading.text for heading in page.headings],
+        "words": page.words,
+        "wordIndex": page.word_index,
         "concepts": concepts,
         "sentences": list(sentences),
         "seconds": guidance["seconds"],

@@ -20,5 +20,7 @@ def vocabulary(course: Course) -> dict[str, Any]:
         "lemmas": sorted((word, lemma) for word, lemma in lemmas.items() if word != lemma),
         "rewrites": [(pattern, new.replace("\\", "$")) for pattern, new in language.lemma_rules],
         "possessive": language.possessive.pattern,
-        "fillers": sorted(language.function_words | language.asking_words),
+        "listSeparator": language.list_separator,
+        "functionWords": sorted(language.function_words),
+        "askingWords": sorted(language.asking_words),
     }

@@ -39,8 +39,8 @@ function load(data) {
 
 function loadPage(page, place) {
   Object.assign(page, { place, before: [], after: [] });
-  page.concepts = page.concepts.map(([name, role, line, sentence, main, defined]) => {
-    const use = { name, role, line, text: page.sentences[sentence], main: !!main, defined: !!defined, page };
+  page.concepts = page.concepts.map(([name, role, score, count, line, sentence, main = false, defined = false]) => {
+    const use = { name, role, score, count, line, text: page.sentences[sentence], main, defined, page };
     appendTo(uses, name, use);
     return use;
   });

@@ -12,6 +12,9 @@ interface Quote {
 interface Use extends Quote {
   name: string;
   role: Role;
+  /** The chance that the page teaches it. */
+  score: number;
+  count: number;
   main: boolean;
   defined: boolean;
 }
@@ -35,6 +38,8 @@ interface Page {
   alternatives: number[];
   /** The alternative that the course takes in its place. */
   standIn: number | null;
+  words: number;
+  wordIndex: string;
   headings: string[];
   sentences: string[];
   concepts: Use[];
@@ -105,10 +110,22 @@ interface Plan {
   problem: string;
 }
 
+interface Vocabulary {
+  /** Only of the words that differ from theirs. */
+  lemmas: [string, string][];
+  /** Patterns, with their replacements. */
+  rewrites: [string, string][];
+  possessive: string;
+  listSeparator: string;
+  functionWords: string[];
+  askingWords: string[];
+}
+
 interface CourseData {
   title: string;
   plan: Plan;
-  vocabulary: { lemmas: [string, string][]; rewrites: [string, string][]; possessive: string; fillers: string[] };
+  vocabulary: Vocabulary;
+  searchWeights: Record<string, number>;
   rules: Record<string, string>;
   findings: Finding[];
   moves: { page: string; side: "before" | "after"; anchor: string; message: string }[];
@@ -121,11 +138,14 @@ interface Found {
   name?: string;
   page?: Page;
   heading?: string;
+  /** What was typed, if it means several goals at once. */
+  phrase?: string;
 }
 
 interface Goal {
   page: Page;
   name?: string;
+  heading?: string;
 }
 
 interface Learner {

@@ -19,7 +19,7 @@ function conceptDetails(name) {
     h("h2", name),
     aliasesOf(name).length > 0 && h("p.note", `Also called ${aliasesOf(name).join(", ")}`),
     !taught.length && h("p.warning", "No page teaches this."),
-    h("p.actions", goalOf(name) && goalButton("goal", name), mapButton),
+    h("p.actions", goalsOf(name).length > 0 && goalButton("goal", name), mapButton),
     correcting.concept(name),
     listing("Taught in", taught, item, 2),
     listing("Needs", needs, (edge) => conceptEdgeItem(edge, "source"), 4),

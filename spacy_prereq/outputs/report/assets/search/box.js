@@ -3,7 +3,8 @@
 const MOST_RESULTS = 12;
 
 /** @param {Found} found */
-function resultBody({ page, name = "", heading }) {
+function resultBody({ page, name = "", heading, phrase }) {
+  if (phrase) return [h("span.title", phrase), h("span.note", counted(goalsOf(phrase).length, "goal"))];
   if (!page) return [h("span.title", name), h("span.note", teachers.has(name) ? "concept" : "not taught")];
   return [
     h("span.title", page.title, heading && h("span.note", ` › ${heading}`)),
@@ -11,8 +12,8 @@ function resultBody({ page, name = "", heading }) {
   ];
 }
 
-/** @param {(found: Found) => unknown} accepts */
-function searchBox(id, label, choose, accepts = () => true) {
+/** @param {(typed: string) => Found[]} find */
+function searchBox(id, label, choose, find = search) {
   /** @type {Found[]} */
   let results = [];
   let active = 0;
@@ -53,7 +54,7 @@ function searchBox(id, label, choose, accepts = () => true) {
   }
 
   input.oninput = input.onfocus = () => {
-    [results, active] = [search(input.value).filter(accepts).slice(0, MOST_RESULTS), 0];
+    [results, active] = [find(input.value).slice(0, MOST_RESULTS), 0];
     update(input.value.trim() !== "");
   };
   input.onblur = () => update(false);

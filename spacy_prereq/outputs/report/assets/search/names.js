@@ -1,4 +1,4 @@
-// From what a person types to the concept, page or goal that the commands take it for.
+// From what a person types to the concept or page that the commands take it for.
 
 /** Everything that can be found: concepts, pages, and their headings. `keys` has the lemmas of each of its names. */
 const searchable = perCourse(() => {
@@ -12,7 +12,8 @@ const searchable = perCourse(() => {
   return { entries, words: new Set(entries.flatMap(({ keys }) => keys.flat())) };
 });
 
-const typedLemmas = (typed) => piecesOf(typed).map((word) => typedLemma(word, (form) => searchable().words.has(form)));
+const isOwnWord = (lemma) => searchable().words.has(lemma);
+const typedLemmas = (typed) => piecesOf(typed).map((word) => typedLemma(word, isOwnWord));
 
 /** A concept's name by its exact spellings, by those in lower case, and by their lemmas. A name beats an alias. */
 const conceptSpellings = perCourse(() => {
@@ -41,22 +42,8 @@ const pagesByName = perCourse(() => {
   return found;
 });
 
-/** The one page with this title or file name. Of alternatives that share it, the one that the course takes. */
-function pageNamed(typed) {
-  const named = pagesByName().get(tidied(typed)) ?? [];
-  if (distinct(named.map((page) => page.standIn ?? page.place)).length !== 1) return undefined;
-  return named.find((page) => page.standIn === null) ?? named[0];
-}
-
-/**
- * Where a goal that is a page's or a concept's name leads, as `goals.resolve` has it.
- * @returns {Goal | undefined}
- */
-function goalOf(typed) {
-  const name = conceptNamed(typed) ?? "";
-  const teacher = teachersOf(name).find((page) => !page.leftOut);
-  const isMain = teacher && useOn(teacher, name)?.main;
-  const page = pageOf(typed.trim()) ?? (isMain ? undefined : pageNamed(typed));
-  if (page) return page.leftOut ? undefined : { page };
-  return teacher && { page: teacher, name };
+/** The page with this id, or whose id ends this path. */
+function pageAtPath(typed) {
+  const parts = typed.trim().split(/[\\/]/);
+  return [typed, ...parts.map((_, start) => parts.slice(start).join("/"))].map(pageOf).find(Boolean);
 }

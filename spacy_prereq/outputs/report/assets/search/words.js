@@ -6,7 +6,10 @@ const vocabulary = perCourse(() => ({
   lemmas: new Map(course.vocabulary.lemmas),
   rewrites: course.vocabulary.rewrites.map(([pattern, replacement]) => ({ pattern: RegExp(pattern), replacement })),
   possessive: RegExp(course.vocabulary.possessive, "gi"),
-  fillers: new Set(course.vocabulary.fillers),
+  listSeparator: RegExp(course.vocabulary.listSeparator),
+  functionWords: new Set(course.vocabulary.functionWords),
+  askingWords: new Set(course.vocabulary.askingWords),
+  stems: new Map(), // of the words met so far
 }));
 
 const folded = (text) =>
@@ -24,6 +27,13 @@ function piecesOf(text) {
 
 /** The lemmas of one of the course's own texts. The table lists only words that differ from theirs. */
 const lemmasOf = (text) => piecesOf(text).map((word) => vocabulary().lemmas.get(word) ?? word);
+
+/** The stem of one of the course's own words. */
+function stemOf(word) {
+  const { lemmas, stems } = vocabulary();
+  if (!stems.has(word)) stems.set(word, porter(lemmas.get(word) ?? word));
+  return stems.get(word);
+}
 
 /** The lemma of a word that a user typed: the first of its forms for which `isKnown` holds, or the word itself. */
 function typedLemma(word, isKnown) {

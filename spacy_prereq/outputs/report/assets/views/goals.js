@@ -2,11 +2,11 @@
 
 const SUGGESTED_GOALS = 6;
 
-/** @returns {(Goal & { kind: string, value: string })[]} */
+/** What the address asks for, each with the goals that it means. */
 function chosenGoals() {
-  const ofPage = (id) => pageOf(id) && !pageOf(id).leftOut && { page: pageOf(id) };
-  const chosen = (kind, resolve) => state.getAll(kind).map((value) => ({ kind, value, ...resolve(value) }));
-  return [...chosen("goal", goalOf), ...chosen("goalPage", ofPage)].filter(({ page }) => page);
+  const ofPage = (id) => (pageOf(id) ? pageGoal(pageOf(id)) : []);
+  const chosen = (kind, resolve) => state.getAll(kind).map((value) => ({ kind, value, goals: resolve(value) }));
+  return [...chosen("goal", goalsOf), ...chosen("goalPage", ofPage)].filter(({ goals }) => goals.length);
 }
 
 const withGoal = (kind, value) => ({ [kind]: distinct([...state.getAll(kind), value]) });
@@ -20,15 +20,16 @@ function goalButton(kind, value) {
 }
 
 function goalFinder() {
-  const choose = ({ page, name }) => go(page ? withGoal("goalPage", page.id) : withGoal("goal", name));
-  return searchBox("goals", "Add a concept or a page", choose, ({ page, name }) =>
-    page ? !page.leftOut : goalOf(name),
-  );
+  const choose = ({ page, name, phrase }) =>
+    go(page ? withGoal("goalPage", page.id) : withGoal("goal", name ?? phrase));
+  const isReachable = (found) => (found.page ? !found.page.leftOut : usableTeacher(found.name));
+  const find = (typed) => present([goalsOf(typed).length > 1 && { phrase: typed }, search(typed).filter(isReachable)]);
+  return searchBox("goals", "Add a concept, a page or a few words", choose, find);
 }
 
 /** The focus passes to the goal that takes its place, or to the box if it was the last. */
-function goalChip(goal, at) {
-  const [{ kind, value }, text] = [goal, goal.name ?? goal.page.title];
+function goalChip({ kind, value, goals }, at) {
+  const text = inWords(goals.map(({ name, page }) => name ?? page.title));
   const onclick = () => {
     toggle(kind, value);
     const left = allOf(".chip.goal");

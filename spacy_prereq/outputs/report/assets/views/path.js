@@ -86,7 +86,8 @@ function showPath() {
   const asked = JSON.stringify(valuesOf(state, [...GOAL_KEYS, ...TICK_KEYS]));
   if (asked === shownPath) return;
   shownPath = asked;
-  const goals = chosenGoals();
+  const chosen = chosenGoals();
+  const goals = chosen.flatMap((each) => each.goals);
   if (!goals.length) return fill(byId("route"), suggestedGoals());
   const read = state.getAll("read").map(pageOf).filter(Boolean);
   const learner = learnerOf(state.getAll("known"), read);
@@ -96,7 +97,7 @@ function showPath() {
   const elsewhere = read.filter((page) => !whole.has(page)).map((page) => tick("read", page.id, page.title));
   fill(
     byId("route"),
-    h("p.chips", goals.map(goalChip)),
+    h("p.chips", chosen.map(goalChip)),
     knownTicks(steps, learner),
     h(
       "h2.total",
