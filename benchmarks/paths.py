@@ -16,7 +16,7 @@ import networkx
 import spacy_prereq
 from spacy_prereq.course.paths.guide import Guide
 
-COLUMNS = ("true", "pages", "longest", "precision", "recall", "direct recall")
+COLUMNS = ("true", "pages", "longest", "precision", "recall", "direct recall", "F1")
 
 
 def compare(found: dict[str, set[str]], graph: networkx.DiGraph) -> list[float]:
@@ -29,6 +29,7 @@ def compare(found: dict[str, set[str]], graph: networkx.DiGraph) -> list[float]:
         mean(len(found[goal] & true[goal]) / max(len(found[goal]), 1) for goal in found),
         mean(len(found[goal] & true[goal]) / len(true[goal]) for goal in found),
         mean(len(found[goal] & set(graph.pred[goal])) / len(graph.pred[goal]) for goal in found),
+        mean(2 * len(found[goal] & true[goal]) / (len(found[goal]) + len(true[goal])) for goal in found),
     ]
 
 
