@@ -62,6 +62,19 @@ def test_a_plan_with_a_goal_is_its_path():
     assert names(guide.path("rebase").steps) == ["why", "commits", "branches", "rebase"]
 
 
+def test_a_path_takes_one_page_of_a_group_even_for_what_only_another_teaches():
+    whole = pile()
+    whole.documents["rebase.md"].concepts.append(used("history"))
+    path = Guide(whole).path("rebase")
+    assert (names(path.steps), path.gaps) == (["why", "commits", "branches", "rebase"], {"history": ("rebase.md",)})
+
+
+def test_a_source_needs_another_only_for_what_it_plainly_relies_on():
+    ours = page("c", used("shell", need=0.25), used("loop", need=0.9), source="ours")
+    theirs = (page(name, taught(term, focus=0.8), source="theirs") for name, term in (("a", "shell"), ("b", "loop")))
+    assert names(Guide(course(*theirs, ours)).path("c.md").steps) == ["b", "c"]
+
+
 def test_reading_a_page_spares_its_alternatives_and_not_its_sequel():
     plan = Guide(pile()).plan(read=["intro", "branches"])
     assert names(plan.steps) == ["commits", "again", "rebase"]
@@ -133,7 +146,7 @@ def test_any_plan_is_whole_in_order_and_within_its_time(whole, known, has_goal, 
         assert sorted([*steps, *(each.page for each in plan.left_out)]) == sorted(whole.order)
         for document in map(whole.documents.__getitem__, steps):
             assert all(name in learnt or document.id in plan.gaps[name] for name in document.named("prerequisite"))
-            assert has_goal or not set(document.alternatives) & set(steps)
+            assert not set(document.alternatives) & set(steps) - set(goals) or document.id in goals
             learnt.update(document.named("outcome"))
         assert has_goal or "goal" not in {each.cause for each in plan.left_out}
     assert fitted.minutes <= minutes

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 
 from ...schema import Document
 
-LEAST_COVERED = 0.75  # of a lesson's main outcomes, by their focus, which must include its first
+LEAST_COVERED = 0.6  # of a lesson's main outcomes, by their focus, which must include its first
 SOURCES_KEPT = 2  # of a concept's teachers; enough that one is from a source other than any given one
 
 
@@ -30,7 +30,7 @@ def covered(lessons: Iterable[Document], chosen: Container[str] = ()) -> dict[st
         if share >= LEAST_COVERED and next(iter(outcomes)) in elsewhere and page.id not in chosen:
             found[page.id] = tuple(dict.fromkeys(elsewhere.values()))
             continue
-        for name in outcomes:
+        for name in page.named("outcome"):
             if len(sources := teachers.setdefault(name, {})) < SOURCES_KEPT:
                 sources.setdefault(source, page.id)
     return found

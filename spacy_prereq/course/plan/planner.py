@@ -1,5 +1,6 @@
 """Makes a path or a plan from a learner's wishes."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -11,7 +12,7 @@ from ..paths.needs import Need, Needs
 from ..paths.results import LearningPath, Plan, Step, Week
 from ..paths.route import Route, follow, gaps_of, steps_of, within
 from ..paths.selection import Selection, Standing
-from ..phrases import counted, listed
+from ..phrases import counted
 from ..reading_time import duration, in_minutes, seconds_of
 from .budget import fit
 from .omissions import Omissions, is_learnt
@@ -116,9 +117,13 @@ class Planner:
         topics = [topic_of.get(step.page, "") for step in steps]
         weeks, has_topics = [], len(set(topics)) > 1
         for number, (start, end) in enumerate(pairwise(cut([step.seconds for step in steps], topics, count)), 1):
-            names = listed(filter(None, dict.fromkeys(topics[start:end])), NAMED_TOPICS) if has_topics else ""
-            pages, seconds = zip(*((step.page, step.seconds) for step in steps[start:end]), strict=True)
-            weeks.append(Week(f"Week {number}{': ' * bool(names)}{names}", pages, in_minutes(sum(seconds))))
+            time: Counter[str] = Counter()
+            for topic, step in zip(topics[start:end], steps[start:end], strict=True):
+                time[topic] += step.seconds
+            longest = {topic for topic, _ in time.most_common(NAMED_TOPICS)}
+            names = "; ".join(topic for topic in time if topic in longest) if has_topics else ""
+            pages = tuple(step.page for step in steps[start:end])
+            weeks.append(Week(f"Week {number}{': ' * bool(names)}{names}", pages, in_minutes(time.total())))
         return tuple(weeks)
 
 
