@@ -66,7 +66,7 @@ def open_workspace(arguments: Namespace) -> "Workspace":
         "ignore": [file.path],
         **analysis_options(arguments),
     }
-    inputs = [*arguments.sources, *filter(None, [arguments.concepts, arguments.order])]
+    inputs = [*arguments.sources, *filter(None, [arguments.concepts, arguments.order, arguments.previous])]
     file.check(inputs)
     with progress_bar(check_count) as options["progress"]:
         workspace = Workspace(

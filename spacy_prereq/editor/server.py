@@ -29,7 +29,19 @@ from .unmet import newly_unmet
 from .workspace import Workspace
 
 MOST_REQUEST_BYTES = 1_000_000
-SCRIPTS = ("client", "dialogs", "concepts", "pages", "planning", "moving", "lesson", "review", "file", "start")
+SCRIPTS = (
+    "client",
+    "dialogs",
+    "concepts",
+    "pages",
+    "planning",
+    "moving",
+    "dragging",
+    "lesson",
+    "review",
+    "file",
+    "start",
+)
 Body = TypeVar("Body")
 
 

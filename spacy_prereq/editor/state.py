@@ -4,12 +4,10 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from ..course.choice import offers
 from ..course.corrections.statements import split_comment
 from ..outputs.report.contents import contents
 from ..readers.decoding import unix_newlines
 from ..registry import outputs
-from ..schema import Document
 from .doubts import doubts
 from .history import Edit
 from .store import text_of
@@ -18,7 +16,7 @@ from .workspace import Workspace
 
 def state(workspace: Workspace) -> dict[str, Any]:
     course = workspace.course
-    shown, chosen = contents(course, Path("editor.html")), offers(course)
+    shown = contents(course, Path("editor.html"))
     for page in shown["pages"]:
         page["link"] = None  # A lesson's own file is never served.
     shown["editor"] = {
@@ -28,26 +26,13 @@ def state(workspace: Workspace) -> dict[str, Any]:
         "problem": workspace.problem,
         "undo": _last(workspace.done),
         "redo": _last(workspace.undone),
-        "pages": [_page(page) | {"chosen": page.id in chosen} for page in course.in_order()],
+        "corrected": [[each.name for each in page.concepts if each.corrected] for page in course.in_order()],
         "preferred": course.preferred,
-        "goals": course.goals,
-        "minutes": course.minutes,
         "definitions": list(course.definitions.items()),
         "doubts": [doubt._asdict() for doubt in doubts(course)],
         "formats": outputs.names(),
     }
     return shown
-
-
-def _page(page: Document) -> dict[str, Any]:
-    return {
-        "kind": page.kind,
-        "source": page.source,
-        "leftOut": page.left_out,
-        "alternatives": page.alternatives,
-        "explained": [each.name for each in page.concepts if each.role == "outcome" and not each.main],
-        "corrected": [each.name for each in page.concepts if each.corrected],
-    }
 
 
 def _lines(workspace: Workspace) -> list[dict[str, Any]]:

@@ -12,7 +12,7 @@ from selenium.webdriver.support.ui import Select, WebDriverWait
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 PROGRAMS = {"chromium": ("chromium", "chromedriver"), "firefox": ("firefox-esr", "geckodriver")}
-DESKTOP, PHONE = (1440, 900), (390, 800)
+DESKTOP, PHONE = (1440, 1000), (390, 800)
 PATIENCE_SECONDS = 60
 
 

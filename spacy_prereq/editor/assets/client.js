@@ -4,7 +4,8 @@ const POLL_MILLISECONDS = 1000;
 const TOKEN = new URLSearchParams(location.search).get("token") ?? "";
 const NOT_RUNNING = "the editor does not answer. Start it again, and open the address that it prints";
 
-let editing = JSON.parse(byId("data").textContent).editor; // what `state.py` adds to the report's data
+/** @type {Editing} */
+let editing = Reflect.get(course, "editor");
 let lastEdit = Promise.resolve(true);
 let editsWaiting = 0;
 let isCutOff = false;
@@ -14,7 +15,7 @@ const notices = h("div.notices", { role: "alert" });
 const trouble = h("p.warning", { role: "alert", hidden: "" });
 
 /** A GET or, with a body, a POST. A refusal is thrown as an Error with the server's words. */
-async function call(route, query = {}, body = undefined) {
+async function call(route, query, body) {
   const options = body && { method: "POST", body: JSON.stringify(body) };
   const response = await fetch(`${route}?${new URLSearchParams({ ...query, token: TOKEN })}`, options).catch(() => {
     throw new Error(NOT_RUNNING);
@@ -32,17 +33,19 @@ function edit(summary, ...statements) {
   return inTurn(() => ({ route: "add", body: { summary, statements }, summary }));
 }
 
-/** `describe` is called when the edits before this one are done, so that it sees the course as they left it. */
+/** @param {() => EditRequest | null} describe Called once the earlier edits are done, so that it sees their course. */
 function inTurn(describe) {
   editsWaiting += 1;
   lastEdit = lastEdit.then(() => send(describe())).finally(() => (editsWaiting -= 1));
   return lastEdit;
 }
 
+/** @param {EditRequest | null} request */
 async function send(request) {
   if (!request) return false;
   const { route, body, summary } = request;
   statusLine.textContent = "Saving…";
+  const warned = new Set(editing.lines.flatMap((line) => line.warnings));
   let data;
   try {
     data = await (await call(route, {}, body)).json();
@@ -52,7 +55,6 @@ async function send(request) {
     return false;
   }
   for (const old of notices.querySelectorAll(".unmet")) old.remove();
-  const warned = new Set(editing.lines.flatMap((line) => line.warnings));
   adopt(data);
   statusLine.textContent = `Saved. ${summary}.`;
   const warnings = editing.lines.flatMap((line) => line.warnings).filter((text) => !warned.has(text));
@@ -63,8 +65,7 @@ async function send(request) {
 
 /** A notice of a failure stays until it is dismissed, or a later edit would hide that an earlier one was lost. */
 function notice(kind, body) {
-  const element = h(`div.notice.${kind}`, h("div", body));
-  element.append(h("button.button", { onclick: () => element.remove() }, "Dismiss"));
+  const element = h(`div.notice.${kind}`, h("button.button", { onclick: () => element.remove() }, "Dismiss"), body);
   return element;
 }
 
@@ -86,11 +87,11 @@ const redo = () => replay("redo", "Redone");
 
 /** Takes in what other tabs have saved, and what has changed on disk. */
 async function poll() {
-  if (!document.hidden && !editsWaiting && !isDragging()) {
+  if (!document.hidden && !editsWaiting && !isDragging) {
     try {
       const data = await fetched("state", { version: editing.version });
       isCutOff = false;
-      if (data && data.editor.version > editing.version && !editsWaiting && !isDragging()) adopt(data);
+      if (data && data.editor.version > editing.version && !editsWaiting && !isDragging) adopt(data);
     } catch {
       isCutOff = true;
     }

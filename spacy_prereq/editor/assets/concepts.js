@@ -1,25 +1,12 @@
 // Correcting a concept: its role on a page, its name, its definition, and what it needs.
 
-const ROLE_VERBS = new Map([
-  ["teaches", "Teaches"],
-  ["explains", "Explains"],
-  ["assumes", "Assumes"],
-  ["mentions", "Mentions"],
-]);
-const VERB_MEANINGS = new Map([
-  ["teaches", "The page is there to teach it"],
-  ["explains", "The page defines it on its way"],
-  ["assumes", "A reader needs it first"],
-  ["mentions", "It is only named in passing"],
-]);
-
-const factsOf = (page) => editing.pages[page.place];
 const otherConcepts = (name) => [...uses.keys()].filter((other) => other !== name);
-
-function verbOf(use) {
-  if (use.role === "outcome") return factsOf(use.page).explained.includes(use.name) ? "explains" : "teaches";
-  return use.role === "prerequisite" ? "assumes" : "mentions";
-}
+const writtenDefinition = (name) => new Map(editing.definitions).get(name) ?? "";
+/** @param {Use} use */
+const isCorrected = (use) => editing.corrected[use.page.place].includes(use.name);
+/** @param {Use} use */
+const verbOf = ({ role, main }) =>
+  ({ outcome: main ? "teaches" : "explains", prerequisite: "assumes", mention: "mentions" })[role];
 
 const setRole = (page, verb, name) => edit(`“${page.title}” ${verb} “${name}”`, statement(page.id, verb, name));
 const dropConcept = (name) => edit(`“${name}” is not a concept`, statement("", "drop", name));
@@ -27,26 +14,24 @@ const addConcept = (name) => edit(`“${name}” is a concept`, statement("", "a
 const define = (name, text) => edit(`“${name}” has a new definition`, statement(name, "means", text));
 
 function roleButtons(use) {
-  const button = ([verb, text]) => {
+  const button = ([verb, title]) => {
     const onclick = () => {
       closeDialog();
       setRole(use.page, verb, use.name);
     };
-    const attributes = { "aria-pressed": verb === verbOf(use), title: VERB_MEANINGS.get(verb) };
-    return action(text, `role ${verb} ${use.page.id} ${use.name}`, onclick, attributes);
+    const attributes = { "aria-pressed": verb === verbOf(use), title };
+    return action(capitalised(verb), `role ${verb} ${use.page.id} ${use.name}`, onclick, attributes);
   };
   const label = `What “${use.page.title}” does with “${use.name}”`;
-  return h("span.roles", { role: "group", "aria-label": label }, [...ROLE_VERBS].map(button));
+  return h("span.roles", { role: "group", "aria-label": label }, Object.entries(ROLE_CORRECTIONS).map(button));
 }
 
 function useControls(use) {
   const more = action("⋯", `more ${use.page.id} ${use.name}`, () => openConcept(use), {
     "aria-label": `Rename, merge or drop “${use.name}”`,
   });
-  return h("div.controls", roleButtons(use), more, factsOf(use.page).corrected.includes(use.name) && yours());
+  return h("div.controls", roleButtons(use), more, isCorrected(use) && h("span.note", "Set by you"));
 }
-
-const yours = () => h("span.note", "Set by you");
 
 function openConcept(use) {
   const onPage = [h("p.kind", `On “${use.page.title}”`), h("div.controls", roleButtons(use))];
@@ -59,10 +44,10 @@ function conceptControls(name) {
     closeDialog();
     dropConcept(name);
   };
-  const written = new Map(editing.definitions).get(name);
+  const written = writtenDefinition(name);
   return [
     h(
-      "p.actions",
+      "div.controls",
       action("Rename…", `rename ${name}`, () => askName(name)),
       action("Merge…", `merge ${name}`, () => askMerge(name)),
       action("Definition…", `define ${name}`, () => askDefinition(name)),
@@ -90,29 +75,31 @@ function askMerge(name) {
 }
 
 function askNeed(name) {
-  const submit = ({ verb, other }) =>
-    edit(`“${name}” ${verb.replaceAll("-", " ")} “${other}”`, statement(name, verb, other));
-  const verbs = [
-    ["needs", "needs"],
-    ["does-not-need", "does not need"],
-  ];
-  ask(
-    `What “${name}” needs`,
-    "Save",
-    submit,
-    labelled(`“${name}”`, selection(verbs, "needs", { name: "verb" })),
-    suggestingField("other", "The concept", otherConcepts(name), "The course has no such concept."),
-  );
+  const submit = ({ other }) => edit(`“${name}” needs “${other}”`, statement(name, "needs", other));
+  const field = suggestingField("other", "It needs", otherConcepts(name), "The course has no such concept.");
+  ask(`What “${name}” needs`, "Save", submit, field);
+}
+
+/** @param {ConceptEdge} edge */
+function needControls({ source, target }) {
+  const deny = () => edit(`“${target}” does not need “${source}”`, statement(target, "does-not-need", source));
+  const attributes = { "aria-label": `Not needed: “${source}” for “${target}”` };
+  return h("div.controls", action("Not needed", `deny ${source} ${target}`, deny, attributes));
+}
+
+function definitionControls(name) {
+  const attributes = { "aria-label": `Change the entry for “${name}”` };
+  const change = () => openDialog(name, conceptControls(name), h("p.actions", cancelButton("Close")));
+  return h("div.controls", action("Change…", `entry ${name}`, change, attributes));
 }
 
 async function askDefinition(name) {
   const offered = await fetched("sentences", { concept: name }).catch(() => []);
-  const own = document.createElement("textarea");
-  Object.assign(own, { name: "text", required: true, rows: 3, value: new Map(editing.definitions).get(name) ?? "" });
+  const own = h("textarea", { name: "text", required: "", rows: 3 }, writtenDefinition(name));
   const choice = ({ text, page }) =>
     h(
       "label.choice.evidence.outcome",
-      h("input", { type: "radio", name: "offered", onchange: () => (own.value = text) }),
+      h("input", { type: "radio", name: "offered", onchange: () => Object.assign(own, { value: text }) }),
       h("div", quotation(text, name), h("span.note", pageOf(page)?.title)),
     );
   const choices = h("fieldset.choices", h("legend.kind", "Choose a sentence"), offered.map(choice));
@@ -122,7 +109,7 @@ async function askDefinition(name) {
 
 function askConcept(page) {
   const submit = ({ name, verb }) => (verb === "add" ? addConcept(name) : setRole(page, verb, name));
-  const verbs = [...VERB_MEANINGS, ["add", "Let the model decide, on every page"]];
+  const verbs = [...Object.entries(ROLE_CORRECTIONS), ["add", "Let the model decide, on every page"]];
   const role = labelled("Its role here", selection(verbs, "teaches", { name: "verb" }));
   ask(`Add a concept to “${page.title}”`, "Add", submit, suggestingField("name", "Concept", otherConcepts("")), role);
 }

@@ -18,7 +18,11 @@ function buildEdits() {
     return h(
       "li.file-line",
       h("span.note", at),
-      h("div.title", h(isStatement ? "code" : "code.note", text), warnings.map((warning) => h("p.warning", warning))),
+      h(
+        "div.title",
+        h(isStatement ? "code" : "code.note", text),
+        warnings.map((warning) => h("p.warning", warning)),
+      ),
       isStatement && action("Remove", `remove ${at}`, remove, { "aria-label": `Remove line ${at}` }),
     );
   };

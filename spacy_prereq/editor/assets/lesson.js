@@ -1,6 +1,7 @@
 // A lesson's text with its concepts marked. It arrives as plain strings, never as markup.
 
 const MOST_NAME_WORDS = 6; // A longer selection is offered as a definition, and a shorter one as a concept.
+const MOST_DEFINED = 4; // concepts that a selection is offered as the definition of
 const BLOCK_TAGS = new Map([
   ["item", "p.item"],
   ["cell", "p.cell"],
@@ -11,12 +12,8 @@ const lessonText = h("article.lesson");
 const selectionBar = h("div.selection-bar", { role: "group", "aria-label": "The selected text", hidden: "" });
 let shownLesson = { id: "", version: -1 };
 
-/** Whether the details stand beside the view, and not over it. */
-const isBeside = () => getComputedStyle(byId("details")).position !== "fixed";
-
 function openLesson(page) {
-  go({ ...NOTHING_SELECTED, view: "lesson", lesson: page.id, page: isBeside() ? page.id : null });
-  byId("lesson").focus({ preventScroll: true });
+  openView("lesson", { ...NOTHING_SELECTED, lesson: page.id, page: isWide() ? page.id : null });
 }
 
 function buildLesson() {
@@ -24,11 +21,11 @@ function buildLesson() {
 }
 
 async function showLesson() {
-  const id = [state.get("page"), state.get("lesson"), shownLesson.id].find((each) => placeOf.has(each));
-  const page = id ? pageOf(id) : pages[0];
+  const page = pageOf(state.get("page")) ?? pageOf(state.get("lesson")) ?? pageOf(shownLesson.id) ?? pages[0];
   if (shownLesson.id === page.id && shownLesson.version === editing.version) return;
   const isNew = shownLesson.id !== page.id;
-  const wanted = (shownLesson = { id: page.id, version: editing.version });
+  const wanted = { id: page.id, version: editing.version };
+  shownLesson = wanted;
   fill(byId("lesson-head"), lessonHead(page));
   if (isNew) fill(lessonText);
   const blocks = await fetched("lesson", { page: page.id }).catch(reasonOf);
@@ -36,7 +33,7 @@ async function showLesson() {
   const marked = new Set();
   const failed = typeof blocks === "string" && h("p.warning", `The lesson cannot be shown: ${blocks}.`);
   fill(lessonText, failed || blocks.map((block) => lessonBlock(block, page, marked)));
-  if (isNew) byId("lesson").scrollIntoView();
+  if (isNew) byId("view").scrollTo(0, 0);
 }
 
 function lessonHead(page) {
@@ -60,7 +57,7 @@ function lessonHead(page) {
 function lessonBlock({ kind, level, pieces, text }, page, marked) {
   if (kind === "listing") return h("pre", text);
   const piece = ([name, runs]) => {
-    const [use, content] = [useOn(page, name), runs.map(([words, tag]) => (tag ? h(tag, words) : words))];
+    const [use, content] = [useOn(page, name), runs.map(([words, style]) => (style ? h(style, words) : words))];
     if (!use) return content;
     const onclick = () => getSelection()?.isCollapsed && openConcept(use);
     const onkeydown = (event) => {
@@ -80,7 +77,8 @@ function lessonBlock({ kind, level, pieces, text }, page, marked) {
 function showSelection() {
   const chosen = getSelection();
   const range = chosen?.rangeCount && lessonText.contains(chosen.anchorNode) ? chosen.getRangeAt(0) : null;
-  const text = range && lessonText.contains(chosen?.focusNode ?? null) ? String(chosen).trim().replace(/\s+/g, " ") : "";
+  const text =
+    range && lessonText.contains(chosen?.focusNode ?? null) ? String(chosen).trim().replace(/\s+/g, " ") : "";
   if (!text && selectionBar.contains(document.activeElement)) return;
   const page = pageOf(shownLesson.id);
   const offers = range && page && /[\p{L}\p{N}]/u.test(text) ? selectionOffers(text, range, page) : [];
@@ -94,7 +92,7 @@ function showSelection() {
   fill(selectionBar, h("span.title", `“${text}”`), offers.map(button));
 }
 
-/** Pairs of a button's text and its edit. */
+/** @returns {[string, () => unknown][]} Each button's text, and its edit. */
 function selectionOffers(text, range, page) {
   if (text.split(" ").length <= MOST_NAME_WORDS) {
     const name = text.replace(/^[\s"“‘(,.;:]+|[\s"”’,.;:!?]+$/g, "");
@@ -106,5 +104,5 @@ function selectionOffers(text, range, page) {
   }
   const inside = [...lessonText.querySelectorAll(".concept")].filter((mark) => range.intersectsNode(mark));
   const names = new Set(inside.map((mark) => mark.getAttribute("data-concept") ?? ""));
-  return [...names].slice(0, 4).map((name) => [`Defines “${name}”`, () => define(name, text)]);
+  return [...names].slice(0, MOST_DEFINED).map((name) => [`Defines “${name}”`, () => define(name, text)]);
 }

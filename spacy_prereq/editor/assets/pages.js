@@ -2,61 +2,57 @@
 
 const PAGE_KINDS = ["lesson", "overview", "reference", "exercise", "other"];
 
+const numbered = (page) => `${page.place + 1}. ${page.title}`;
+
+/** @param {Page} page */
 function pageControls(page) {
-  const { leftOut, kind, alternatives } = factsOf(page);
-  const [verb, outcome] = leftOut ? ["keep", "is back in the course"] : ["leave-out", "is left out"];
+  const [verb, outcome] = page.leftOut ? ["keep", "is back in the course"] : ["leave-out", "is left out"];
   const leaveOut = () => edit(`“${page.title}” ${outcome}`, statement("", verb, page.id));
-  const onchange = ({ target: { value } }) => edit(`“${page.title}” is ${value}`, statement(page.id, "kind", value));
-  const kinds = PAGE_KINDS.map((each) => [each, each[0].toUpperCase() + each.slice(1)]);
-  return [
-    h(
-      "p.actions",
-      state.get("view") !== "lesson" || !isBeside()
-        ? action("Read the lesson", "read lesson", () => openLesson(page))
-        : null,
-      action("Add a concept…", "add concept", () => askConcept(page)),
-      action("Move…", "move page", () => askPlace(movable(page))),
-      action(leftOut ? "Put back" : "Leave out", "leave out", leaveOut),
-      pages.length > 1 && action("Same as…", "same as", () => askSame(page)),
-      selection(kinds, kind, { "aria-label": "Kind of page", "data-key": "kind", onchange }),
-    ),
-    leftOut && h("p.warning", "You have left this page out of every plan and path."),
-    alternatives.length > 0 && !reportOffersAlternatives && alternativeControls([page, ...alternatives.map(pageOf)]),
-  ];
+  return h(
+    "div.controls",
+    action("Read the lesson", "read lesson", () => openLesson(page)),
+    action("Add a concept…", "add concept", () => askConcept(page)),
+    pages.length > 1 && action("Move…", "move page", () => askPlace(movable(page))),
+    action(page.leftOut ? "Put back" : "Leave out", "leave out", leaveOut),
+    pages.length > 1 && action("Same as…", "same as", () => askSame(page)),
+    action("Kind…", "kind", () => askKind(page)),
+  );
 }
 
-const reportOffersAlternatives = false;
+function askKind(page) {
+  const submit = ({ kind }) => edit(`“${page.title}” is of the kind “${kind}”`, statement(page.id, "kind", kind));
+  const kinds = PAGE_KINDS.map((each) => [each, capitalised(each)]);
+  const field = labelled("A plan takes only lessons", selection(kinds, page.kind, { name: "kind" }));
+  ask(`What “${page.title}” is`, "Save", submit, field);
+}
 
 function askSame(page) {
   const submit = ({ other }) =>
-    edit(`“${page.title}” teaches the same as “${pageOf(other).title}”`, statement("", "same", page.id, other));
-  const others = pages.filter((other) => other !== page);
-  ask(`A page that can stand in for “${page.title}”`, "Save", submit, pageField("other", "A learner can read", others));
+    edit(`“${page.title}” teaches the same as “${pageOf(other)?.title}”`, statement("", "same", page.id, other));
+  const others = pages.filter((other) => other !== page).map((other) => [other.id, numbered(other)]);
+  const near = pages[page.place + 1] ?? pages[page.place - 1];
+  const field = labelled("A learner needs only it or", selection(others, near.id, { name: "other" }));
+  ask(`What teaches the same as “${page.title}”`, "Save", submit, field);
 }
 
-/** For pages of which a learner needs only one. */
+/** @param {Page[]} group Pages of which a learner needs only one. */
 function alternativeControls(group) {
   const item = (page) => {
     const others = group.filter((other) => other !== page);
     const choose = () => edit(`“${page.title}” is chosen`, statement("", "prefer", page.id));
-    const part = () =>
-      edit(
-        `“${page.title}” teaches something else`,
-        ...others.map((other) => statement("", "different", page.id, other.id)),
-      );
-    const name = joined([page.title, factsOf(page).source], " · ");
+    const pairs = others.map((other) => statement("", "different", page.id, other.id));
+    const isChosen = page.standIn === null && !page.leftOut;
     return h(
       "div.controls",
-      { role: "group", "aria-label": name.join("") },
-      h("span.title", name),
-      action("Use this one", `prefer ${page.id}`, choose, { "aria-pressed": page === chosenOf(group) }),
-      action("Not the same", `different ${page.id}`, part),
+      { role: "group", "aria-label": numbered(page) },
+      badge(page),
+      action("Use this one", `prefer ${page.id}`, choose, { "aria-pressed": isChosen }),
+      action("Not the same", `different ${page.id}`, () => edit(`“${page.title}” teaches something else`, ...pairs)),
+      h("span.note", page.source),
     );
   };
-  return h("div.alternatives", h("p.kind", "Choose one"), h("div", group.map(item)));
+  return h("div.alternatives", group.map(item));
 }
-
-const chosenOf = (group) => group.find((page) => factsOf(page).chosen);
 
 /** The topic that a part of the order is, if it is just one. */
 const topicOf = (part) => topics.find(({ start, end }) => start === part.start && end === part.end);
@@ -65,7 +61,8 @@ function topicControls(group) {
   const topic = topicOf(group);
   if (!topic) return null;
   const rename = action("Rename…", "rename topic", () => askTopicName(topic));
-  return h("p.actions", rename, topics.length > 1 && action("Move…", "move topic", () => askPlace(movable(topic))));
+  const place = topics.length > 1 && action("Move…", "move topic", () => askPlace(movable(topic)));
+  return h("div.controls", rename, place);
 }
 
 function askTopicName(topic) {

@@ -12,11 +12,11 @@ function planControls() {
     const label = `Remove the goal ${goalName(goal)}`;
     return h("button.chip.goal", { onclick, "aria-label": label, "data-key": "plan goal" }, goalName(goal), " ×");
   };
-  const time = editing.minutes ? `Time: ${duration(editing.minutes)}…` : "Set a time…";
+  const time = course.plan.minutes ? `Time: ${duration(course.plan.minutes)}…` : "Set a time…";
   return h(
     "div.controls.plan-settings",
     { role: "group", "aria-label": "What the plan is for" },
-    editing.goals.map(chip),
+    course.plan.goals.map(chip),
     action("Add a goal…", "plan goal", askGoal),
     action(time, "plan time", askMinutes),
     sourceChoice(),
@@ -25,12 +25,12 @@ function planControls() {
 
 function askGoal() {
   const submit = ({ goal }) => edit(`“${goal}” is a goal`, statement("", "goal", goal));
-  const names = [...new Set([...teachers.keys(), ...pages.map((page) => page.title)])];
+  const names = distinct([...teachers.keys(), ...pages.map((page) => page.title)]);
   ask("Add a goal", "Add", submit, suggestingField("goal", "A concept, a page or a few words", names));
 }
 
 function askMinutes() {
-  const earlier = editing.minutes;
+  const earlier = course.plan.minutes;
   const submit = ({ minutes }) => {
     const whole = String(Number(minutes));
     if (minutes) edit(`The plan has ${duration(Number(whole))}`, statement("", "minutes", whole));
@@ -41,7 +41,9 @@ function askMinutes() {
 }
 
 function sourceChoice() {
-  const sources = [...new Set(editing.pages.map((page) => page.source))].filter(Boolean).sort();
+  const sources = distinct(pages.map((page) => page.source))
+    .filter(Boolean)
+    .sort();
   const preferred = editing.preferred.filter((name) => sources.includes(name));
   const onchange = ({ target: { value } }) =>
     value

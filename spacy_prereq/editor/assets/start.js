@@ -3,12 +3,12 @@
 const toolbarButtons = h("div.controls");
 
 function showToolbar() {
-  const history = (text, last, onclick) =>
+  const stepButton = (text, last, onclick) =>
     action(text, text, onclick, { "aria-disabled": !last, title: last && `${text}: ${last.summary}` });
   fill(
     toolbarButtons,
-    history("Undo", editing.undo, undo),
-    history("Redo", editing.redo, redo),
+    stepButton("Undo", editing.undo, undo),
+    stepButton("Redo", editing.redo, redo),
     action("Download…", "download", askDownload),
   );
   showTrouble();
@@ -16,7 +16,7 @@ function showToolbar() {
 
 function addView(name, title, view) {
   VIEWS[name] = { title, ...view };
-  byId("course").parentElement?.append(h("section.sheet", { id: name, "aria-label": title, tabindex: -1, hidden: "" }));
+  byId("view").append(h("section.sheet", { id: name, "aria-label": title, hidden: "" }));
 }
 
 function onHistoryKey(event) {
@@ -26,7 +26,8 @@ function onHistoryKey(event) {
   replayed?.();
 }
 
-Object.assign(correcting, {
+/** @type {Correcting} */
+const controls = {
   page: pageControls,
   use: useControls,
   concept: conceptControls,
@@ -34,14 +35,18 @@ Object.assign(correcting, {
   row: rowControls,
   alternatives: alternativeControls,
   plan: planControls,
-});
+  need: needControls,
+  definition: definitionControls,
+};
+Object.assign(correcting, controls);
 addView("lesson", "Lesson", { build: buildLesson, show: showLesson });
-addView("review", "Review", { build: () => {}, show: showReview });
+addView("review", "Review", { show: showReview });
 addView("edits", "Edits", { build: buildEdits, count: () => editing.lines.filter((line) => line.isStatement).length });
 
 statusLine.textContent = `Each edit is saved at once in ${editing.file}.`;
-const toolbar = h("div.toolbar", statusLine, toolbarButtons);
-byId("frame").before(h("section.editing", { "aria-label": "Editing" }, toolbar, trouble, notices));
+byId("frame").before(
+  h("section.editing", { "aria-label": "Editing" }, h("div.toolbar", statusLine, toolbarButtons), trouble, notices),
+);
 document.body.classList.add("editor");
 showToolbar();
 
