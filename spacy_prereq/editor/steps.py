@@ -12,7 +12,7 @@ from ..passes import Passes, Steps, refuse
 from ..pipeline import Recipe
 from ..records import Record
 from ..schema import Document, Notice
-from ..sequencing.protocol import Ordered
+from ..sequencing.protocol import Likeness, Ordered
 from ..sequencing.roles import Roles
 from ..sequencing.sequencer import Sequencer
 from .pages import Pages
@@ -56,14 +56,14 @@ class KeptSteps(Steps):
 
 @dataclass
 class _KeptSequencer(Sequencer):
-    """For one set of records. Corrections come after `decide`, and reach `order` only through the documents."""
+    """For one set of records. Corrections come after `draft`, and reach `order` only through the documents."""
 
-    _decided: Roles | None = None
+    _draft: tuple[Roles, list[Likeness]] | None = None
     _ordered: tuple[list[Document], Ordered] | None = None
 
-    def decide(self, *arguments: Any, **keywords: Any) -> Roles:
-        self._decided = self._decided or super().decide(*arguments, **keywords)
-        return self._decided
+    def draft(self, *arguments: Any, **keywords: Any) -> tuple[Roles, list[Likeness]]:
+        self._draft = self._draft or super().draft(*arguments, **keywords)
+        return self._draft
 
     def order(self, roles: Roles, *arguments: Any, **keywords: Any) -> Ordered:
         if not self._ordered or self._ordered[0] != roles.documents:

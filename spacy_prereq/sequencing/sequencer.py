@@ -67,12 +67,8 @@ class Sequencer:
         records = with_own_titles(records)
         declared = declarations(records, material, order)
         chains = [] if content_only and order is None else declared([record.id for record in records])
-        roles = self.decide(records, classifier, chains, spread)
         authors = chains if order is None else []  # A user's own order may run through many sources.
-        for document, source in zip(roles.documents, source_names(records, authors), strict=True):
-            document.source = source
-        likenesses = mark_alternatives(roles, authors, self.weights[ALTERNATIVES])
-        mark_links(roles)
+        roles, likenesses = self.draft(records, classifier, chains, authors, spread)
         roles, stale = corrected(roles, corrections)
         likenesses = as_corrected(likenesses, roles.documents) if corrections else likenesses
         ordered = self.order(roles, undeclared if content_only else declared, threads, likenesses)
@@ -81,6 +77,22 @@ class Sequencer:
             stale += overruled
         course = assemble(roles, ordered, copies, stale)
         return corrections.correct_order(course) if corrections else course
+
+    def draft(
+        self,
+        records: Sequence[Record],
+        classifier: Classifier,
+        chains: Sequence[Chain],
+        authors: Sequence[Chain],
+        spread: Spread,
+    ) -> tuple[Roles, list[Likeness]]:
+        """All that is said of the pages before a user corrects it. `authors` are the chains that authors declare."""
+        roles = self.decide(records, classifier, chains, spread)
+        for document, source in zip(roles.documents, source_names(records, authors), strict=True):
+            document.source = source
+        likenesses = mark_alternatives(roles, authors, self.weights[ALTERNATIVES])
+        mark_links(roles)
+        return roles, likenesses
 
     def decide(
         self,

@@ -202,7 +202,7 @@ def test_a_teacher_reorders_the_course_plans_it_and_hands_it_out(tab, server, tm
     assert server.file.read_text().startswith(typed)
     plan = by_command(server, "plan", tmp_path / "plan.json")
     assert titles_in(plan)[-2:] == [FRICTION, CONSERVATION]
-    assert tab.texts(".planned [data-page] > div > a") == titles_in(plan)
+    assert tab.texts(".planned [data-page] > div > :first-child a") == titles_in(plan)
     assert without_place(tab.download("json", of="plan").read_text()) == without_place(plan)
     tab.click(".plan-settings .chip")
     tab.saved("no longer a goal")
