@@ -142,7 +142,8 @@ class Needs:
             self._sources[name] = {
                 index.documents[page].source
                 for page, use in index.occurrences[name].items()
-                if use.role == "outcome" or names(index.documents[page].title, name)
+                if not index.documents[page].left_out
+                and (use.role == "outcome" or names(index.documents[page].title, name))
             }
         return self._sources[name]
 
