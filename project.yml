@@ -11,7 +11,7 @@ directories: ["corpus", "training", "metrics", "packages", "results"]
 workflows:
   quick: [fetch-quick, train-quick, package-quick]
   all: [fetch-roles, corpus, train, evaluate, package]
-  release: [fetch, lexicon, corpus, train, validate-roles, ship, ordering, audit-weights, goal-weights, paper-weights]
+  release: [fetch, lexicon, corpus, train, validate-roles, ship, teaching, ordering, audit-weights, goal-weights, paper-weights]
   papers: [fetch-papers, changuel, labutov]
 
 commands:
@@ -96,12 +96,21 @@ commands:
     deps: [training/model-best]
     outputs: [spacy_prereq/model/termhood.npz, spacy_prereq/model/classifier-default.npz]
 
+  - name: teaching
+    help: "Fit the teaching model on the model-labelled courses and the shipped classifier, and cross-validate it"
+    script:
+      - >-
+        python -m spacy_prereq.training teaching assets spacy_prereq/model/teaching.npz metrics/teaching.json
+        --unseen training/teaching --plot docs/images/labels.png
+    deps: [assets/labels, spacy_prereq/model/classifier-default.npz]
+    outputs: [spacy_prereq/model/teaching.npz, training/teaching, metrics/teaching.json]
+
   - name: ordering
     help: "Fit the default ordering on the roles that the package's weights give, and cross-validate it"
     script:
       - >-
         python -m spacy_prereq.training ordering assets spacy_prereq/model/ordering.npz metrics/ordering.json
-        --held-out training/held-out --ablate
+        --teaching training/teaching --held-out training/held-out --ablate
     deps: [assets/labels, spacy_prereq/model/classifier-default.npz, spacy_prereq/model/teaching.npz]
     outputs: [spacy_prereq/model/ordering.npz, training/held-out, metrics/ordering.json]
 

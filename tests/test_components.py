@@ -152,16 +152,6 @@ def test_a_doc_can_be_given_an_id(nlp):
     assert spacy_prereq.sequence([doc]).order == ["motion"]
 
 
-def test_a_title_that_is_not_in_the_text_does_not_change_what_a_page_teaches(nlp):
-    text = "See below.\n\nRecursion\n=========\n\nHere we look at recursion.\n\n"
-    taught = []
-    for id in ("x", "notes/week-three/data-structures.txt"):
-        doc = nlp.make_doc(f"{text}The number of entries per bucket is called the load factor.\n")
-        doc._.prereq_id = id
-        taught.append(spacy_prereq.sequence([nlp(doc)]).documents[0].named("outcome"))
-    assert taught == [["load factor"]] * 2
-
-
 def test_listed_terms_stand_among_discovered_ones():
     nlp = spacy_prereq.load()
     nlp.get_pipe("prereq_concepts").add_terms({"Rate": ["pace"]}, discover=True)

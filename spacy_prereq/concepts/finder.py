@@ -21,7 +21,8 @@ from .matcher import TermMatcher
 from .mentions import Mentions, longest_matches
 
 LEAST_TERMHOOD = -2.4  # the log odds that one of a phrase's mentions must reach, for it to be a candidate
-OFTEN, LEAST_IF_OFTEN = 3, -4.5  # and for a phrase that the page uses so many times
+LEAST_IF_ONE_WORD = -3.0
+OFTEN, LEAST_IF_OFTEN = 3, -4.5  # for a phrase that the page uses so many times, or a word that it uses once less
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,8 @@ class ConceptFinder:
         first, last, keys = first[distinct], last[distinct], self._expanded(keys[distinct], pairs)
         termhood = self.termhood(tokens, first, last)
         keys, concept, counts = np.unique(keys, return_inverse=True, return_counts=True)
-        block, least = tokens["block"][first], np.where(counts[concept] < OFTEN, LEAST_TERMHOOD, LEAST_IF_OFTEN)
+        block, least = tokens["block"][first], np.where(first == last, LEAST_IF_ONE_WORD, LEAST_TERMHOOD)
+        least[counts[concept] >= np.where(first == last, OFTEN - 1, OFTEN)] = LEAST_IF_OFTEN
         likely = np.zeros(len(keys), bool)
         likely[concept[(termhood > least) | (distinct < kept_anyway) | (block == HEADING) | (block == TITLE)]] = True
         kept = likely[concept]

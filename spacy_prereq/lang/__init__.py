@@ -72,6 +72,7 @@ class LanguageData:
     defines: Callable[[str, str], bool]  # whether a sentence defines a name
     title_names: Callable[[str, str], bool]  # whether a title holds a name, in any of its forms
     points_back: re.Pattern[str]  # a definition that needs the sentence before it, as "This is called..." does
+    placeholder: re.Pattern[str]  # the start of a name that an example makes up
     sections: Mapping[str, str]  # patterns for the headings of each of `features.outline.SECTIONS`
     page_kinds: Mapping[str, str]  # patterns for the titles of pages that are no lessons
     glossary_title: str  # a pattern for the title or file name of the authors' own glossary

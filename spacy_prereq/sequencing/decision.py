@@ -10,7 +10,7 @@ from ..lang import get_language
 from ..teaching.appraisal import DEFINED, EXPLAINS, NEEDS, NO_TERM, TEACHES, USES
 from ..text.folding import key_of
 from .batches import PageBatch
-from .selection import without_rivals
+from .selection import placeholders, without_rivals
 from .subjects import with_subjects
 from .table import ConceptTable
 from .teaching import Opinions
@@ -19,11 +19,11 @@ from .variants import discounted
 # A term's importance is the chance that it is main or needed, plus this much of the chance of the lesser class.
 EXPLAINS_WORTH, USES_WORTH = 0.25, 0.25
 LEAST_MAIN, LEAST_SOLE_MAIN, LEAST_NEED = 0.25, 0.12, 0.17
-MOST_MAIN, SURE_MAIN = 5, 0.5  # Past five a page, only the sure ones are main.
+MOST_DOUBTFUL, SURE_MAIN, SURE_NEED = 5, 0.5, 0.4  # After a page's first five, only the sure ones count.
 # The chance of a defining sentence: for a term that the classifier would put in a glossary, and for any other.
-LEAST_DEFINED, SURE_DEFINED = 0.3, 0.65
+LEAST_DEFINED, SURE_DEFINED = 0.45, 0.65
 LEAST_IF_VOUCHED = 0.08  # for the first sort, where a concept list or the authors' emphasis says what is a term
-MARKS_TERMS = 0.6  # Authors who emphasise this share of their definitions have said which terms they define.
+MARKS_TERMS = 0.75  # Authors who emphasise this share of their definitions have said which terms they define.
 LEAST_ASSUMED = 0.45  # the mean chance of being a term, for a concept that no page teaches or needs
 LEAST_TERM = 0.15  # and for one use of any concept
 
@@ -60,16 +60,17 @@ def by_teaching(table: ConceptTable, batches: list[PageBatch], opinions: Opinion
         mentions, rows = batch.mentions(), batch.rows
         defined[rows] = without_rivals(mentions, by_classifier[rows] + chances[rows, DEFINED] / 10, defined[rows])
         text = batch.text()
+        made_up = placeholders(text, mentions, defined[rows] | (worth[rows] >= LEAST_SOLE_MAIN))
+        defined[rows][made_up], worth[rows][made_up], term[rows][made_up] = False, 0, 0
         for role in (as_outcome[rows], ~as_outcome[rows]):
             worth[rows][role] = discounted(text, mentions, batch.page, worth[rows] * role, LEAST_SOLE_MAIN)[role]
     as_main, as_need = np.where(as_outcome, worth, as_main), np.where(as_outcome, as_need, worth)
     main = as_outcome & (as_main >= LEAST_SOLE_MAIN)
-    rank = np.zeros(len(main), np.int32)
-    rank[main] = rank_within(table.page[main], as_main[main])
-    is_lesson = np.array([record.kind == "lesson" for record in table.records])[table.page]
-    main &= (as_main >= np.where(rank < MOST_MAIN, LEAST_MAIN, SURE_MAIN)) | ((rank == 0) & is_lesson)
+    rank, is_lesson = _ranks(table, as_main, main), np.array([record.kind == "lesson" for record in table.records])
+    main &= (as_main >= np.where(rank < MOST_DOUBTFUL, LEAST_MAIN, SURE_MAIN)) | ((rank == 0) & is_lesson[table.page])
     taught = main | defined
-    needed = ~taught & (as_need >= LEAST_NEED) & (needs + uses > teaches + explains)
+    needed = ~taught & (term > 0) & (as_need >= LEAST_NEED) & (needs + uses > teaches + explains)
+    needed &= (_ranks(table, as_need, needed) < MOST_DOUBTFUL) | (as_need >= SURE_NEED)
     vocabulary = _vocabulary(table, term, taught | needed, forced)
     anywhere = forced | (np.bincount(table.concept[defined], minlength=len(table.keys)) > 0)
     in_use = (vocabulary[table.concept] & (term >= LEAST_TERM)) | anywhere[table.concept]
@@ -98,6 +99,13 @@ def by_classifier(table: ConceptTable, batches: list[PageBatch], forced: np.ndar
     passing = (other > 1 - LEAST_TERM) | (later > 3 * earlier)
     shown = _vocabulary(table, 1 - other, taught, forced)[table.concept]
     return Decision(taught, taught, ~taught, passing, shown, scores * taught, scores, zeros, zeros, earlier)
+
+
+def _ranks(table: ConceptTable, worth: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    """Of each chosen row among those of its page."""
+    ranks = np.zeros(len(worth), np.int32)
+    ranks[chosen] = rank_within(table.page[chosen], worth[chosen])
+    return ranks
 
 
 def _vocabulary(table: ConceptTable, term: np.ndarray, decided: np.ndarray, forced: np.ndarray) -> np.ndarray:

@@ -84,7 +84,7 @@ def _definition(text: str, lows: np.ndarray, highs: np.ndarray, start: int, end:
 
     `lows` and `highs` are the bounds of the page's sentences, among which the gaps between its blocks count.
     """
-    number = lows.searchsorted(start, side="right") - 1
+    number = int(lows.searchsorted(start, side="right")) - 1
     low, high = lows[number], highs[number]
     if len(text[low:high].strip(" \n:.")) <= end - start + LABEL_SLACK:
         following = zip(lows[number + 1 : number + 3], highs[number + 1 : number + 3], strict=True)

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..concepts.mentions import longest_matches
 from ..concepts.names import choose_name
+from ..lang import get_language
 from ..records import IN_HEADING, IN_SENTENCE
 
 NAMING_MENTIONS = 12  # of a concept on a page, whose spellings vote on its name
@@ -26,6 +27,13 @@ def without_rivals(mentions: np.ndarray, scores: np.ndarray, taught: np.ndarray)
                 continue
         holder, reach = concept, end
     return taught
+
+
+def placeholders(text: str, mentions: np.ndarray, chosen: np.ndarray) -> list[int]:
+    """The chosen concepts that are named as the variables of an example are: `my_list`, `foo`."""
+    mentions, pattern = mentions.compress(chosen[mentions["concept"]]), get_language().placeholder
+    firsts = mentions[np.unique(mentions["concept"], return_index=True)[1]].tolist()
+    return [concept for start, end, concept, *_ in firsts if pattern.match(text, start, end)]
 
 
 def standing(mentions: np.ndarray, wanted: np.ndarray, kept: np.ndarray | None = None) -> np.ndarray:

@@ -85,7 +85,8 @@ def corpus_rows(
 
 def _anchors(table: ConceptTable, number: dict[str, int]) -> np.ndarray:
     """For each row, how many links to its page have its concept in their text."""
-    anchors, named = np.zeros(len(table.page), np.uint16), {}
+    anchors = np.zeros(len(table.page), np.uint16)
+    named: dict[int, list[int]] = {}
     for record in table.records:
         links = [
             (start, end, id) for start, end, target in record.links if (id := linked_id(record.id, target, number))

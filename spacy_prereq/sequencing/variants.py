@@ -23,7 +23,8 @@ def discounted(text: str, mentions: np.ndarray, page: np.ndarray, worth: np.ndar
     mentions = mentions.compress(worth[mentions["concept"]] >= least)
     concepts, first = np.unique(mentions["concept"], return_index=True)
     order = np.lexsort((-worth[concepts], page[concepts]))
-    worth, better, current = worth.copy(), [], -1
+    better: list[tuple[str, ...]] = []
+    worth, current = worth.copy(), -1
     for (start, end, concept, *_), number in zip(
         mentions[first[order]].tolist(), page[concepts[order]].tolist(), strict=True
     ):

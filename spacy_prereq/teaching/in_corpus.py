@@ -30,7 +30,7 @@ class Rows(NamedTuple):
     concept: np.ndarray  # (n_rows,)
     alone: np.ndarray  # (n_rows, len(OUTPUTS)): the probabilities by the page alone
     classes: np.ndarray  # (n_rows, len(CLASSES))
-    count: np.ndarray  # (n_rows,): mentions
+    mentions: np.ndarray  # (n_rows,)
     anchors: np.ndarray  # (n_rows,): links to the page, from others, whose text holds the concept
     main_rank: np.ndarray  # (n_rows,): among the page's concepts, by TEACHES
     page: np.ndarray  # (n_rows,) of PAGE. `place` runs from 0 to 1 through its source.
@@ -45,7 +45,7 @@ def _log(values: np.ndarray) -> np.ndarray:
 def content_columns(rows: Rows) -> dict[str, ArrayLike]:
     """Those that know nothing of the order."""
     groups, alone, page = Groups(numbered(rows.concept)[1].astype(np.intp)), rows.alone.astype(np.float32), rows.page
-    concept, count = groups.labels, rows.count.astype(np.float32)
+    concept, count = groups.labels, rows.mentions.astype(np.float32)
     main, taught, term = alone[:, TEACHES], alone[:, TEACHES] + alone[:, EXPLAINS], 1 - alone[:, NO_TERM]
     density, users = count / (page["words"] + SHORT_PAGE), groups.sizes[concept]
     summed = np.column_stack([count, density, main, taught, term, alone[:, NEEDS]])

@@ -1,7 +1,7 @@
 """The teaching model's weights, and what they make of a page and of a corpus."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -53,7 +53,7 @@ class TeachingModel:
     context: np.ndarray  # (2**BITS, TABLE_WIDTH): the mention models' weights for the templates
     sentence: np.ndarray  # (2**SENTENCE_BITS, TABLE_WIDTH): and for the words of the sentence
     page: NamedNetwork
-    corpus: NamedNetwork = field(repr=False)
+    corpus: NamedNetwork
 
     def appraise(self, source: Source, page: Page, prediction: Prediction | None) -> Appraisal:
         """The page's kind and, given a prediction with the default classifier's signals, its concepts."""
@@ -89,11 +89,9 @@ class TeachingModel:
         arrays = unpack(data)
         column_numbers(tuple(arrays["templates"].tolist()), (*TEMPLATES, *on_page.OWN_TEMPLATES))
         heads = column_numbers(on_page.HEADS, tuple(arrays["heads"].tolist()))
-        return TeachingModel(
-            arrays["kinds"],
-            *(weight_table(arrays[name][:, heads]) for name in ("context", "sentence")),
-            *(NamedNetwork.from_arrays(section(name, arrays)) for name in ("page", "corpus")),
-        )
+        context, sentence = (weight_table(arrays[name][:, heads]) for name in ("context", "sentence"))
+        page, corpus = (NamedNetwork.from_arrays(section(name, arrays)) for name in ("page", "corpus"))
+        return TeachingModel(arrays["kinds"], context, sentence, page, corpus)
 
 
 def weight_table(steps: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ from ..schema import InputError
 from . import shipped
 from .assets import fetch
 from .lexicon import build_lexicon
+from .teaching.steps import fit_teaching
 
 PURPOSES = ("roles", "order", "teaching", "papers", "quick")  # the values of the listings' column `needed_for`
 
@@ -28,6 +29,7 @@ def _parser() -> argparse.ArgumentParser:
         "validate-roles": (shipped.validate_roles, "pipeline", "corpus", "metrics"),
         "ordering": (shipped.fit_ordering, "assets", "weights", "metrics"),
         "ship": (shipped.ship, "pipeline"),
+        "teaching": (fit_teaching, "assets", "weights", "metrics"),
     }
     for name, (function, *arguments) in paths.items():
         step = steps.add_parser(name)
@@ -47,6 +49,8 @@ def _parser() -> argparse.ArgumentParser:
         "--teaching", type=Path, help="a folder with FAMILY.npz: a teaching model that has not seen that family"
     )
     steps.choices["ordering"].add_argument("--held-out", type=Path, help="a folder to save the textbooks' courses in")
+    steps.choices["teaching"].add_argument("--plot", type=Path, help="where to draw the learning curve")
+    steps.choices["teaching"].add_argument("--unseen", type=Path, help="a folder for the ordering's --teaching")
     steps.choices["ordering"].add_argument("--steps", type=int, default=600)
     return parser
 

@@ -121,15 +121,15 @@ def by_passage(units: list[Unit]) -> list[Unit]:
                 stops = [start, *(stop.end() for stop in _SENTENCE_END.finditer(source.text, start, end)), end]
                 middle = random.choice([offset for offset, _ in terms if start <= offset < end] or stops[:-1])
                 start, end = stops[bisect_right(stops, middle) - 1 :][:2]
-            runs = [
-                run._replace(start=run.start - start, end=run.end - start)
-                for run in source.runs
-                if start <= run.start and run.end <= end
-            ]
-            passage = Source(f"{source.id}#{start}", "", source.text[start:end], [Block(0, end - start)], runs)
-            position = len(passages)
-            passages.append(with_terms(passage, _recut(labels, "passages", position)))
+            passages.append(with_terms(passage_of(source, start, end), _recut(labels, "passages", len(passages))))
     return passages
+
+
+def passage_of(source: Source, start: int, end: int) -> Source:
+    """A stretch of one paragraph, as a page with no title."""
+    inside = (run for run in source.runs if start <= run.start and run.end <= end)
+    runs = [run._replace(start=run.start - start, end=run.end - start) for run in inside]
+    return Source(f"{source.id}#{start}", "", source.text[start:end], [Block(0, end - start)], runs)
 
 
 def by_chapter(units: list[Unit]) -> list[Unit]:

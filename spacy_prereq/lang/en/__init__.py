@@ -35,6 +35,7 @@ LANGUAGE = LanguageData(
     defines=cues.defines,
     title_names=cues.title_names,
     points_back=cues.POINTS_BACK,
+    placeholder=cues.PLACEHOLDER,
     sections=headings.SECTIONS,
     glossary_title=headings.GLOSSARY,
     list_separator=r"\s*,\s*(?:and\s+)?|\s+and\s+",

@@ -31,6 +31,7 @@ SIGNPOSTS = {
 }
 SIGNPOSTED_PLACE = r" (?:later\b|elsewhere|(?:chapter|lesson|section)s? \d|next (?:chapter|lesson))"
 
+PLACEHOLDER = re.compile(r"(?:[Mm]y|[Yy]our|our|example)(?:[_-]\w|[A-Z][a-z]{2})|(?:foo|baz)(?![a-z])")
 POINTS_BACK = re.compile(
     r"(?:[^,]{0,40}, )?(?:this|these|those|such|that|it|they|both|the (?:result|former|latter))\b"
     r"|.{0,200}\b(?:call|calls|refer to) (?:this|these|it|them|such)\b",

@@ -1,6 +1,6 @@
 """Labelled courses as the teaching model meets them: with their candidates, the classifier's scores and the targets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -39,10 +39,11 @@ class View(NamedTuple):
     listed: bool  # with a concept list, of the terms that it teaches or explains
     styled: bool  # with its emphasis
     examples: list[Example]
+    passages: bool = False  # each example stands alone
 
     @property
     def as_published(self) -> bool:
-        return self.styled and not self.listed
+        return self.styled and not (self.listed or self.passages)
 
 
 def views_of(course: LabelledCourse, finder: ConceptFinder, classifier: Classifier) -> Iterator[View]:
@@ -50,10 +51,19 @@ def views_of(course: LabelledCourse, finder: ConceptFinder, classifier: Classifi
     labels = [lesson.labels for lesson in course.lessons]
     names = {name for page in labels for name in (*(term[0] for term in page.teaches), *page.defined)}
     is_book = course.lessons[0].source.id.endswith(".cnxml")
-    for listed, styled in ((False, True), (True, not is_book), *[(False, False)] * is_book):
-        finding = finder.for_list(map(Term, sorted(names))) if listed else finder.for_discovery()
-        pages = ((lesson, lesson.tokens if styled else _plain(lesson.tokens)) for lesson in course.lessons)
-        yield View(course, listed, styled, [_example(*page, finding, classifier) for page in pages])
+    finders = {True: finder.for_list(map(Term, sorted(names))), False: finder.for_discovery()}
+
+    def view(lessons: Sequence[Lesson], listed: bool, styled: bool, passages: bool = False) -> View:
+        pages = ((lesson, lesson.tokens if styled else _plain(lesson.tokens)) for lesson in lessons)
+        return View(course, listed, styled, [_example(*page, finders[listed], classifier) for page in pages], passages)
+
+    yield view(course.lessons, listed=False, styled=True)
+    yield view(course.lessons, listed=True, styled=not is_book)
+    if is_book:
+        yield view(course.lessons, listed=False, styled=False)
+    ways = (False, False), (False, False), (False, True), (True, False)  # Most passages come as plain text.
+    for first, (listed, styled) in enumerate(ways):
+        yield view(course.passages[first :: len(ways)], listed, styled, passages=True)
 
 
 @cache

@@ -28,6 +28,7 @@ from .examples import Example, View
 
 FOLDS, ALL = 4, -1  # ALL is the fold that holds nothing back
 KIND_COST = 0.3
+PASSAGES_APART = 12  # One in so many teaches that a short text with no title is a lesson.
 SENTENCE_VALUE = 0.35  # of each word of a mention's sentence, beside 1 for a template
 COURSE_POWER = -0.4  # A page's weight is its course's size to this power, so that no course rules.
 LISTED_WEIGHT = 0.3
@@ -73,10 +74,13 @@ def fit_models(
     random = np.random.default_rng(settings.seed)
     published = [(each, fold_of[view.course.family]) for view in views if view.as_published for each in view.examples]
     logger.info("fitting the kinds and the mention models")
-    kinds, heads = _fit_kinds(published), _fit_heads([each for each in published if len(each[0].page)], random)
+    passages = [(each, fold_of[view.course.family]) for view in views if view.passages for each in view.examples]
+    kinds = _fit_kinds(published + passages[::PASSAGES_APART])
+    heads = _fit_heads([each for each in published if len(each[0].page)], random)
     logger.info("fitting the page network")
     appraised: list[list[tuple[Example, np.ndarray, np.ndarray]]] = []  # with its kinds, and the network's inputs
-    datasets, features = [], ()
+    datasets: list[Dataset] = []
+    features: tuple[str, ...] = ()
     for view in views:
         fold = fold_of[view.course.family]
         appraised.append([])
@@ -100,7 +104,7 @@ def fit_models(
             (_record(each, chances, probabilities(pages[fold].network(inputs))), each)
             for each, chances, inputs in examples
         ]
-        for part, ordered in _parts(records, random):
+        for part, ordered in (([each], False) for each in records) if view.passages else _parts(records, random):
             for columns, classes, defined in _corpus_columns(part, ordered, classifier):
                 features = tuple(columns)
                 datasets.append(_dataset(columns, classes, defined, _weight(view), fold))
@@ -109,7 +113,7 @@ def fit_models(
 
 
 def _weight(view: View) -> float:
-    return len(view.examples) ** COURSE_POWER * (LISTED_WEIGHT if view.listed else 1)
+    return len(view.course.lessons) ** COURSE_POWER * (LISTED_WEIGHT if view.listed else 1)
 
 
 def _by_fold(folds: np.ndarray, fit: Callable[[np.ndarray], Fitted]) -> dict[int, Fitted]:
@@ -134,7 +138,9 @@ def _fit_kinds(examples: Sequence[tuple[Example, int]]) -> dict[int, np.ndarray]
     return _by_fold(np.array([fold for _, fold in examples]), fit)
 
 
-def _fit_heads(examples: Sequence[tuple[Example, int]], random: np.random.Generator) -> dict[int, list[np.ndarray]]:
+def _fit_heads(
+    examples: Sequence[tuple[Example, int]], random: np.random.Generator
+) -> dict[int, tuple[np.ndarray, np.ndarray]]:
     """For each fold, the two tables of `on_page.mention_logits`."""
     blocks = []
     for each, _ in examples:
@@ -163,9 +169,8 @@ def _fit_heads(examples: Sequence[tuple[Example, int]], random: np.random.Genera
     tables = {}
     for fold in fitted[0]:
         context, sentence = np.split(np.column_stack([head[fold] for head in fitted]), [2**on_page.BITS])
-        tables[fold] = [
-            weight_table(np.rint(each / on_page.WEIGHT_STEP)) for each in (context, sentence * SENTENCE_VALUE)
-        ]
+        context, sentence = context / on_page.WEIGHT_STEP, sentence * SENTENCE_VALUE / on_page.WEIGHT_STEP
+        tables[fold] = weight_table(np.rint(context)), weight_table(np.rint(sentence))
     return tables
 
 

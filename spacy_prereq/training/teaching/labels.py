@@ -1,9 +1,12 @@
 """The labelled courses: runs of pages, with what a reader would say of each. See assets/labels/README.md."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 from zlib import crc32
 
@@ -16,9 +19,10 @@ from ...readers.builder import NoText
 from ...schema import InputError, PageKind, Source
 from ...text.tokens import Tokens
 from ..assets import read_listing
-from ..books import read_book
+from ..books import passage_of, read_book
 
 OPENING_WORDS = 4  # of a defining sentence, whose checksum stands for it
+SHORTEST_PASSAGE = 40  # characters
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -46,6 +50,7 @@ class LabelledCourse(NamedTuple):
     family: str  # related courses, which cross-validation keeps together
     pile: str  # courses on one subject, whose pages were compared for `same_as`
     lessons: list[Lesson]  # in their authors' order
+    passages: Sequence[Lesson] = ()  # paragraphs and sentences of them, which people also try by themselves
 
 
 def checksums(text: str) -> list[int]:
@@ -64,7 +69,32 @@ def read_courses(assets: Path, nlp: Language) -> Iterator[LabelledCourse]:
         if missing := [page.file for page in labels if page.file not in sources]:
             raise InputError(f"{assets / course['source']}: the labelled page {missing[0]} was not read")
         lessons = [Lesson(sources[page.file], tokens_of(nlp, sources[page.file]), page) for page in labels]
-        yield LabelledCourse(course["name"], course["family"], course["pile"], lessons)
+        yield LabelledCourse(course["name"], course["family"], course["pile"], lessons, list(passages_of(nlp, lessons)))
+
+
+def passages_of(nlp: Language, lessons: Sequence[Lesson]) -> Iterator[Lesson]:
+    """A passage is taken to teach the terms that it defines, and to need the others that its page teaches or needs."""
+    random = Random(0)
+    for source, tokens, labels in lessons:
+        paragraphs = [(start, end) for start, end, kind, _ in source.blocks if kind == "paragraph"]
+        starts = tokens.start[tokens.sentence_starts[:-1]].tolist()
+        stretches = paragraphs if random.random() < 0.5 else list(pairwise(starts))
+        stretches = [(start, end) for start, end in stretches if end - start >= SHORTEST_PASSAGE]
+        held = {each: set(checksums(source.text[slice(*each)])) for each in stretches}
+        defining = [each for each in stretches if not held[each].isdisjoint(labels.defined.values())]
+        for stretch in sorted({random.choice(pool) for pool in (stretches, defining) if pool}):
+            defined = {term: checksum for term, checksum in labels.defined.items() if checksum in held[stretch]}
+            wordings = {wording: term for term in labels.teaches for wording in term}
+            own = PageLabels(
+                labels.file,
+                "lesson",
+                teaches=[wordings.get(term, [term]) for term in defined],
+                needs=[*labels.needs, *labels.teaches],
+                uses=[*labels.uses, *labels.explains],
+                defined=defined,
+            )
+            passage = replace(passage_of(source, *stretch), id="")
+            yield Lesson(passage, tokens_of(nlp, passage), own)
 
 
 def read_sources(folder: Path, files: set[str]) -> Iterator[tuple[str, Source]]:
