@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import MISSING, dataclass, field, fields
+from functools import cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
@@ -69,6 +70,7 @@ class Course:
     minutes: int | None = None  # the time that a plan has, likewise
     definitions: dict[str, str] = field(default_factory=dict)  # by concept, those that a user wrote
     concept_edges: list[ConceptEdge] = field(default_factory=list)  # which concept needs which; there is no cycle
+    denied_needs: list[tuple[str, str]] = field(default_factory=list)  # the concept edges that a user took out
 
     def __post_init__(self) -> None:
         self.documents = Documents(self.documents)
@@ -120,11 +122,25 @@ class Course:
         import networkx
 
         graph = networkx.DiGraph()
-        graph.add_nodes_from(name for page in self.in_order() for name in page.named("outcome"))
+        graph.add_nodes_from(mapped_concepts(self))
         for edge in self.concept_edges:
             text, line = edge.evidence
             graph.add_edge(edge.source, edge.target, weight=edge.weight, evidence=text, page=edge.page, line=line)
         return graph
+
+    def precedence(self, first: str, second: str) -> float:
+        """The probability that the concept `second` needs the concept `first`, directly or through others.
+
+        Names may be aliases, in any case or number. If no page uses one of them, it is the rate among all pairs.
+        The first call studies the whole course, and later ones do not notice if its lists are changed in place.
+        """
+        return self._precedence(first, second)
+
+    @cached_property
+    def _precedence(self) -> Callable[[str, str], float]:
+        from .concept_map.precedence import Precedence
+
+        return Precedence(self)
 
     def in_order(self) -> list[Document]:
         """The documents, in reading order."""
@@ -144,6 +160,7 @@ class Course:
             "minutes": self.minutes,
             "definitions": dict(sorted(self.definitions.items())),
             "concept_edges": self.concept_edges and map(_concept_edge, self.concept_edges),
+            "denied_needs": list(map(list, self.denied_needs)),
         }
         return {
             "schema": SCHEMA,
@@ -172,6 +189,13 @@ class Course:
 
     def __repr__(self) -> str:
         return f"<Course of {len(self.documents)} pages and {len(self.edges)} edges>"
+
+
+def mapped_concepts(course: Course) -> list[str]:
+    """The nodes of the concept map: what is taught, in reading order, and then what is only needed."""
+    taught = (name for page in course.in_order() for name in page.named("outcome"))
+    ends = (name for edge in course.concept_edges for name in (edge.source, edge.target))
+    return list(dict.fromkeys([*taught, *ends]))
 
 
 def _document(document: Document) -> dict[str, Any]:

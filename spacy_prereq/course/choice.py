@@ -78,6 +78,7 @@ def excerpt(course: Course, ids: Sequence[str], topics: Sequence[Topic] | None =
         goals=(),
         minutes=None,
         definitions={name: text for name, text in course.definitions.items() if name in names},
+        denied_needs=[pair for pair in course.denied_needs if names.issuperset(pair)],
         concept_edges=[
             edge
             for edge in course.concept_edges

@@ -87,7 +87,9 @@ def _check_remote(address: str, inputs: list[str]) -> None:
 
 
 def _extension(target: Path) -> str:
-    return target.suffix[1:].lower()
+    """`map.concepts.dot` has two, if an output is registered under both together."""
+    both = "".join(target.suffixes[-2:])[1:].lower()
+    return both if both in outputs else target.suffix[1:].lower()
 
 
 def _output_for(target: Path) -> Output:

@@ -8,5 +8,8 @@ BUILT_IN = {
     "graphml": "graphml:render",
     "dot": "dot:render",
     "jsonld": "linked_data:render",
+    "concepts.graphml": "graphml:render_concepts",
+    "concepts.dot": "dot:render_concepts",
+    "ttl": "skos:render",
     "imscc": "cartridge:render",
 }

@@ -1,4 +1,4 @@
-"""DOT, for Graphviz: a node for each page, and a cluster for each topic."""
+"""DOT, for Graphviz: a node for each page and a cluster for each topic, or a node for each concept."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,9 +14,7 @@ _MOST_NAMES = 12  # in a tooltip
 
 
 def render(course: Course, target: Path) -> Iterator[str]:
-    yield f"// {SIGNATURE}\ndigraph course {{\n"
-    yield '  graph [fontname="Helvetica", color="gray70", style="rounded", newrank=true];\n'
-    yield '  node [fontname="Helvetica", shape=box, style="rounded"];\n  edge [color="gray40"];\n'
+    yield from _opening("course")
     pages = enumerate(course.in_order(), 1)
     for number, (name, ids) in enumerate(sections(course), 1):
         if name:
@@ -35,6 +33,24 @@ def render(course: Course, target: Path) -> Iterator[str]:
         against = ", style=dashed, constraint=false" if edge.reversed else ""
         yield f"  {_id(edge.source)} -> {_id(edge.target)} [{style}{against}];\n"
     yield "}\n"
+
+
+def render_concepts(course: Course, target: Path) -> Iterator[str]:
+    """The concept map. A concept with no edge would only widen the drawing."""
+    yield from _opening("concepts")
+    yield "  rankdir=LR;\n"
+    for name in dict.fromkeys(name for edge in course.concept_edges for name in (edge.source, edge.target)):
+        yield f"  {_id(name)} [label={_label(name, _NODE_WIDTH)}];\n"
+    for edge in course.concept_edges:
+        style = f'strength="{edge.weight}", tooltip={_label(edge.evidence.text)}'
+        yield f"  {_id(edge.source)} -> {_id(edge.target)} [{style}];\n"
+    yield "}\n"
+
+
+def _opening(name: str) -> Iterator[str]:
+    yield f"// {SIGNATURE}\ndigraph {name} {{\n"
+    yield '  graph [fontname="Helvetica", color="gray70", style="rounded", newrank=true];\n'
+    yield '  node [fontname="Helvetica", shape=box, style="rounded"];\n  edge [color="gray40"];\n'
 
 
 def _escaped(text: str) -> str:

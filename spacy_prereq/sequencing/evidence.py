@@ -64,7 +64,7 @@ def documents_of(
     for at, concept, number, code, score, count, stretch, line, signposted, reliance, *rest in zip(
         *(column[order].tolist() for column in columns), strict=True
     ):
-        evidence, linked = Evidence(_excerpt(text, *stretch), line), links.get(concept, ())
+        evidence, linked = Evidence(excerpt(text, *stretch), line), links.get(concept, ())
         documents[at].concepts.append(
             Concept(names[number], ROLES[code], score, count, evidence, signposted, linked, reliance, False, *rest)
         )
@@ -94,7 +94,7 @@ def _definition(text: str, lows: np.ndarray, highs: np.ndarray, start: int, end:
     return (before if same_block and get_language().points_back.match(text[low:start]) else low), high
 
 
-def _excerpt(text: str, low: int, high: int, start: int, end: int) -> str:
+def excerpt(text: str, low: int, high: int, start: int, end: int) -> str:
     """The sentence from `low` to `high` or, of a long one, the part around the mention."""
     if high - low <= LONGEST_EVIDENCE:
         sentence = text[low:high].strip()

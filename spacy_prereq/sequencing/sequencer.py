@@ -13,6 +13,7 @@ from ..records import Record, make_record
 from ..schema import Chain, Source
 from .alternatives import as_corrected, mark_alternatives
 from .assembly import assemble
+from .concept_map import concept_edges
 from .copies import without_copies
 from .declarations import declarations, declared_positions
 from .linked import mark_links
@@ -23,7 +24,7 @@ from .sources import source_names
 from .table import ConceptTable, build_table
 from .teaching import Opinions, compare_pages
 from .titles import with_own_titles
-from .weights import ALTERNATIVES, Weights
+from .weights import ALTERNATIVES, CONCEPT_MAP, Weights
 
 
 @dataclass
@@ -76,6 +77,7 @@ class Sequencer:
             ordered, overruled = keep_previous(ordered, roles.documents, previous, chains and declared(ordered.order))
             stale += overruled
         course = assemble(roles, ordered, copies, stale)
+        course.concept_edges = concept_edges(course, roles, self.weights[CONCEPT_MAP])
         return corrections.correct_order(course) if corrections else course
 
     def draft(

@@ -5,13 +5,14 @@ from functools import cached_property
 from pathlib import Path
 
 from ..arrays import unpack
+from ..course.concept_map.precedence import CONCEPT_MAP
 from ..model import shipped
 from ..teaching.model import TeachingModel
 
 # Each is a file NAME.npz, in `spacy_prereq/model` and in a saved sequencer's folder. A new learned step adds its own.
 TEACHING, ORDERING, PAIRWISE = "teaching", "ordering", "ordering-pairwise"
 ALTERNATIVES = "alternatives"
-NAMES = (TEACHING, ORDERING, PAIRWISE, ALTERNATIVES)
+NAMES = (TEACHING, ORDERING, PAIRWISE, ALTERNATIVES, CONCEPT_MAP)
 
 
 class Weights:

@@ -178,8 +178,10 @@ def with_new_names(course: Course, renamed: Mapping[str, str]) -> Course:
         replace(edge, source=renamed.get(edge.source, edge.source), target=renamed.get(edge.target, edge.target))
         for edge in course.concept_edges
     )
+    denied = ((renamed.get(first, first), renamed.get(second, second)) for first, second in course.denied_needs)
     return replace(
         course,
+        denied_needs=[pair for pair in denied if all(pair)],
         edges=edges,
         aliases=aliases,
         concept_ids=rekeyed(course.concept_ids),

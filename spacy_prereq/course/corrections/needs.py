@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...schema import ConceptEdge
 from .. import Course
-from ..concept_map import without_cycles
+from ..concept_map.graph import without_cycles
 from ..names import key
 from .pins import refuse_cycle
 from .reading import Reading
@@ -33,11 +33,13 @@ def correct_concept_map(reading: Reading, course: Course) -> Course:
         if name := reading.concept(statement, statement.subject):
             definitions[name] = statement.names[0]
     edges = {(edge.source, edge.target): edge for edge in course.concept_edges}
+    edges |= {pair: ConceptEdge(*pair, 0.0) for pair in course.denied_needs}
     for statement in reading.saying("needs", "does-not-need"):
         needing, *names = (reading.concept(statement, name) for name in (statement.subject, *statement.names))
         for needed in names:
             if needed and needing:
                 edge = edges.get((needed, needing)) or ConceptEdge(needed, needing, 0.0)
                 edges[needed, needing] = replace(edge, weight=float(statement.verb == "needs"), corrected=True)
+    denied = [pair for pair, edge in edges.items() if not edge.weight]
     kept = without_cycles(edge for edge in edges.values() if edge.weight)
-    return replace(course, definitions=definitions, concept_edges=kept)
+    return replace(course, definitions=definitions, concept_edges=kept, denied_needs=denied)

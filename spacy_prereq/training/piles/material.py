@@ -38,11 +38,11 @@ class Material:
         self.classifier = component(self.nlp, RoleClassifier).classifier
         self.courses = list(read_courses(assets, self.nlp))
         self.sequencer = cache(self._sequencer)
-        self.discovered = {course.name: self.records(course) for course in self.courses}
+        self._discovered = {course.name: self._annotated(course) for course in self.courses}
 
     def records(self, course: LabelledCourse, terms: Sequence[Term] = ()) -> list[Record]:
         """With `terms`, as under that concept list."""
-        return self._records(course.family, (lesson[:2] for lesson in course.lessons), terms)
+        return self._annotated(course, terms) if terms else self._discovered[course.name]
 
     def piles(self) -> Iterator[Pile]:
         """Those that the courses' labels make up, those of piles.tsv, and every course alone."""
@@ -59,10 +59,13 @@ class Material:
             yield Pile(name, rows[0]["family"], sources, same)
         yield from (self._pile(course.name, [course])._replace(same=set()) for course in self.courses)
 
+    def _annotated(self, course: LabelledCourse, terms: Sequence[Term] = ()) -> list[Record]:
+        return self._records(course.family, (lesson[:2] for lesson in course.lessons), terms)
+
     def _pile(self, name: str, courses: list[LabelledCourse]) -> Pile:
         labels = [(course.name, lesson.labels) for course in courses for lesson in course.lessons]
         same = {frozenset((f"{own}/{page.file}", "/".join(other))) for own, page in labels for other in page.same_as}
-        return Pile(name, courses[0].family, [_below(each.name, self.discovered[each.name]) for each in courses], same)
+        return Pile(name, courses[0].family, [_below(each.name, self.records(each)) for each in courses], same)
 
     def _records(self, family: str, pages: Iterable[tuple[Source, Tokens]], terms: Sequence[Term] = ()) -> list[Record]:
         finder = finder_of(self.nlp).for_list(terms) if terms else finder_of(self.nlp)

@@ -1,0 +1,1 @@
+"""Which concept needs which: the graph, and a probability for any pair."""
