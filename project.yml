@@ -11,7 +11,7 @@ directories: ["corpus", "training", "metrics", "packages", "results"]
 workflows:
   quick: [fetch-quick, train-quick, package-quick]
   all: [fetch-roles, corpus, train, evaluate, package]
-  release: [fetch, lexicon, corpus, train, validate-roles, ship, teaching, ordering, audit-weights, goal-weights, paper-weights]
+  release: [fetch, lexicon, corpus, train, validate-roles, ship, teaching, ordering, piles, audit-weights, goal-weights, paper-weights]
   papers: [fetch-papers, changuel, labutov]
 
 commands:
@@ -113,6 +113,13 @@ commands:
         --teaching training/teaching --held-out training/held-out --ablate
     deps: [assets/labels, spacy_prereq/model/classifier-default.npz, spacy_prereq/model/teaching.npz]
     outputs: [spacy_prereq/model/ordering.npz, training/held-out, metrics/ordering.json]
+
+  - name: piles
+    help: "Fit the alternatives and the concept map on the model-labelled courses, and cross-validate them"
+    script:
+      - "python -m spacy_prereq.training piles assets spacy_prereq/model metrics/piles.json --teaching training/teaching"
+    deps: [assets/labels, training/teaching, spacy_prereq/model/ordering.npz]
+    outputs: [spacy_prereq/model/alternatives.npz, spacy_prereq/model/concept-map.npz, metrics/piles.json]
 
   - name: audit-weights
     help: "Fit the audit on the training books, as models that have not seen them make them out"

@@ -111,6 +111,6 @@ def test_each_workflow_fetches_what_it_needs_and_no_more():
     assert sorted(book["use"] for book in needed("quick")) == ["test", "train"]
     assert needed("roles", "manuals") == [each for each in needed(None, "manuals") if each["terms"] == "yes"]
     fetched = {f"{kind}/{each['name']}" for kind in ("books", "tutorials") for each in needed("teaching", kind)}
-    assert fetched >= {course["source"] for course in needed(None, "labels/courses")}
+    assert fetched >= {row["source"] for name in ("courses", "piles") for row in needed(None, f"labels/{name}")}
     project = yaml.safe_load((ROOT / "project.yml").read_text("utf-8"))
     assert [name for name, steps in project["workflows"].items() if "fetch" in steps] == ["release"]

@@ -7,7 +7,7 @@ from ..course import Course
 from ..course.naming import position
 from ..course.paths.guide import Guide, Usage
 from ..course.paths.results import LearningPath, Step
-from ..course.phrases import counted
+from ..course.phrases import counted, listed
 from ..course.reading_time import duration
 from ..schema import InputError
 from .questions import (
@@ -28,7 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     question = group.add_mutually_exclusive_group(required=True)
     question.add_argument("--goal", action="append", help=GOAL_HELP)
     question.add_argument("--next", action="store_true", help="list the pages that you are ready to read")
-    question.add_argument("--where", metavar="CONCEPT", help="say where a concept is taught, and which pages use it")
+    question.add_argument(
+        "--where", metavar="CONCEPT", help="say where a concept is taught and used, and what it needs"
+    )
     group.add_argument(
         "--limit",
         type=whole_number(1),
@@ -90,3 +92,13 @@ def _usage(usage: Usage, course: Course, limit: int) -> Iterator[str]:
                 yield from wrapped(f"“{sentence}”")
         if places[limit:]:
             yield f"  and {len(places) - limit} more"
+    if usage.needs:
+        yield from ["", "It needs:"]
+    for edge in usage.needs:
+        text, line = edge.evidence
+        place = f"{edge.page}, {position(documents[edge.page].line_unit, line)}" if edge.page else "your correction"
+        yield f"  {edge.source}  ({place})"
+        if text:
+            yield from wrapped(f"“{text}”")
+    if usage.needed_by:
+        yield from ["", f"Needed by: {listed((edge.target for edge in usage.needed_by), limit)}"]

@@ -25,7 +25,9 @@ def render(course: Course, target: Path) -> Iterator[str]:
     yield from (f"@prefix {name}: <{address}> .\n" for name, address in _PREFIXES.items())
     yield _subject("<#concepts>", "skos:ConceptScheme", {"skos:prefLabel": [_words(course_title(course))]})
     guide, needs = Guide(course), needs_of(course.concept_edges)
-    iris = {name: f"<#concept-{course.concept_ids.get(name) or course.id_of(name)}>" for name in mapped_concepts(course)}
+    iris = {
+        name: f"<#concept-{course.concept_ids.get(name) or course.id_of(name)}>" for name in mapped_concepts(course)
+    }
     for name, iri in iris.items():
         needed = [iris[other] for other in needs.get(name, ())]
         properties = {

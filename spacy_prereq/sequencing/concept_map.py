@@ -19,8 +19,7 @@ from .roles import Roles
 
 EDGES = "edges"  # the network's name among the weights
 MOST_BESIDE, MOST_LEADING = 6, 5  # candidates: those that share most sentences with it, and the page's chief concepts
-# These two were chosen by cross-validation on the model-labelled courses.
-MOST_NEEDS, LEAST_CHANCE = 3, 0.3
+MOST_NEEDS, LEAST_CHANCE = 3, 0.5  # An edge is likelier than not.
 
 
 class Candidates(NamedTuple):

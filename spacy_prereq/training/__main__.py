@@ -10,6 +10,7 @@ from ..schema import InputError
 from . import shipped
 from .assets import fetch
 from .lexicon import build_lexicon
+from .piles import fit_piles
 from .teaching.steps import fit_teaching
 
 PURPOSES = ("roles", "order", "teaching", "papers", "quick")  # the values of the listings' column `needed_for`
@@ -28,6 +29,7 @@ def _parser() -> argparse.ArgumentParser:
         "corpus": (shipped.make_corpus, "assets", "corpus"),
         "validate-roles": (shipped.validate_roles, "pipeline", "corpus", "metrics"),
         "ordering": (shipped.fit_ordering, "assets", "weights", "metrics"),
+        "piles": (fit_piles, "assets", "folder", "metrics"),
         "ship": (shipped.ship, "pipeline"),
         "teaching": (fit_teaching, "assets", "weights", "metrics"),
     }
@@ -45,9 +47,10 @@ def _parser() -> argparse.ArgumentParser:
         )
     for name in ("validate-roles", "ordering"):
         steps.choices[name].add_argument("--ablate", action="store_true")
-    steps.choices["ordering"].add_argument(
-        "--teaching", type=Path, help="a folder with FAMILY.npz: a teaching model that has not seen that family"
-    )
+    for name in ("ordering", "piles"):
+        steps.choices[name].add_argument(
+            "--teaching", type=Path, help="a folder with FAMILY.npz: a teaching model that has not seen that family"
+        )
     steps.choices["ordering"].add_argument("--held-out", type=Path, help="a folder to save the textbooks' courses in")
     steps.choices["teaching"].add_argument("--plot", type=Path, help="where to draw the learning curve")
     steps.choices["teaching"].add_argument("--unseen", type=Path, help="a folder for the ordering's --teaching")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ...schema import InputError
+from ...schema import ConceptEdge, InputError
 from .. import Course
 from ..glossary import glossary
 from ..index import Index
@@ -28,12 +28,20 @@ class Usage:
     taught: tuple[Place, ...]  # best first
     assumed: tuple[Place, ...]
     mentioned: tuple[Place, ...]
+    needs: tuple[ConceptEdge, ...] = ()  # the concept map's edges into it, the likeliest first
+    needed_by: tuple[ConceptEdge, ...] = ()  # and those out of it
 
     def to_dict(self) -> dict[str, Any]:
         places = {"taught": self.taught, "assumed": self.assumed, "mentioned": self.mentioned}
-        return {"concept": self.concept} | {
-            role: [place._asdict() for place in found] for role, found in places.items()
-        }
+        plain = {role: [place._asdict() for place in found] for role, found in places.items()}
+        plain["needs"] = [_need(edge.source, edge) for edge in self.needs]
+        plain["needed_by"] = [_need(edge.target, edge) for edge in self.needed_by]
+        return {"concept": self.concept} | plain
+
+
+def _need(other: str, edge: ConceptEdge) -> dict[str, Any]:
+    place = Place(edge.page, edge.evidence.line, edge.evidence.text)
+    return {"concept": other, "weight": edge.weight} | place._asdict()
 
 
 class Guide:
@@ -118,14 +126,21 @@ class Guide:
         return building + fresh
 
     def where(self, concept: str) -> Usage:
-        """The pages that teach, assume and mention a concept. An unknown one raises InputError."""
+        """The pages that teach, assume and mention a concept, and its neighbours in the concept map.
+
+        An unknown one raises InputError.
+        """
         name = self._index.concepts.find(concept)
         if name is None:
             raise InputError(f"no page has the concept {concept!r}{hint(concept, self._index.occurrences)}")
         found = self._index.occurrences[name]
         mentioning = [page for page in found if found[page].role == "mention"]
         groups = self.teachers.get(name, []), self._users(name), mentioning
-        return Usage(name, *(tuple(Place.of(page, found[page]) for page in pages) for pages in groups))
+        taught, assumed, mentioned = (tuple(Place.of(page, found[page]) for page in pages) for pages in groups)
+        edges = [edge for edge in self._index.course.concept_edges if name in (edge.source, edge.target)]
+        edges.sort(key=lambda edge: -edge.weight)
+        needs = tuple(edge for edge in edges if edge.target == name)
+        return Usage(name, taught, assumed, mentioned, needs, tuple(edge for edge in edges if edge.source == name))
 
     def minutes(self, page: str) -> int:
         """How long the page with this id takes to read, with its code and formulas."""

@@ -9,6 +9,9 @@ const FORMAT_NAMES = new Map([
   ["graphml", "Graph, as GraphML"],
   ["dot", "Graph, for Graphviz"],
   ["jsonld", "Linked data"],
+  ["concepts.graphml", "Concept map, as GraphML"],
+  ["concepts.dot", "Concept map, for Graphviz"],
+  ["ttl", "Concept map, as SKOS"],
 ]);
 const LINK_MILLISECONDS = 60_000; // for the browser to take a download from memory
 

@@ -31,6 +31,7 @@ from .material import Material
 FOLDS = 4
 SHORT_LIST = 0.3  # the share of a course's terms in a list of its chief ones
 INDIRECT_WEIGHT, UNSURE_WEIGHT = 0.3, 0.5
+REVERSED_WEIGHT = 3  # An edge that points the wrong way misleads more than a needless one.
 MOST_PAIRS = 1500  # of one view's needs, for the network that takes any pair
 COURSE_POWER = -0.5  # A row's weight is its view's size to this power, so that no course rules.
 HIDDEN, MEMBERS, STEPS, DECAY = (16,), 3, 500, 1.0
@@ -148,7 +149,7 @@ def _edge_rows(view: View) -> Rows:
         if labels[-1]:
             weights.append(1 if first in needs.direct[second] else INDIRECT_WEIGHT)
         else:
-            weights.append(1 if needs.holds(second, first) else UNSURE_WEIGHT * (second in needs.direct))
+            weights.append(REVERSED_WEIGHT if needs.holds(second, first) else UNSURE_WEIGHT * (second in needs.direct))
     kept = np.flatnonzero(weights)
     return Rows(view.inputs[kept], np.array(labels)[kept], np.array(weights)[kept])
 

@@ -1,0 +1,109 @@
+"""Pages that teach the same, and the weaving of their sources."""
+
+import random
+from itertools import pairwise
+
+import pytest
+from conftest import EXAMPLE
+
+import spacy_prereq
+from spacy_prereq.material import find, read_entry
+from spacy_prereq.schema import Chain, Edge
+from spacy_prereq.sequencing.default.declared import follow_chains
+from spacy_prereq.sequencing.protocol import Likeness
+
+LESSONS = ["where-things-are", "speed-and-velocity", "acceleration", "pushes-and-pulls", "laws-of-motion"]
+LESSONS += ["friction-and-drag", "work-and-power", "kinds-of-energy"]
+ABRIDGED = ["speed-and-velocity", "laws-of-motion", "friction-and-drag", "kinds-of-energy"]
+
+
+@pytest.fixture(scope="module")
+def texts():
+    sources = (source for entry in find(EXAMPLE).entries for source in read_entry(entry))
+    return {source.id.split("/")[1].split(".")[0]: source.text for source in sources}
+
+
+def write(path, text, abridged=False):
+    title, *paragraphs = text.split("\n\n")
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(
+        "\n\n".join([f"# {title}", *(p for n, p in enumerate(paragraphs) if n % 3 < 3 - abridged)]), "utf-8"
+    )
+
+
+@pytest.fixture(scope="module")
+def pile(texts, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pile")
+    for source, names in (("book", LESSONS), ("notes", ABRIDGED)):
+        for number, name in enumerate(names, 1):
+            write(folder / source / f"0{number}-{name}.md", texts[name], source == "notes")
+    return folder
+
+
+def pairs(course):
+    return {(page.id, other) for page in course.documents for other in page.alternatives}
+
+
+def test_two_sources_are_woven_and_their_like_pages_name_each_other(pile, tmp_path):
+    course = spacy_prereq.analyze(pile)
+    same = [(f"book/0{LESSONS.index(n) + 1}-{n}.md", f"notes/0{ABRIDGED.index(n) + 1}-{n}.md") for n in ABRIDGED]
+    assert pairs(course) == {*same, *(pair[::-1] for pair in same)}
+    assert set(same) <= set(pairwise(course.order))
+    assert not pairs(course) & set(course.graph.edges)
+    assert all(page.id.startswith(f"{page.source}/") for page in course.documents)
+    course.save(tmp_path / "course.json")
+    assert spacy_prereq.load_course(tmp_path / "course.json") == course
+
+
+def test_a_correction_changes_where_a_source_is_woven_in(pile):
+    lines = "different: book/02*, notes/01*\nsame: book/03-acceleration.md, notes/01*"
+    course = spacy_prereq.analyze(pile, corrections=spacy_prereq.Corrections(lines))
+    assert course.order[2:4] == ["book/03-acceleration.md", "notes/01-speed-and-velocity.md"]
+
+
+def test_the_chapters_of_one_course_have_no_alternatives(example_course):
+    assert not pairs(example_course)
+
+
+def test_editions_in_one_declared_order_are_alternatives(texts, tmp_path):
+    for name in LESSONS[:3]:
+        write(tmp_path / f"{name}-2023.md", texts[name])
+    write(tmp_path / "acceleration-2024.md", texts["acceleration"], abridged=True)
+    (tmp_path / "SUMMARY.md").write_text("".join(f"- [x]({path.name})\n" for path in sorted(tmp_path.iterdir())))
+    course = spacy_prereq.analyze(tmp_path)
+    assert sorted(pairs(course))[:1] == [("acceleration-2023.md", "acceleration-2024.md")]
+    assert len(pairs(course)) == 2
+
+
+def woven(*sources, same, loose="", edges=()):
+    chains = [Chain(tuple(source.split()), "a list") for source in sources]
+    order = sorted({*(id for chain in chains for id in chain.ids), *loose.split()})
+    return " ".join(
+        follow_chains(order, chains, edges, [Likeness(*pair.split("="), 0.9, True) for pair in same.split()])
+    )
+
+
+def test_what_one_source_sets_up_comes_before_the_other_uses_it():
+    order = woven("intro install configure commit branch", "Intro Init Commit Stash", same="intro=Intro commit=Commit")
+    assert order == "intro Intro install configure Init commit Commit branch Stash"
+
+
+def test_a_page_in_no_order_follows_its_alternative_and_what_it_needs():
+    assert woven("a b c d", same="b=B", loose="B") == "a b B c d"
+    assert woven("a b c d", same="b=B", loose="B", edges=[Edge("c", "B", 0.9, ())]) == "a b c B d"
+
+
+def test_one_pair_does_not_weave_two_long_sources():
+    first, second = (" ".join(f"{letter}{number}" for number in range(9)) for letter in "ab")
+    assert woven(first, second, same="a4=b4") == f"{first} {second}"
+
+
+def test_every_source_keeps_its_order_however_the_pairs_cross():
+    for seed in range(300):
+        draw = random.Random(seed)
+        chains = [Chain(tuple(f"{s}{n}" for n in range(draw.randint(1, 6))), "") for s in "abcde"[: draw.randint(2, 5)]]
+        order = [*(id for chain in chains for id in chain.ids), "x", "y"]
+        pairs = [Likeness(*draw.sample(order, 2), draw.random(), draw.random() < 0.7) for _ in range(12)]
+        merged = follow_chains(order, chains, [], pairs)
+        assert sorted(merged) == sorted(order)
+        assert all(tuple(id for id in merged if id in chain.ids) == chain.ids for chain in chains)
