@@ -41,7 +41,8 @@ def audit_contents(course: Course) -> dict[str, Any]:
 
 
 def _advice(finding: Finding) -> str:
-    return _ADVICE.get(finding.rule, "").format(other=finding.definition.page if finding.definition else "")
+    other = finding.definition.page if finding.definition else ""
+    return finding.advice or _ADVICE.get(finding.rule, "").format(other=other)
 
 
 def _comment(finding: Finding) -> str:

@@ -48,8 +48,8 @@ function buildHeader() {
   const totals = [
     counted(pages.length, "page"),
     topics.length > 1 && counted(topics.length, "topic"),
-    `${counted(teachers.size, "concept")} taught`,
-    `${readingTime(pages)} of reading`,
+    counted(teachers.size, "concept"),
+    `${readingTime(pages)} to read`,
     course.skipped.length > 0 && link({ view: "audit" }, unread, () => go({ view: "audit" })),
   ];
   fill(byId("totals"), joined(totals, " · "));

@@ -1,6 +1,6 @@
 // Boxes in reading order, left to right and then down. The browser sizes them, so no name is ever cut.
 
-const [NARROWEST_BOX, WIDEST_BOX] = [148, 220]; // pixels, as are the next two
+const [NARROWEST_BOX, WIDEST_BOX] = [136, 220]; // pixels, as are the next two
 const GUTTER = 28; // between columns, where arrows run up and down
 const CHANNEL = 26; // between rows, where they run across
 const MOST_COLUMNS = 4;
@@ -65,8 +65,20 @@ function diagram(boxes, arrows) {
     boxes.map((box, at) => [labels[at], box]),
   );
 
+  boxes.forEach((box, at) => {
+    const own = arrows.filter(({ source, target }) => source === at || target === at);
+    const trace = (isOn) => () => {
+      for (const { line } of own) line.classList.toggle("traced", isOn);
+    };
+    Object.assign(box, { onpointerenter: trace(true), onpointerleave: trace(false) });
+    Object.assign(box, { onfocus: trace(true), onblur: trace(false) });
+  });
+
   function arrange(width) {
-    const fitting = Math.min(Math.max(Math.floor((width - GUTTER) / (NARROWEST_BOX + GUTTER)), 1), MOST_COLUMNS);
+    canvas.style.cssText = "grid-template-columns:min-content;grid-auto-columns:min-content";
+    const longestWord = Math.max(...boxes.map((box) => box.offsetWidth + 1));
+    const narrowest = Math.min(Math.max(longestWord, NARROWEST_BOX), WIDEST_BOX);
+    const fitting = Math.min(Math.max(Math.floor((width - GUTTER) / (narrowest + GUTTER)), 1), MOST_COLUMNS);
     const columns = Math.max(...rowsOf(boxes.length, arrows, fitting).map((row) => row.length));
     const boxWidth = Math.min(Math.floor((width - GUTTER) / columns) - GUTTER, WIDEST_BOX);
     const cells = cellsOf(boxes.length, arrows, columns);

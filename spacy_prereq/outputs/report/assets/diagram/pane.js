@@ -44,7 +44,7 @@ function showDiagram(view, heading, { canvas, arrange }, hint) {
     control("−", "Zoom out", () => scale / ZOOM_STEP),
     control("+", "Zoom in", () => scale * ZOOM_STEP),
     control("Fit", "Fit it all in, or go back to full size", () =>
-      scale === 1 ? Math.min(1, pane.clientHeight / canvas.offsetHeight) : 1,
+      scale === 1 ? Math.min(1, (pane.clientHeight - CHANNEL) / canvas.offsetHeight) : 1,
     ),
   );
   panByMouse(pane);

@@ -1,6 +1,7 @@
 // The arrows between boxes. They keep to the gaps between rows and columns, so they cross no box.
 
 const CORNER = 8; // pixels
+const SIDESTEP = 20; // An arrow that turns leaves this far from its box's middle, or it would seem to join one below.
 
 function arrowhead(id) {
   const size = { markerWidth: 9, markerHeight: 9, markerUnits: "userSpaceOnUse" };
@@ -75,27 +76,27 @@ function drawWires(boxes, cells, arrows) {
   function route(arrow) {
     const { source, target } = arrow;
     const [from, to] = [cells[source], cells[target]];
-    const [exit, port] = [middleOf(boxes[source]), portOf(arrow, boxes, arrows)];
+    const [middle, port] = [middleOf(boxes[source]), portOf(arrow, boxes, arrows)];
+    const exitTowards = (x) => middle + Math.sign(x - middle) * SIDESTEP;
     const across = (row, ...ends) => {
       const share = claim(`row ${row}`, source, ...ends);
       return () => channelTops[row] + CHANNEL * share();
     };
-    const [first, last] = [
-      [exit, channelTops[from.row + 1]],
-      [port, boxes[target].offsetTop],
-    ];
+    const [bottom, last] = [channelTops[from.row + 1], [port, boxes[target].offsetTop]];
     const isBetween = ({ row, column }) => column === to.column && from.row < row && row < to.row;
     if (from.row < to.row && !cells.some(isBetween)) {
+      const exit = from.column === to.column ? port : exitTowards(port);
       const y = across(from.row + 1, exit, port);
-      return () => [first, [exit, y()], [port, y()], last];
+      return () => [[exit, bottom], [exit, y()], [port, y()], last];
     }
     const { offsetLeft, offsetWidth } = boxes[target];
-    const isLeft = from.column === to.column ? port < exit : from.column < to.column;
+    const isLeft = from.column === to.column ? port < middle : from.column < to.column;
     const side = isLeft ? offsetLeft - GUTTER : offsetLeft + offsetWidth;
+    const exit = exitTowards(side);
     const share = claim(`column ${to.column + Number(!isLeft)}`, source, from.row + 1, to.row);
     const [out, back] = [across(from.row + 1, exit, side, side + GUTTER), across(to.row, port, side, side + GUTTER)];
     const x = () => side + GUTTER * share();
-    return () => [first, [exit, out()], [x(), out()], [x(), back()], [port, back()], last];
+    return () => [[exit, bottom], [exit, out()], [x(), out()], [x(), back()], [port, back()], last];
   }
 
   arrows.map(route).forEach((corners, at) => {

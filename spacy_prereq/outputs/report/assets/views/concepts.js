@@ -1,7 +1,6 @@
 // The concept map: the most connected concepts, or all that lies around one of them.
 
-const CORE_CONCEPTS = 18;
-const CORE_ARROWS_IN = 2;
+const CORE_CONCEPTS = 24;
 const NEIGHBOURS = 6; // on either side of the concept in the middle
 
 /** @type {{ around: string | null, canvas: HTMLElement, map: object } | null} */
@@ -18,8 +17,9 @@ const conceptMap = perCourse(() => {
   return { needs, neededBy };
 });
 
-/** The names in layers, so that every edge points down. The map has no cycle. */
-function inLayers(names, shown) {
+/** The ends of the edges in layers, so that every edge points down. The map has no cycle. */
+function inLayers(shown) {
+  const names = shown.flatMap(({ source, target }) => [source, target]);
   const depths = new Map();
   const depthOf = (name) => {
     const above = shown.filter(({ target }) => target === name).map(({ source }) => source);
@@ -30,16 +30,28 @@ function inLayers(names, shown) {
   return distinct(names).sort((a, b) => depthOf(a) - depthOf(b) || placeTaught(a) - placeTaught(b));
 }
 
-/** The edges among the concepts that most others need. A concept that none of those is tied to adds its strongest. */
+/** The concepts that most others need, as trees: each hangs from the one among them that it needs most. */
 function coreEdges() {
   const { needs, neededBy } = conceptMap();
   const byUse = [...neededBy].sort((a, b) => b[1].length - a[1].length);
   const core = new Set(byUse.slice(0, CORE_CONCEPTS).map(([name]) => name));
-  const among = [...core].flatMap((name) =>
-    (needs.get(name) ?? []).filter(({ source }) => core.has(source)).slice(0, CORE_ARROWS_IN),
-  );
-  const loose = [...core].filter((name) => !among.some(({ source, target }) => source === name || target === name));
-  return [...among, ...loose.flatMap((name) => neededBy.get(name)?.slice(0, 1) ?? [])];
+  return [...core].flatMap((name) => needs.get(name)?.find(({ source }) => core.has(source)) ?? []);
+}
+
+/** One tree after another, each from its root down, so that no arrow is long. */
+function byTree(shown) {
+  const childrenOf = (name) => shown.filter(({ source }) => source === name).map(({ target }) => target);
+  const fromLevel = (names) => (names.length ? [...names, ...fromLevel(names.flatMap(childrenOf))] : []);
+  const roots = shown.map(({ source }) => source).filter((name) => !shown.some(({ target }) => target === name));
+  return distinct(roots).flatMap((root) => fromLevel([root]));
+}
+
+/** The names to draw, in order, and the edges among them. A map too flat for trees shows its strongest edges. */
+function mapContents(around) {
+  const core = around ? [] : coreEdges();
+  if (core.length) return { names: byTree(core), shown: core };
+  const shown = around ? edgesAround(around) : conceptEdges.slice(0, CORE_CONCEPTS);
+  return { names: inLayers(shown), shown };
 }
 
 /** What a concept needs, what each of those needs most, and what needs it. */
@@ -78,11 +90,7 @@ function showConcepts() {
   const isMapped = (name) => map.needs.has(name) || map.neededBy.has(name);
   const around = [state.get("concept"), state.get("around")].find(isMapped) ?? null;
   if (mapped?.around === around && mapped.map === map && mapped.canvas.isConnected) return;
-  const shown = around ? edgesAround(around) : coreEdges();
-  const names = inLayers(
-    shown.flatMap(({ source, target }) => [source, target]),
-    shown,
-  );
+  const { names, shown } = mapContents(around);
   const arrows = shown.map(({ source, target }) =>
     arrowBetween(names.indexOf(source), names.indexOf(target), () => select({ concept: target })),
   );

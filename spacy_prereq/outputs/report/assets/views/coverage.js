@@ -8,29 +8,34 @@ function bestUse(name) {
   return found.find((use) => use && !use.page.leftOut);
 }
 
-/** Each title, heading and quoted sentence, with its lemmas between spaces. */
-const quotedTexts = perCourse(() =>
-  pages
-    .filter((page) => !page.leftOut)
-    .flatMap((page) => [page.title, ...page.headings, ...page.sentences].map((text) => ({ page, text })))
-    .map((quote) => ({ ...quote, key: ` ${typedWords(quote.text)} ` })),
-);
-
-const wordForms = perCourse(() => new Map());
-
-/** A sentence's words are not all in the table of lemmas, so they are treated as typed ones. */
-function typedWords(text) {
-  const forms = wordForms();
-  const lemma = (word) => forms.get(word) ?? forms.set(word, typedLemmas(word)[0]).get(word);
-  return piecesOf(text).map(lemma).join(" ");
+/** The first title, heading or quoted sentence of these pages that has the whole term. */
+function quoteOf(term, list) {
+  const spaced = (text) => ` ${piecesOf(text).map(stemOf).join(" ")} `;
+  const wanted = spaced(typedLemmas(term).join(" "));
+  for (const page of list) {
+    const text = [page.title, ...page.headings, ...page.sentences].find((each) => spaced(each).includes(wanted));
+    if (text) return { page, text };
+  }
 }
 
-function termEntry(term) {
+/** As `coverage._by_words` has it, a phrase that is no concept counts only where the course quotes it whole. */
+function lookUpTerm(term) {
   const use = bestUse(conceptNamed(term));
   if (use) return { term, status: use.role === "outcome" ? "taught" : "used", use };
-  const key = ` ${typedWords(term)} `;
-  const quote = quotedTexts().find((each) => each.key.includes(key));
+  const counts = piecesOf(term)
+    .filter((word) => word.length > 1 && !/^\d+$/.test(word) && !vocabulary().functionWords.has(word))
+    .map((word) => wordCounts(word));
+  const having = pages.filter((page) => counts.length && !page.leftOut && counts.every((each) => each[page.place]));
+  const quote = quoteOf(term, having) ?? (having.length > 0 && piecesOf(term).length === 1 && { page: having[0] });
   return { term, status: quote ? "used" : "absent", quote };
+}
+
+/** Kept, since the whole list is gone through at each key. */
+const termEntries = perCourse(() => new Map());
+
+function termEntry(term) {
+  if (!termEntries().has(term)) termEntries().set(term, lookUpTerm(term));
+  return termEntries().get(term);
 }
 
 function entryItem({ term, status, use, quote }) {
@@ -48,7 +53,7 @@ function againstSyllabus(terms) {
   const main = distinct(pages.filter((page) => !page.leftOut).flatMap((page) => namesOf(mainOutcomes(page))));
   const unlisted = main.filter((name) => !listed.has(name)).map(conceptEntry("unlisted"));
   const caveat = [
-    "The report holds only the concepts, titles, headings and quoted sentences. To search the whole text, run ",
+    "The report holds each page's words, but not all its phrases. To search the whole text, run ",
     command("coverage SOURCE --concepts FILE"),
     ".",
   ];

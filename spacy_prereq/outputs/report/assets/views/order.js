@@ -14,7 +14,7 @@ function orderItem(part) {
     button.append(badge(part), title, h("span.note", readingTime([part])));
     return h("li", button, correcting.row(part));
   }
-  const summary = h("summary", { style: hueOf(part) }, h("span.title", part.name), stretch(part));
+  const summary = h("summary", { style: hueOf(part) }, h("span", h("span.title", part.name), " ", stretch(part)));
   summary.onclick = (event) => {
     event.preventDefault();
     const branch = branches.get(part);
