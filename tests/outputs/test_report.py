@@ -62,7 +62,12 @@ def report(browser, tmp_path):
 
 
 def visit(page, /, **state):
-    script = "hash => new Promise(done => { addEventListener('hashchange', () => done()); location.hash = hash })"
+    """Goes to an address, with nothing remembered from before."""
+    script = """hash => new Promise(done => {
+      localStorage.clear();
+      addEventListener("hashchange", () => done());
+      location.hash = hash;
+    })"""
     page.evaluate(script, urlencode(state, doseq=True))
 
 
@@ -186,6 +191,8 @@ def test_a_tick_moves_nothing_and_is_there_when_the_file_is_opened_again(report)
     page.click("#tabs >> text=Glossary")
     page.go_back()
     page.go_back()
+    page.evaluate("location.hash = 'view=audit'")  # as a bookmark does
+    page.click("#tabs >> text=Plan")
     page.goto("about:blank")
     report(course).click("#tabs >> text=Path")
     assert steps(page) == left

@@ -59,9 +59,10 @@ function recall() {
 }
 
 addEventListener("popstate", (event) => {
-  const ticks = event.state === OWN_ENTRY ? valuesOf(state, TICK_KEYS) : {};
-  state = changed(location.hash.slice(1), ticks);
-  history.replaceState(OWN_ENTRY, "", `#${state}`);
+  const isOwn = event.state === OWN_ENTRY;
+  state = changed(location.hash.slice(1), isOwn ? valuesOf(state, TICK_KEYS) : {});
+  if (isOwn) history.replaceState(OWN_ENTRY, "", `#${state}`);
+  else recall();
   show();
 });
 

@@ -44,7 +44,7 @@ function placement({ placedBy, anywhere, confidence }) {
   if (anywhere) return "Nothing ties it to other pages, so it can be read at any point.";
   const reason = "No order was given for it, so it was placed by what it teaches and assumes.";
   if (confidence === null) return reason;
-  return `${reason} An author would likely agree on ${percent(confidence)} of its related pages: whether each comes before it or after.`;
+  return `${reason} Expect ${percent(confidence)} of its related pages to be on the side where an author would put them.`;
 }
 
 /** @param {Edge} edge A weight means little alone, so it is told by its rank among those into the same page. */

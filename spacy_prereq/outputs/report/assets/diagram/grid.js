@@ -82,7 +82,8 @@ function diagram(boxes, arrows) {
     const columns = Math.max(...rowsOf(boxes.length, arrows, fitting).map((row) => row.length));
     const boxWidth = Math.min(Math.floor((width - GUTTER) / columns) - GUTTER, WIDEST_BOX);
     const cells = cellsOf(boxes.length, arrows, columns);
-    canvas.style.cssText = `grid-template-columns:repeat(${columns},${boxWidth}px);gap:0 ${GUTTER}px;padding:0 ${GUTTER}px ${CHANNEL}px`;
+    const spacing = `gap:0 ${GUTTER}px;padding:0 ${GUTTER}px ${CHANNEL}px`;
+    canvas.style.cssText = `grid-template-columns:repeat(${columns},${boxWidth}px);${spacing}`;
     cells.forEach(({ row, column }, box) => {
       labels[box].style.gridArea = `${2 * row + 1} / ${column + 1}`;
       boxes[box].style.gridArea = `${2 * row + 2} / ${column + 1}`;

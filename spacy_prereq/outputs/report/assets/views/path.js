@@ -65,11 +65,7 @@ function onStepKey(event) {
 }
 
 function knownTicks(whole, learner) {
-  const assumed = gapsOf(
-    whole.map((step) => step.page),
-    [],
-  );
-  const offered = distinct([...whole.flatMap((step) => [...step.concepts]), ...assumed, ...state.getAll("known")]);
+  const offered = distinct([...whole.flatMap((step) => [...step.concepts]), ...state.getAll("known")]);
   const ticks = offered.map((name) => tick("known", name, name, { isImplied: learner.learnt.has(name) }));
   const open = byId("route").querySelector("details")?.open ? "" : null;
   const summary = h("summary.link", { "data-key": "known" }, "Tick what you already know");
