@@ -49,15 +49,14 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _lines(found: Coverage, course: Course) -> Iterator[str]:
     taught, used, absent = found.having("taught"), found.having("used"), found.having("absent")
+    units = {page.id: page.line_unit for page in course.documents}
     counts = f"{len(taught):,} taught, {len(used):,} only used, {len(absent):,} absent"
     yield f"Of {counted(len(found.terms), 'term')}: {counts}."
     for heading, entries in (("Taught", taught), ("Only used", used)):
         if entries:
             yield from ["", f"{heading}:"]
         for entry in entries:
-            line = (
-                f", {position(course.documents[entry.page].line_unit, entry.line)}" if entry.page and entry.line else ""
-            )
+            line = f", {position(units[entry.page], entry.line)}" if entry.page and entry.line else ""
             more = f"; and {counted(len(entry.pages) - 1, 'more page')}" if entry.pages[1:] else ""
             yield f"  {entry.term}  ({entry.page}{line}{more})"
             yield from wrapped(f"“{entry.sentence}”") if entry.sentence else ()

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from ..lang import get_language
-from ..schema import Document, Term
+from ..schema import Concept, Document, Term
 from ..text.folding import key_of, pieces
 from ..text.word_index import count_words
 from . import Course
@@ -15,7 +15,7 @@ from .places import Place
 
 Status = Literal["taught", "used", "absent", "unlisted"]
 # Given a list, the model takes its terms for the pages' subjects too readily, and a curriculum's need not be any.
-SURE_OF_LISTED = 0.5
+SURE_OF_LISTED = 0.5  # the score that such an outcome must have, unless it is defined
 
 
 @dataclass(frozen=True)
@@ -60,12 +60,12 @@ def coverage(
     from ..material import read_terms
 
     index = Index(course)
-    indexes = [(index, 0.0), (Index(listed), SURE_OF_LISTED)] if listed else [(index, 0.0)]
+    indexes = [index, Index(listed)] if listed else [index]
     wanted, terms, named = read_terms(concepts), [], set()
     for term in wanted:
         found = [
-            _entry(each, term.name, name, least=least)
-            for each, least in indexes
+            _entry(each, term.name, name, is_listed=each is not index)
+            for each in indexes
             for name in dict.fromkeys(map(each.concepts.find, (term.name, *term.aliases)))
             if name
         ]
@@ -84,15 +84,18 @@ def _merit(entry: Entry) -> int:
     return ("taught", "used", "absent").index(entry.status)
 
 
-def _entry(index: Index, term: str, name: str, if_taught: Status = "taught", least: float = 0.0) -> Entry:
-    """An outcome that is not defined must have the `least` score."""
+def _entry(index: Index, term: str, name: str, if_taught: Status = "taught", is_listed: bool = False) -> Entry:
     uses = {page: use for page, use in index.occurrences[name].items() if not index.documents[page].left_out}
     teachers = tuple(
-        page for page in index.teachers.get(name, ()) if (use := uses.get(page)) and (use.defined or use.score >= least)
+        page for page in index.teachers.get(name, ()) if page in uses and (not is_listed or _is_sure(uses[page]))
     )
     if not (pages := teachers or tuple(uses)):
         return Entry(term, "absent")
     return Entry(term, if_taught if teachers else "used", name, *Place.of(pages[0], uses[pages[0]]), pages)
+
+
+def _is_sure(outcome: Concept) -> bool:
+    return outcome.corrected or outcome.defined or outcome.score >= SURE_OF_LISTED
 
 
 def _by_words(index: Index, terms: list[Term]) -> Iterator[Entry]:

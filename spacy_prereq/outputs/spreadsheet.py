@@ -25,7 +25,7 @@ def render(course: Course, target: Path) -> Iterator[str]:
     for position, page in enumerate(course.in_order(), 1):
         start = [position, *map(_cell, (page.id, page.title, topic_of[page.id]))]
         end = list(map(_cell, (page.kind, page.source, " | ".join(page.alternatives))))
-        rows = [
+        rows: list[tuple[object, ...]] = [
             (_cell(c.name), c.role, round(c.score, 3), c.count, c.evidence.line, _cell(c.evidence.text), *_flags(c))
             for c in page.concepts
         ]

@@ -194,7 +194,7 @@ def test_a_need_that_is_taught_only_later_is_a_gap():
 def test_a_concept_that_is_only_used_leads_to_its_page_and_says_so():
     [step] = path("algebra").steps
     assert step.page == "place.md"
-    assert "no page is there to teach" in step.reason
+    assert "no title or heading names" in step.reason
 
 
 GIT = {

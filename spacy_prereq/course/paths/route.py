@@ -100,7 +100,7 @@ def _for_goals(goals: list[Goal]) -> list[str]:
         if goal.found_by == "heading":
             reasons.append(f"has your goal in its section “{goal.heading}”")
         elif goal.found_by == "text":
-            reasons.append(f"says most about “{goal.asked}”, though no page is there to teach that")
+            reasons.append(f"says most about “{goal.asked}”, though no title or heading names all of that")
     return reasons or ["is your goal"] * bool(goals)
 
 

@@ -52,7 +52,7 @@ class Selection:
         best = next((page for page in index.teachers.get(name, ()) if not index.documents[page].left_out), None)
         if best is None or index.outcomes[best][name].corrected:
             return best
-        others = (self.stand_ins[best],) if best in self.stand_ins else ()
+        others: tuple[str, ...] = (self.stand_ins[best],) if best in self.stand_ins else ()
         others += self.covered.get(others[0] if others else best, ())
         teaching = [page for page in others if index.teaches(page, name) and index.outcomes[page][name].main]
         return teaching[-1] if teaching else best

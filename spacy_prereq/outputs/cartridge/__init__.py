@@ -32,14 +32,14 @@ def _pack(course: Course, archive: ZipFile) -> None:
     def write(name: str, data: bytes) -> None:
         archive.writestr(member(name), data, ZIP_DEFLATED)
 
+    pages = {page.id: page for page in course.documents}
+
     def item(id: str) -> Item:
-        return Item(titled(course.documents[id]), package.pages[id])
+        return Item(titled(pages[id]), package.pages[id])
 
     def alternative(id: str, chosen: str) -> Item:
-        page = course.documents[id]
-        return item(id)._replace(
-            title=f"{titled(page)} ({page.source or id}), for “{titled(course.documents[chosen])}”"
-        )
+        page = pages[id]
+        return item(id)._replace(title=f"{titled(page)} ({page.source or id}), for “{titled(pages[chosen])}”")
 
     if any(page.left_out for page in course.documents):
         course = excerpt(course, [page.id for page in course.in_order() if not page.left_out])
