@@ -122,9 +122,9 @@ commands:
     outputs: [spacy_prereq/model/alternatives.npz, spacy_prereq/model/concept-map.npz, metrics/piles.json]
 
   - name: audit-weights
-    help: "Fit the audit on the training books, as models that have not seen them make them out"
-    script: ["python benchmarks/fit_audit.py training/held-out"]
-    deps: [training/held-out]
+    help: "Fit the audit on the model-labelled courses, and cross-validate it"
+    script: ["python benchmarks/fit_audit.py assets training/teaching"]
+    deps: [assets/labels, training/teaching, spacy_prereq/model/ordering.npz]
     outputs: [spacy_prereq/course/audit/weights.json]
 
   - name: goal-weights

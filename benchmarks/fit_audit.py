@@ -1,89 +1,156 @@
-"""Fit the audit's weights, and write them to spacy_prereq/course/audit/weights.json.
+"""Fit the audit's two models on the model-labelled courses, and write spacy_prereq/course/audit/weights.json.
 
-usage: python benchmarks/fit_audit.py FOLDER
+usage: python benchmarks/fit_audit.py ASSETS TEACHING
 
-FOLDER holds saved courses in their authors' order. Use training books only, each analysed by a model that has not
-seen it. The weights are those that best tell a page which was moved from the pages of the untouched books.
+TEACHING is a folder with FAMILY.npz for each family of courses: a teaching model that has not seen it. The docs sites
+are held out, so that they can measure precision. It prints the figures of cross-validation by family.
 """
 
 import argparse
 import json
-import random
-from collections.abc import Iterator
-from dataclasses import replace
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from labelled import held_out, misplaced
 from scipy.optimize import minimize
-from scipy.special import expit
+from scipy.special import logit
 
-from spacy_prereq import Course, load_course
-from spacy_prereq.course.audit.reliance import WEIGHTS_FILE, Reading, Signs
+from spacy_prereq import AuditSettings, Course
+from spacy_prereq.course.audit.ordering import FURTHER_ODDS
+from spacy_prereq.course.audit.reach import Reach
+from spacy_prereq.course.audit.reliance import ORDER_FREE, WEIGHTS_FILE, Reading, Signs, Use, explains
 from spacy_prereq.course.index import Index
+from spacy_prereq.course.names import key
+from spacy_prereq.training.teaching.labels import PageLabels
 
-MOVES = 150
-FULL_WEIGHT = 25  # pages; a shorter course counts for less
-SMALL_COURSE, EXCERPT_WEIGHT = 12, 0.1
-LATE_WEIGHT = 0.3  # of a page that is moved past one that needs it
-SHARPNESS = 2
-COST_OF_NOISE = 1.2
-DECAY = 3e-4
+DOCS_SITES = ("flask", "hugo", "redux", "ros2-documentation")
+FOLDS, DECAY = 4, 1e-3
+COST_OF_NOISE = 2
+# At the default confidence: the findings for each page of a sound book, and the chance that a term is labelled a need.
+FINDINGS_A_PAGE, SURE_NEED = 0.08, 0.4
 
 
-def pages(course: Course, weight: float, generator: random.Random) -> Iterator[tuple[list[Signs], float]]:
-    """Each page's early uses, and what flagging it is worth: less than nothing unless the page was moved."""
+class Case(NamedTuple):
+    """Some uses, of which at least one is at fault, or none is."""
+
+    uses: list[Use]
+    is_fault: bool
+    weight: float
+    family: str
+
+
+def _reading(course: Course) -> tuple[Index, Reading]:
     index = Index(course)
-    declared = Reading(index, index.rank)
-    for page in course.order:
-        yield [use.signs for use in declared.early_uses(page)], -weight * COST_OF_NOISE / len(course.order)
-    for _ in range(MOVES):
-        start = generator.randrange(1, len(course.order))
-        moved = Reading(index, {**index.rank, course.order[start]: generator.randrange(start) - 0.5})
-        yield [use.signs for use in moved.early_uses(course.order[start])], weight / MOVES
-    forward = [edge for edge in course.edges if index.rank[edge.source] < index.rank[edge.target]]
-    for edge in generator.choices(forward, [edge.weight for edge in forward], k=MOVES) if forward else ():
-        moved = Reading(
-            index, {**index.rank, edge.source: generator.randrange(index.rank[edge.target], len(index.rank)) + 0.5}
-        )
-        uses = [use.signs for use in moved.early_uses(edge.target) if use.teacher == edge.source]
-        yield uses, LATE_WEIGHT * weight / MOVES
+    return index, Reading(index, Reach(index, {}, index.rank))
+
+
+def order_cases(family: str, course: Course, moved: Sequence[tuple[str, Course]]) -> Iterable[Case]:
+    """Each page as its authors placed it, and each page that was moved."""
+    sound = _reading(course)
+    for is_fault, pages in enumerate(([(page, sound) for page in course.order], [(p, _reading(c)) for p, c in moved])):
+        for page, (index, reading) in pages:
+            is_judged = index.documents[page].kind in ("lesson", "exercise")
+            yield Case(list(reading.unmet_uses(page)) if is_judged else [], bool(is_fault), 1 / len(pages), family)
+
+
+def need_cases(family: str, course: Course, labels: Sequence[PageLabels]) -> Iterable[Case]:
+    """Each use of a term that another page teaches. It is right if the labels say both things."""
+    index, reading = _reading(course)
+    needs, teaches = (
+        {page.file: {key(wording) for term in getattr(page, field) for wording in term} for page in labels}
+        for field in ("needs", "teaches")
+    )
+    for page, document in index.documents.items():
+        for concept in document.concepts:
+            if not explains(concept) and (teacher := reading.best_teacher(concept.name)):
+                is_right = key(concept.name) in needs[page] & teaches[teacher]
+                yield Case([reading.use(page, concept, teacher)], is_right, len(labels) ** -0.5, family)
+
+
+def fit(cases: Sequence[Case], names: Sequence[str], cost: float) -> np.ndarray:
+    """Logistic regression, in which a case's odds are the sum of its uses'. One weight for each of Signs."""
+    cases = [case for case in cases if case.uses]
+    signs = np.array([use.signs for case in cases for use in case.uses]) * np.isin(Signs._fields, names)
+    owner = np.repeat(np.arange(len(cases)), [len(case.uses) for case in cases])
+    faults = np.array([case.is_fault for case in cases])
+    shares = np.array([case.weight for case in cases]) * np.where(faults, 1, cost)
+    shares /= shares.sum()
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds, decayed = np.exp(np.clip(signs @ weights, -30, 30)), np.append(0, weights[1:])
+        totals = np.bincount(owner, odds)
+        slopes = shares * (1 / (1 + totals) - faults / totals)
+        value = shares @ (np.log1p(totals) - faults * np.log(totals)) + DECAY * decayed @ decayed
+        return value, signs.T @ (odds * slopes[owner]) + 2 * DECAY * decayed
+
+    return minimize(loss, np.zeros(len(Signs._fields)), jac=True, method="L-BFGS-B").x
+
+
+def cross_validated(cases: Sequence[Case], fitted: Callable[[list[Case]], np.ndarray]) -> list[list[float]]:
+    """For each case, the odds of each of its teachers, by a model that has not seen its family."""
+    fold_of = {family: number % FOLDS for number, family in enumerate(sorted({case.family for case in cases}))}
+    models = [fitted([case for case in cases if fold_of[case.family] != fold]) for fold in range(FOLDS)]
+    results = []
+    for case in cases:
+        odds: dict[str, float] = defaultdict(float)
+        for use in case.uses:
+            odds[use.teacher] += math.exp(models[fold_of[case.family]] @ use.signs)
+        results.append(list(odds.values()))
+    return results
+
+
+def order_model(cases: Sequence[Case]) -> tuple[np.ndarray, float]:
+    """The weights, and the odds at which sound books get FINDINGS_A_PAGE."""
+
+    def fitted(some: Sequence[Case]) -> np.ndarray:
+        return fit(some, Signs._fields, COST_OF_NOISE)
+
+    scored = list(zip(cases, cross_validated(cases, fitted), strict=True))
+    sound = [(sorted(each, reverse=True), case.weight) for case, each in scored if not case.is_fault]
+    shown = ((odds / (FURTHER_ODDS if n else 1), weight) for each, weight in sound for n, odds in enumerate(each))
+    noise = sorted(shown, reverse=True)
+    allowed = FINDINGS_A_PAGE * sum(case.weight for case in cases if not case.is_fault)
+    least = noise[np.cumsum([weight for _, weight in noise]).searchsorted(allowed)][0]
+    caught, weights = zip(*((max(each, default=0) > least, case.weight) for case, each in scored if case.is_fault))  # noqa: B905
+    print(f"order: {np.average(caught, weights=weights):.2f} of {len(caught)} moves, at {FINDINGS_A_PAGE} a page")
+    return fitted(cases), least
+
+
+def need_model(cases: Sequence[Case]) -> tuple[np.ndarray, float]:
+    """The weights, and the odds of SURE_NEED."""
+
+    def fitted(some: Sequence[Case]) -> np.ndarray:
+        return fit(some, ORDER_FREE, 1)
+
+    least = SURE_NEED / (1 - SURE_NEED)
+    sure = [case.is_fault for case, [odds] in zip(cases, cross_validated(cases, fitted), strict=True) if odds >= least]
+    print(f"need: precision {np.mean(sure):.2f}, recall {sum(sure) / sum(case.is_fault for case in cases):.2f}")
+    return fitted(cases), least
+
+
+def write_weights(order: Sequence[Case], need: Sequence[Case]) -> None:
+    models = {}
+    for name, (weights, least) in {"order": order_model(order), "need": need_model(need)}.items():
+        weights[0] += logit(AuditSettings.confidence) - math.log(least)
+        models[name] = {sign: each for sign, each in zip(Signs._fields, weights.round(2).tolist(), strict=True) if each}
+    WEIGHTS_FILE.write_text(json.dumps(models, indent=1) + "\n", encoding="utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--flagged", type=float, default=0.09, help="the share of sound pages that get a finding")
-    arguments, generator, found = parser.parse_args(), random.Random(1), []
-    for file in sorted(arguments.folder.glob("*.json")):
-        course = load_course(file)
-        start = generator.randrange(max(1, len(course.order) - SMALL_COURSE))
-        kept = course.order[start : start + SMALL_COURSE]
-        edges = [edge for edge in course.edges if edge.source in kept and edge.target in kept]
-        excerpt = replace(course, order=kept, edges=edges)
-        weight = min(1, len(course.order) / FULL_WEIGHT)
-        found += [(*each, True) for each in pages(course, weight, generator)]
-        found += [(*each, False) for each in pages(excerpt, EXCERPT_WEIGHT * weight, generator)]
-    sound = -sum(worth for _, worth, whole in found if whole and worth < 0)
-    found = [(uses, worth / sound, whole) for uses, worth, whole in found if uses]
-    signs = np.array([use for uses, _, _ in found for use in uses])
-    page = np.repeat(np.arange(len(found)), [len(uses) for uses, _, _ in found])
-    worths = np.array([worth for _, worth, _ in found])
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        odds = np.exp(np.clip(signs @ weights, -50, 50))
-        totals = np.bincount(page, odds)
-        flagged, decayed = expit(SHARPNESS * np.log(totals)), np.append(0, weights[1:])
-        slopes = -worths * flagged * (1 - flagged) * SHARPNESS / totals
-        return DECAY * decayed @ decayed - worths @ flagged, signs.T @ (odds * slopes[page]) + 2 * DECAY * decayed
-
-    weights = minimize(loss, np.zeros(len(Signs._fields)), jac=True, method="L-BFGS-B").x
-    untouched = np.array([whole and worth < 0 for _, worth, whole in found])
-    totals = np.log(np.bincount(page, np.exp(signs @ weights)))[untouched]
-    loudest = np.argsort(-totals)
-    weights[0] -= totals[loudest][np.searchsorted(np.cumsum(-worths[untouched][loudest]), arguments.flagged)]
-    fitted = json.dumps(dict(zip(Signs._fields, weights.round(2).tolist(), strict=True)), indent=1)
-    WEIGHTS_FILE.write_text(f"{fitted}\n", encoding="utf-8")
-    print(fitted)
+    parser.add_argument("assets", type=Path)
+    parser.add_argument("teaching", type=Path)
+    arguments, order, need = parser.parse_args(), [], []
+    for each in held_out(arguments.assets, arguments.teaching):
+        if each.name not in DOCS_SITES:
+            course = each.course()
+            order += order_cases(each.family, course, list(misplaced(each, course)))
+            need += need_cases(each.family, course, each.labels)
+    write_weights(order, need)
 
 
 if __name__ == "__main__":

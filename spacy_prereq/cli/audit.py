@@ -1,23 +1,29 @@
 """`spacy-prereq audit`: exit 0 when clean, 1 for findings and 2 for errors."""
 
 import argparse
+import io
+import sys
+from dataclasses import replace
 from pathlib import Path
 
+from ..course import Course
 from ..course.audit.baseline import Notes, outdated, read_baseline, unaccepted, updated, write_baseline
 from ..course.audit.checks import Auditor
-from ..course.audit.findings import RULES, Entry
+from ..course.audit.findings import OFF_BY_DEFAULT, RULES, Entry, Finding
 from ..course.audit.formats import FORMATS, Report
 from ..course.audit.scope import judged
-from ..course.audit.settings import AuditSettings, find_settings, read_settings
+from ..course.audit.settings import READINGS, AuditSettings, find_settings, read_settings
 from ..course.lists import known_names, read_names
+from ..course.loading import load_course
 from ..course.phrases import counted
 from ..course.saving import check_place, check_writable
 from ..schema import InputError
 from . import add_force_argument, say
-from .source import add_source_arguments, course_from
+from .source import add_source_arguments, course_from, is_saved
 
 CLEAN, FINDINGS = 0, 1
-_ADDED_TO = ("known", "ignore", "exclude")  # An option replaces any other setting.
+FIX_ROUNDS = 4
+_ADDED_TO = ("known", "ignore", "enable", "exclude")  # An option replaces any other setting.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +33,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--known", nargs="+", action="extend", metavar="FILE_OR_NAME", help="what the audience already knows"
     )
     group.add_argument("--ignore", action="append", choices=RULES, metavar="RULE", help=f"turn off {', '.join(RULES)}")
+    group.add_argument(
+        "--enable", action="append", choices=RULES, metavar="RULE", help=f"turn on {', '.join(OFF_BY_DEFAULT)}"
+    )
+    group.add_argument(
+        "--read-as", choices=READINGS, help="from end to end, or by section (default: as the folders' names suggest)"
+    )
+    group.add_argument("--since", metavar="REV", help="report only what was broken since this git revision")
+    fixing = group.add_mutually_exclusive_group()
+    fixing.add_argument("--fix", action="store_true", help="add the advised links to Markdown and reStructuredText")
+    fixing.add_argument("--diff", action="store_true", help="print what --fix would change, and write nothing")
     group.add_argument(
         "--confidence",
         type=float,
@@ -77,16 +93,85 @@ def _baseline(arguments: argparse.Namespace) -> dict[Entry, Notes]:
     return {}
 
 
+def _check_options(arguments: argparse.Namespace) -> None:
+    for option in ("since", "fix", "diff"):
+        if arguments.update_baseline and getattr(arguments, option):
+            raise InputError(f"--update-baseline accepts all of today's findings, so it does not go with --{option}")
+    if arguments.diff and arguments.format != "text":
+        raise InputError("--diff prints a patch, so it does not go with --format")
+
+
+def _audit(arguments: argparse.Namespace, settings: AuditSettings) -> tuple[Course, Auditor]:
+    before = None
+    if arguments.since is None:
+        course = course_from(arguments)
+    elif arguments.since.lower().endswith(".json"):
+        before, course = load_course(arguments.since), course_from(arguments)
+    elif is_saved(arguments):
+        raise InputError(f"{arguments.sources[0]}: a saved course has no history; give --since another saved course")
+    else:
+        from .since import versions
+
+        before, course = versions(arguments)
+    return course, Auditor(course, settings, before)
+
+
+def _fixable(auditor: Auditor, baseline: dict[Entry, Notes]) -> list[Finding]:
+    pages = {finding.page for finding in unaccepted(auditor.findings(), baseline)}
+    return [finding for finding in unaccepted(auditor.findings(every=True), baseline) if finding.page in pages]
+
+
+def _print_diff(report: Report) -> None:
+    from ..course.audit.fixing import plan_fixes
+
+    fixes = plan_fixes(report.course, report.findings)
+    _write_exactly("".join(fix.diff(report.file(fix.findings[0].page)) for fix in fixes))
+    links = sum(len(fix.findings) for fix in fixes)
+    say(f"--fix would settle {links:,} of {counted(len(report.findings), 'finding')}")
+
+
+def _fix(course: Course, findings: list[Finding]) -> list[Finding]:
+    """Gives the findings that it has settled."""
+    from ..course.audit.fixing import plan_fixes
+
+    settled = []
+    for fix in plan_fixes(course, findings):
+        fix.write()
+        say(f"{fix.path}: added {counted(len(fix.findings), 'link')}")
+        settled += fix.findings
+    return settled
+
+
+def _write_exactly(text: str) -> None:
+    """As UTF-8 with its own line endings, whatever a pipe on Windows would make of it."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+    else:
+        sys.stdout.write(text)
+
+
 def run(arguments: argparse.Namespace) -> int:
+    _check_options(arguments)
     # What is typed narrows this run alone, while the settings say what the project's audit is.
     typed_rules, is_filtered = arguments.ignore or (), bool(arguments.include or arguments.exclude)
     settings = _settings(arguments)
     baseline = _baseline(arguments)
-    course = course_from(arguments)
-    auditor = Auditor(course, settings)
+    course, auditor = _audit(arguments, settings)
     findings = auditor.findings()
+    # A link changes what the model sees, which can tip another finding over. A second --fix must find nothing to do.
+    for _ in range(FIX_ROUNDS if arguments.fix else 0):
+        if not (settled := _fix(course, _fixable(auditor, baseline))):
+            break
+        if is_saved(arguments):
+            findings = [finding for finding in findings if finding not in settled]
+            break
+        course, auditor = _audit(arguments, settings)
+        findings = auditor.findings()
     notes = [f"{place}: {reason}" for place, reason in auditor.warnings]
-    gone = outdated(judged(course, baseline, typed_rules, is_filtered), findings) if baseline else []
+    unjudged = [*typed_rules, *settings.unasked]
+    checked = judged(course, baseline, unjudged, is_filtered) if baseline and not arguments.since else []
+    gone = outdated(checked, findings)
     if arguments.update_baseline:
         write_baseline(arguments.baseline, baseline := updated(baseline, findings, gone))
         others = len(outdated(baseline, findings))
@@ -99,5 +184,11 @@ def run(arguments: argparse.Namespace) -> int:
     new = unaccepted(findings, baseline)
     for note in notes:
         say(note)
-    print(FORMATS[arguments.format](Report(course, new, auditor.moves(new), len(findings) - len(new))))
+    report = Report(course, new, auditor.moves(new), len(findings) - len(new))
+    if arguments.diff:
+        _print_diff(replace(report, findings=_fixable(auditor, baseline)))
+    elif arguments.format == "github":
+        _write_exactly(FORMATS["github"](report) + "\n")
+    else:
+        print(FORMATS[arguments.format](report))
     return FINDINGS if new else CLEAN

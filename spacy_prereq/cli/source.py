@@ -13,6 +13,7 @@ from .cache import add_running_arguments, running_options
 
 if TYPE_CHECKING:
     from ..course import Course
+    from ..passes import Steps
 
 # They change the analysis, so they mean nothing for a saved course.
 ANALYSIS_OPTIONS = (
@@ -92,6 +93,7 @@ def course_from(
     has_summary: bool = False,
     on_count: Callable[[int], None] = lambda files: None,
     is_quiet: bool = False,
+    steps: "Steps | None" = None,
 ) -> "Course":
     """With `has_summary`, the command prints `files_line` itself. `on_count` hears how many files there are to read.
 
@@ -112,6 +114,7 @@ def course_from(
                 strict=arguments.strict,
                 ignore=outputs,
                 progress=progress,
+                steps=steps,
                 **running_options(arguments),
                 **options,
             )

@@ -76,6 +76,10 @@ class LanguageData:
     sections: Mapping[str, str]  # patterns for the headings of each of `features.outline.SECTIONS`
     page_kinds: Mapping[str, str]  # patterns for the titles of pages that are no lessons
     glossary_title: str  # a pattern for the title or file name of the authors' own glossary
+    docs_parts: str  # a pattern for the whole name of a file or folder that a docs site has, and a book has not
+    getting_started: str  # and for that of one which all its readers start with
+    tutorial: str  # of one that is read in order
+    news: str  # and of one that records the past
     list_separator: str  # a pattern for what stands between the names in a list
     title_places: Mapping[str, str]  # patterns, with no groups, for the words of a title that hint at its place
     points_elsewhere: Callable[[str], bool]  # whether a sentence recalls or announces, and does not explain

@@ -20,10 +20,15 @@ def decode(data: bytes, id: str) -> str:
     """Any other text, without its byte order mark or a terminal's colours. Every line ends in a line feed."""
     if read_bom(data)[0]:
         text = decode_markup(data, id).lstrip("\ufeff")  # some tools add a second mark
-    else:  # A lesson may quote a `<meta charset>`, which says nothing of the lesson itself.
-        text = _checked(to_unicode(data, html_encoding(None, data.replace(b"<", b" "))), id)
+    else:
+        text = _checked(to_unicode(data, encoding_of(data)), id)
     # A no-break space looks like a space to its author, who expects `#` and the like to work before it.
     return _COLOR_CODE.sub("", text).replace("\u00a0", " ")
+
+
+def encoding_of(data: bytes) -> str:
+    """Of a text that is no HTML or XML. It may quote a `<meta charset>`, which says nothing of the text itself."""
+    return read_bom(data)[0] or html_encoding(None, data.replace(b"<", b" "))
 
 
 def unix_newlines(text: str) -> str:

@@ -3,12 +3,14 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 import numpy as np
 
 from ..arrays import ranges
 from ..records import Record
+from ..schema import Document
+from ..text.signposts import PLACED
 from .links import linked_id
 from .roles import Roles
 
@@ -17,7 +19,7 @@ _PARTS = re.compile(r"[/#]")
 
 
 def mark_links(roles: Roles) -> None:
-    """Fills in `Document.links` and `Concept.linked`."""
+    """Fills in `Document.links` and `Concept.linked`, and `Concept.signposted` for outcomes."""
     table, by_slug = roles.table, defaultdict(list)
     ids = {record.id for record in table.records}
     for id in sorted(ids):
@@ -25,6 +27,7 @@ def mark_links(roles: Roles) -> None:
         for end in {slugs[-1], "/".join(slugs[-2:])}:
             by_slug[end].append(id)
     for start, record, document in zip(table.starts.tolist(), table.records, roles.documents, strict=False):
+        _mark_put_off(document, record, table.concept[start:], roles.names)
         if not record.links:
             continue
         targets = {link.target for link in record.links}
@@ -32,6 +35,16 @@ def mark_links(roles: Roles) -> None:
         linked = {roles.names.get(number) for number in table.concept[start + _in_links(record)].tolist()}
         for concept in document.concepts:
             concept.linked = concept.name in linked
+
+
+def _mark_put_off(document: Document, record: Record, concepts: np.ndarray, names: Mapping[int, str]) -> None:
+    """A page may pass for the teacher of a term that it needs, and that it says is covered in a later chapter."""
+    if doubtful := [each for each in document.concepts if each.main and not each.defined and each.need > each.focus]:
+        mentions = record.mentions
+        is_placed = record.signposts[record.sentences.searchsorted(mentions["start"], side="right") - 1] == PLACED
+        put_off = {names.get(number) for number in concepts[mentions["concept"][is_placed]].tolist()}
+        for concept in doubtful:
+            concept.signposted = concept.name in put_off
 
 
 def _in_links(record: Record) -> np.ndarray:

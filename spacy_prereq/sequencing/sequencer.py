@@ -10,7 +10,7 @@ from ..course.corrections import Corrections
 from ..features.page import Page
 from ..material import Material
 from ..records import Record, make_record
-from ..schema import Chain, Source
+from ..schema import Chain, ConceptEdge, Source
 from .alternatives import as_corrected, mark_alternatives
 from .assembly import assemble
 from .concept_map import concept_edges
@@ -77,7 +77,7 @@ class Sequencer:
             ordered, overruled = keep_previous(ordered, roles.documents, previous, chains and declared(ordered.order))
             stale += overruled
         course = assemble(roles, ordered, copies, stale)
-        course.concept_edges = concept_edges(course, roles, self.weights[CONCEPT_MAP])
+        course.concept_edges = self.concept_map(course, roles)
         return corrections.correct_order(course) if corrections else course
 
     def draft(
@@ -127,3 +127,7 @@ class Sequencer:
         """The order to read in, with the edges and topics, by the ordering that `method` names."""
         collection = Collection(roles.documents, roles.table, roles.names, declared, threads, self.weights, likenesses)
         return checked(registry.orderings.get(self.method)(collection), self.method, roles.documents)
+
+    def concept_map(self, course: Course, roles: Roles) -> list[ConceptEdge]:
+        """Which concept needs which."""
+        return concept_edges(course, roles, self.weights[CONCEPT_MAP])

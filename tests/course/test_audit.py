@@ -8,7 +8,9 @@ from spacy_prereq import InputError
 from spacy_prereq.course.audit.checks import Auditor, audit, suggest_moves
 from spacy_prereq.course.audit.findings import Move
 from spacy_prereq.course.audit.settings import AuditSettings
-from spacy_prereq.schema import Comment, Evidence
+from spacy_prereq.schema import Comment, Evidence, Heading
+
+EVERY_RULE = AuditSettings(enable=["never-explained", "defined-twice", "too-many-new-terms"])
 
 
 def too_soon(*comments, **use):
@@ -32,7 +34,9 @@ def test_a_term_used_too_soon_is_reported_with_both_places():
     assert finding.definition == ("b.md", 3, "This is called enthalpy.")
 
 
-@pytest.mark.parametrize("use", [{"signposted": True}, {"links": ("b.md",)}, {"role": "mention", "count": 1}])
+@pytest.mark.parametrize(
+    "use", [{"signposted": True}, {"links": ("b.md",)}, {"linked": True}, {"role": "mention", "count": 1}]
+)
 def test_a_signposted_linked_or_passing_use_is_no_finding(use):
     assert audit(too_soon(**use)) == []
 
@@ -49,9 +53,51 @@ def test_a_page_that_the_declared_order_leaves_out_is_not_blamed(first, second, 
     assert len(audit(course(*pages), AuditSettings(ignore=["unchecked-order"]))) == count
 
 
-@pytest.mark.parametrize("earlier", [used("enthalpy", count=1, signposted=True), used("enthalpy", 50, role="mention")])
-def test_a_term_that_earlier_pages_put_off_or_made_familiar_is_no_finding(earlier):
-    assert audit(course(page("a", earlier), page("b", used("enthalpy")), page("c", taught("enthalpy")))) == []
+def test_the_advice_names_the_section_that_explains_the_term():
+    headings = Heading("Heat", 2), Heading("Work", 9)
+    [finding] = audit(course(page("a", used("enthalpy")), page("b", taught("enthalpy"), headings=headings)))
+    assert finding.link == ("b.md", "Heat", 2)
+    assert finding.advice == "Link “enthalpy” to “Heat” in b.md, or move this page after that one."
+
+
+@pytest.mark.parametrize("kind", ["overview", "other"])
+def test_an_overview_may_name_what_is_coming(kind):
+    assert audit(course(page("a", used("enthalpy"), kind=kind), page("b", taught("enthalpy")))) == []
+
+
+def test_a_page_that_passes_for_a_teacher_by_coming_first_does_not_hide_its_need():
+    first = taught("enthalpy", score=0.2, main=True, focus=0.3, need=0.7)
+    assert rules(course(page("a", first), page("b", taught("enthalpy")))) == ["used-before-explained"]
+    assert rules(course(page("a", replace(first, need=0.1)), page("b", taught("enthalpy")))) == []
+
+
+def site(user, teacher, term="lockfile", **more):
+    pages = page(teacher, taught(term), title=term.title()), page(user, used(term), **more)
+    top = "docs/" * user.startswith("docs/")
+    return course(*pages, page(f"{top}reference/cli"), page(f"{top}integrations/docker"))
+
+
+@pytest.mark.parametrize(
+    ("audited", "expected"),
+    [
+        (site("guides/a", "concepts/b"), ["unlinked-term"]),
+        (site("docs/guides/a", "docs/concepts/b"), ["unlinked-term"]),
+        (site("guides/a", "guides/b"), []),
+        (site("guides/a", "01-getting-started/b"), []),
+        (site("guides/a", "concepts/b", links=("concepts/b.md",)), []),
+        (site("guides/a", "concepts/b", term="tool"), []),
+        (site("news/a", "concepts/b"), []),
+        (site("guides/a", "concepts/b", comments=(Comment(1, "ignore used-before-explained"),)), []),
+    ],
+)
+def test_a_reader_of_docs_has_met_their_section_the_first_pages_and_the_links(audited, expected):
+    assert rules(audited) == expected
+    assert rules(audited, read_as="book") == []
+
+
+def test_chapters_in_folders_are_read_as_a_book_unless_the_settings_say_otherwise():
+    book = course(page("motion/b", taught("enthalpy"), title="Enthalpy"), page("energy/a", used("enthalpy")))
+    assert (rules(book), rules(book, read_as="docs")) == ([], ["unlinked-term"])
 
 
 def test_an_earlier_definition_is_enough():
@@ -66,15 +112,17 @@ def test_pages_that_need_each_other_are_one_finding():
 
 def test_a_term_that_no_page_explains_is_reported_once():
     unexplained = course(*(page(name, used("enthalpy")) for name in "abcd"))
-    assert [(finding.rule, finding.page) for finding in audit(unexplained)] == [("never-explained", "a.md")]
-    assert rules(unexplained, known=["Enthalpies"]) == []
+    assert [(finding.rule, finding.page) for finding in audit(unexplained, EVERY_RULE)] == [("never-explained", "a.md")]
+    assert rules(unexplained) == rules(unexplained, enable="never-explained", known=["Enthalpies"]) == []
 
 
 def test_a_second_definition_is_reported_unless_it_points_to_the_first():
     first = page("a", taught("enthalpy"))
-    [finding] = audit(course(first, page("b", taught("enthalpy"))))
+    [finding] = audit(course(first, page("b", taught("enthalpy"))), EVERY_RULE)
     assert (finding.rule, finding.page, finding.definition.page) == ("defined-twice", "b.md", "a.md")
-    assert audit(course(first, page("b", taught("enthalpy", links=("a.md",))))) == []
+    assert audit(course(first, page("b", taught("enthalpy", links=("a.md",)))), EVERY_RULE) == []
+    assert audit(course(first, page("glossary", taught("enthalpy"), kind="reference")), EVERY_RULE) == []
+    assert audit(course(first, page("b", taught("enthalpy")))) == []
 
 
 @pytest.mark.parametrize(
@@ -90,18 +138,26 @@ def test_a_second_definition_is_reported_unless_it_points_to_the_first():
 )
 def test_a_second_definition_must_be_worded_as_one(sentence, reported):
     again = replace(taught("cavity"), evidence=Evidence(sentence, 1))
-    assert rules(course(page("a", taught("cavity")), page("b", again))) == ["defined-twice"] * reported
+    assert (
+        rules(course(page("a", taught("cavity")), page("b", again)), enable="defined-twice")
+        == ["defined-twice"] * reported
+    )
 
 
 def test_a_term_that_may_be_explained_is_not_called_unexplained():
-    assert audit(course(page("a", replace(used("enthalpy"), score=0.3)), page("b", used("enthalpy")))) == []
+    assert audit(course(page("a", replace(used("enthalpy"), score=0.3)), page("b", used("enthalpy"))), EVERY_RULE) == []
+
+
+@pytest.mark.parametrize(("term", "expected"), [("frobnicator", ["never-explained"]), ("compiler", [])])
+def test_a_coined_word_is_reported_unasked(term, expected):
+    assert rules(course(page("a", used(term, count=5, role="mention")))) == expected
 
 
 def test_too_many_new_terms():
     light = [page(name, taught(name)) for name in TERMS[:4]]
     crowded = course(*light, page("z", *(taught(f"term {number}") for number in range(40))))
-    assert [(finding.rule, finding.page) for finding in audit(crowded)] == [("too-many-new-terms", "z.md")]
-    assert rules(crowded, max_new_terms=40) == []
+    assert [(finding.rule, finding.page) for finding in audit(crowded, EVERY_RULE)] == [("too-many-new-terms", "z.md")]
+    assert rules(crowded) == rules(crowded, max_new_terms=40) == []
     assert rules(crowded, max_new_terms=39, known="term 1") == []
 
 

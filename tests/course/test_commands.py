@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -133,7 +134,7 @@ def test_a_partial_update_keeps_the_rest_of_the_baseline(run, lessons):
         {"rule": "used-before-explained", "page": "energy/work-and-power.html", "concept": "x", "why": "a preview"},
     ]
     Path("b.json").write_text(json.dumps({"baseline": 1, "accepted": [mended, *others]}))
-    update = ("--baseline", "b.json", "--update-baseline")
+    update = ("--baseline", "b.json", "--update-baseline", "--enable", "never-explained")
     assert run("audit", "lessons", "--include", "motion/*", *update)[0] == 0
     assert mended not in accepted() and all(entry in accepted() for entry in others)
     for part in ("lessons/motion", "lessons/motion/acceleration.md"):
@@ -161,6 +162,23 @@ def test_sarif_fits_its_schema(run, unit, region):
     place = result["locations"][0]["physicalLocation"]
     assert (place["artifactLocation"]["uri"], place.get("region")) == ("docs/my%20page%231.md", region)
     assert result["message"]["text"].startswith(r"“a\[i\] {{0}}”")
+    assert f"[docs/z.md:3]({result['relatedLocations'][0]['id']})" in result["message"]["text"]
+    save_faulty(name="my page#1", term="a[i] {0}", line_unit=unit, line=90)
+    [moved] = json.loads(run("audit", "faulty.json", "--format", "sarif")[1])["runs"][0]["results"]
+    assert len({each["partialFingerprints"]["primaryLocationLineHash"] for each in (result, moved)}) == 1
+
+
+def test_annotations_are_utf_8_whatever_the_pipe_is_set_to(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(pipe := io.BytesIO(), "cp1252"))
+    assert main(["audit", "faulty.json", "--format", "github"]) == 1
+    assert "::“enthalpy” is used" in pipe.getvalue().decode("utf-8")
+
+
+def test_a_baseline_keeps_the_entries_of_a_rule_that_is_off(run):
+    entry = {"rule": "defined-twice", "page": "", "concept": "mass"}
+    Path("b.json").write_text(json.dumps({"baseline": 1, "accepted": [entry]}))
+    assert run("audit", "physics.json", "--baseline", "b.json", "--update-baseline")[0] == 0
+    assert json.loads(Path("b.json").read_text())["accepted"] == [entry]
 
 
 def test_text_from_a_page_stays_text(run):

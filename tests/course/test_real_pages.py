@@ -15,7 +15,8 @@ DEFINITION = "# Functions as values\n\nA **closure** is a function that captures
         ("That is typical of closures, which we cover in Chapter 2.", False),
         ("Any [closure](2-closures.md) will do.", False),
         ("Any [closure](/2-closures.md) will do.", False),
-        ("Any [closure](https://example.org/2-closures.md) will do.", True),
+        ("Any [closure](https://example.org/2-closures.md) will do.", False),
+        ("Any closure from [the shop](https://example.org/2-closures.md) will do.", True),
     ],
 )
 def test_a_signpost_or_link_anywhere_on_the_page_excuses_an_early_use(tmp_path, ending, reported):

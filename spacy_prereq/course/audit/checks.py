@@ -1,36 +1,30 @@
-"""The audit's rules, and the moves that would clear their findings."""
+"""The audit of a course, or of a change to one, and the moves that would clear its findings."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from statistics import mean, median
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
-from ...lang import get_language
-from ...schema import Concept
 from .. import Course
 from ..index import Index
-from ..phrases import quoted
-from ..places import Place
+from .baseline import unaccepted
+from .changes import Changes
+from .definitions import defined_twice, never_explained, too_many_new_terms
 from .findings import Finding, Move
 from .ignores import Ignores
 from .ordering import OrderCheck
-from .reliance import SURE_RELIANCE
 from .settings import AuditSettings
 from .unchecked import unchecked
-
-POSSIBLE_DEFINITION, SURE_DEFINITION = 0.15, 0.6  # scores of the role `outcome`
-WORDS_PER_USE = 1000  # A definition of a term that its page uses more rarely than this is a passing gloss.
-# A term that no page explains must be used once in so many of the course's words, within these bounds.
-FEWEST_USES, ENOUGH_USES, COURSE_WORDS_PER_USE = 3, 20, 10_000
-NEW_TERMS_FLOOR, NEW_TERMS_RATIO = 25, 4  # Too many are more than the floor, and than so many times the median page's.
+from .versions import align
+from .wording import unmet
 
 
-def audit(course: Course, settings: AuditSettings | None = None) -> list[Finding]:
+def audit(course: Course, settings: AuditSettings | None = None, *, since: Course | None = None) -> list[Finding]:
     """The faults of `course.order`, in reading order, and the checks that could not be made.
 
-    Each finding names its rule, page and line. `settings` says what the audience knows, which rules to leave out, and
-    how sure a finding must be.
+    Each finding names its rule, page and line, and says what to do. `settings` says what the audience knows, which
+    rules to run, and how sure a finding must be. With `since`, an earlier version of the course, the findings are only
+    what has been broken between the two.
     """
-    return Auditor(course, settings).findings()
+    return Auditor(course, settings, since).findings()
 
 
 def suggest_moves(course: Course, findings: Iterable[Finding], settings: AuditSettings | None = None) -> list[Move]:
@@ -44,106 +38,46 @@ def suggest_moves(course: Course, findings: Iterable[Finding], settings: AuditSe
 class Auditor:
     """`audit` and `suggest_moves` for one course, which share their work. `warnings` has faults of ignore comments."""
 
-    def __init__(self, course: Course, settings: AuditSettings | None = None) -> None:
-        self._index = Index(course)
+    def __init__(self, course: Course, settings: AuditSettings | None = None, since: Course | None = None) -> None:
+        self._versions = align(since, course) if since is not None else None
+        self._index = Index(self._versions.after if self._versions else course)
         self._settings = settings or AuditSettings()
         self._ignores = Ignores(self._index, self._settings)
-        self._order = OrderCheck(self._index, self._ignores, self._settings.confidence)
+        self._order = OrderCheck(self._index, self._ignores, self._settings)
         self.warnings = self._ignores.warnings
 
-    def findings(self) -> list[Finding]:
-        found = [*self._too_soon(), *self._never_explained(), *self._defined_twice(), *self._too_many()]
-        found += unchecked(self._index, self._ignores)
-        return sorted(
-            found, key=lambda each: (self._index.rank.get(each.page, -1), each.line, each.rule, each.concepts)
-        )
+    def findings(self, every: bool = False) -> list[Finding]:
+        """With `every`, also those that would come up once a stronger one on their page was settled."""
+        if self._versions:
+            before = Auditor(self._versions.before, self._settings)
+            changes = Changes(before._index, before._order.declared, self._index, self._order, self._versions.edited)
+            found = [*self._unmet(changes.needed), *changes.unexplained(self._ignores)]
+            known = [entry for finding in (*before._others(), *found) for entry in finding.entries]
+            found += unaccepted(self._others(), known)
+        else:
+            needed = partial(self._order.needed, reading=self._order.declared, every=every)
+            found = [*self._unmet(needed), *self._others()]
+        rank = self._index.rank
+        return sorted(found, key=lambda each: (rank.get(each.page, -1), each.line, each.rule, each.concepts))
 
     def moves(self, findings: Iterable[Finding]) -> list[Move]:
-        early = (finding for finding in findings if finding.rule == "used-before-explained")
+        early = (finding for finding in findings if finding.rule == "used-before-explained" and not self._versions)
         return self._order.moves({(finding.page, finding.definition.page) for finding in early if finding.definition})
 
-    def _place(self, page: str, name: str) -> Place:
-        return Place.of(page, self._index.occurrences[name][page])
-
-    def _reportable(self, rule: str, page: str, names: Iterable[str]) -> list[str]:
-        return [name for name in names if not self._ignores.cover(rule, page, self._place(page, name).line, name)]
-
-    def _finding(self, rule: str, page: str, names: Iterable[str], message: str, teacher: str | None = None) -> Finding:
-        concepts = tuple(names)
-        definition = self._place(teacher, concepts[0]) if teacher else None
-        return Finding(rule, *self._place(page, concepts[0]), message, concepts, definition)
-
-    def _too_soon(self) -> Iterator[Finding]:
+    def _unmet(self, needed: Callable[[str], dict[str, list[str]]]) -> Iterator[Finding]:
         for page in self._index.documents:
-            for teacher, concepts in self._order.needed_later(page, self._order.declared).items():
-                back = self._order.needs_back(page, teacher)
-                rule = "circular-pages" if back else "used-before-explained"
-                if names := self._reportable(rule, page, concepts):
-                    yield self._finding(rule, page, names, self._too_soon_message(page, teacher, names, back), teacher)
+            for teacher, concepts in needed(page).items():
+                is_too_soon = self._order.is_too_soon(page, teacher, self._order.declared.reach)
+                back = self._order.needs_back(page, teacher) if is_too_soon else []
+                rule = "circular-pages" if back else "used-before-explained" if is_too_soon else "unlinked-term"
+                if names := self._ignores.reportable(rule, page, concepts):
+                    yield unmet(self._index, rule, page, teacher, names, back)
 
-    def _too_soon_message(self, page: str, teacher: str, names: list[str], back: list[str]) -> str:
-        if back:
-            return f"This page needs {quoted(names)} from {teacher}, and that page needs {quoted(back)} from this one."
-        distance = self._index.rank[teacher] - self._index.rank[page]
-        later = "on the next page" if distance == 1 else f"{distance} pages later"
-        return f"{quoted(names)} {'are' if names[1:] else 'is'} used here, but first explained {later}, in {teacher}."
-
-    def _never_explained(self) -> Iterator[Finding]:
-        words = sum(document.words for document in self._index.documents.values())
-        often = min(max(FEWEST_USES, words / COURSE_WORDS_PER_USE), ENOUGH_USES)
-        for name, pages in self._index.occurrences.items():
-            uses = {page: use for page, use in pages.items() if use.role == "prerequisite"}
-            if name in self._index.teachers or not uses:
-                continue
-            sure = (
-                sum(use.count for use in uses.values()) >= often
-                and max(use.score for use in pages.values()) < POSSIBLE_DEFINITION
-                and mean(map(self._index.reliance, uses.values())) >= SURE_RELIANCE
-            )
-            page, first = next(iter(uses.items()))
-            doubtful = first.signposted or not sure
-            if doubtful and not any(use.corrected for use in uses.values()):
-                continue
-            if self._reportable("never-explained", page, [name]):
-                users = "this page relies" if len(uses) == 1 else f"{len(uses)} pages rely"
-                message = f"No page explains {quoted([name])}, and {users} on it."
-                yield self._finding("never-explained", page, [name], message)
-
-    def _defines(self, page: str, concept: Concept) -> bool:
-        return concept.corrected or (
-            concept.score >= SURE_DEFINITION
-            and concept.count * WORDS_PER_USE >= self._index.documents[page].words
-            and get_language().defines(concept.evidence.text, concept.name)
-            and not get_language().points_elsewhere(concept.evidence.text)
-        )
-
-    def _defined_twice(self) -> Iterator[Finding]:
-        repeats = defaultdict(list)
-        for name, teachers in self._index.teachers.items():
-            if len(teachers) < 2:
-                continue
-            pages = self._index.occurrences[name]
-            sure = [page for page, each in pages.items() if each.role == "outcome" and self._defines(page, each)]
-            for page in sure[1:]:
-                first, again = pages[sure[0]], pages[page]
-                if page not in first.links and sure[0] not in again.links:
-                    repeats[page, sure[0]].append(name)
-        for (page, first_page), concepts in repeats.items():
-            if names := self._reportable("defined-twice", page, concepts):
-                message = f"{quoted(names)} {'are' if names[1:] else 'is'} defined here and also in {first_page}."
-                yield self._finding("defined-twice", page, names, message, first_page)
-
-    def _too_many(self) -> Iterator[Finding]:
-        new = defaultdict(list)
-        for name, teachers in self._index.teachers.items():
-            new[min(teachers, key=self._index.rank.__getitem__)].append(name)
-        usual = median(map(len, new.values())) if new else 0
-        limit = self._settings.max_new_terms or max(NEW_TERMS_FLOOR, int(NEW_TERMS_RATIO * usual))
-        for page, concepts in new.items():
-            names = self._reportable("too-many-new-terms", page, concepts)
-            if len(names) > limit:
-                names.sort(key=lambda name: (self._place(page, name).line, name))
-                message = (
-                    f"This page brings in {len(names)} new terms; the limit is {limit}, and {usual:.0f} is usual here."
-                )
-                yield self._finding("too-many-new-terms", page, names, message)
+    def _others(self) -> Iterator[Finding]:
+        index, ignores, unasked = self._index, self._ignores, self._settings.unasked
+        yield from never_explained(index, ignores, is_asked="never-explained" not in unasked)
+        if "defined-twice" not in unasked:
+            yield from defined_twice(index, ignores)
+        if "too-many-new-terms" not in unasked:
+            yield from too_many_new_terms(index, ignores, self._settings.max_new_terms)
+        yield from unchecked(index, ignores)

@@ -7,6 +7,7 @@ from ..places import Place
 
 RULES = {
     "used-before-explained": "A page relies on a term that only a later page explains.",
+    "unlinked-term": "A page of a docs site relies on a term that another part explains, and does not link to it.",
     "never-explained": "Pages rely on a term that no page explains.",
     "defined-twice": "Two pages each define the same term.",
     "circular-pages": "Two pages each rely on a term that the other explains.",
@@ -14,6 +15,11 @@ RULES = {
     "unchecked-page": "A page, or a file that it includes, could not be read.",
     "unchecked-order": "The declared order leaves pages out, so their places could not be checked.",
 }
+
+# On sound pages most of their findings are wrong, so they run only when asked for; the first does in clear cases.
+OFF_BY_DEFAULT = ("never-explained", "defined-twice", "too-many-new-terms")
+# These are one fault, which only the place of the explanation tells apart.
+UNMET = ("used-before-explained", "unlinked-term", "circular-pages")
 
 
 class Entry(NamedTuple):
@@ -66,8 +72,7 @@ class Finding:
             return [Entry(self.rule, self.page, "")]
         # A missing or repeated definition is the same fault whichever page now comes first.
         page = "" if self.rule in ("never-explained", "defined-twice") else self.page
-        # A forward use is the same fault when the later page comes to need this one too.
-        rule = "used-before-explained" if self.rule == "circular-pages" else self.rule
+        rule = UNMET[0] if self.rule in UNMET else self.rule
         return [Entry(rule, page, concept) for concept in self.concepts]
 
 

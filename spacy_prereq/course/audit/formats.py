@@ -17,7 +17,8 @@ from .. import Course, file_of, is_address
 from ..naming import position
 from ..phrases import counted, printable
 from ..places import Place
-from .findings import RULES, Finding, Move
+from .findings import RULES, Entry, Finding, Move
+from .unchecked import LIST_PAGES, MEND_FILE
 
 SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
@@ -50,11 +51,15 @@ class Report:
             return file
         return f"{file}:{line}" if line else f"{file} ({position(self._units[place.page], place.line)})"
 
-    def details(self, finding: Finding) -> Iterator[str]:
+    def details(self, finding: Finding, escape: Callable[[str], str] = str, link: str = "{}") -> Iterator[str]:
+        """`link` is the form in which the place of the definition is given."""
         if finding.sentence:
-            yield f"“{finding.sentence}”"
+            yield escape(f"“{finding.sentence}”")
         if definition := finding.definition:
-            yield f"defined at {self.where(definition)}" + (f": “{definition.sentence}”" if definition.sentence else "")
+            quotation = f": “{definition.sentence}”" if definition.sentence else ""
+            yield f"defined at {link.format(escape(self.where(definition)))}{escape(quotation)}"
+        if finding.advice:
+            yield escape(finding.advice)
 
     def summary(self) -> str:
         rules = ", ".join(f"{count} {rule}" for rule, count in Counter(f.rule for f in self.findings).most_common())
@@ -95,9 +100,9 @@ def _github(report: Report) -> str:
     return "\n".join([*warnings, *notices, report.summary()])
 
 
-def _sarif_message(text: str) -> dict[str, str]:
+def _sarif_text(text: str) -> str:
     """SARIF reads square brackets as links, and braces as placeholders."""
-    return {"text": re.sub(r"[\[\]]", r"\\\g<0>", text).replace("{", "{{").replace("}", "}}")}
+    return re.sub(r"[\[\]]", r"\\\g<0>", text).replace("{", "{{").replace("}", "}}")
 
 
 def _sarif_location(report: Report, place: Place | Finding) -> dict[str, Any]:
@@ -106,20 +111,33 @@ def _sarif_location(report: Report, place: Place | Finding) -> dict[str, Any]:
     physical: dict[str, Any] = {"artifactLocation": {"uri": uri}}
     if line := report.line(place):
         physical["region"] = {"startLine": line}
-    return {"physicalLocation": physical, "message": _sarif_message(place.sentence or report.where(place))}
+    return {"physicalLocation": physical, "message": {"text": _sarif_text(place.sentence or report.where(place))}}
 
 
-def _sarif_result(report: Report, finding: Finding) -> dict[str, Any]:
+def _sarif_result(report: Report, finding: Finding, repeat: int) -> dict[str, Any]:
+    """`repeat` counts the earlier findings with the same entries."""
     place = [] if report.line(finding) else [report.where(finding)]
+    lines = [*map(_sarif_text, [finding.message, *place]), *report.details(finding, _sarif_text, "[{}](1)")]
+    related = [{"id": 1} | _sarif_location(report, finding.definition)] if finding.definition else []
+    digest = sha256(json.dumps(sorted(finding.entries)).encode()).hexdigest()
     return {
         "ruleId": finding.rule,
         "ruleIndex": list(RULES).index(finding.rule),
         "level": "warning",
-        "message": _sarif_message("\n".join([finding.message, *place, *report.details(finding)])),
+        # GitHub shows a related location only where the message links to its id.
+        "message": {"text": "\n".join(lines)},
         "locations": [_sarif_location(report, finding)],
-        "relatedLocations": [_sarif_location(report, finding.definition)] if finding.definition else [],
-        "partialFingerprints": {"concepts/v1": sha256(json.dumps(sorted(finding.entries)).encode()).hexdigest()},
+        "relatedLocations": related,
+        # GitHub reads only the first, by which it follows an alert from one commit to the next.
+        "partialFingerprints": {"primaryLocationLineHash": f"{digest[:16]}:{repeat + 1}", "concepts/v1": digest},
     }
+
+
+def _sarif_results(report: Report) -> Iterator[dict[str, Any]]:
+    seen: Counter[frozenset[Entry]] = Counter()
+    for finding in report.findings:
+        yield _sarif_result(report, finding, seen[entries := frozenset(finding.entries)])
+        seen[entries] += 1
 
 
 def _sarif(report: Report) -> str:
@@ -134,7 +152,7 @@ def _sarif(report: Report) -> str:
     ]
     run = {
         "tool": {"driver": {"name": "spacy-prereq", "version": __version__, "rules": rules}},
-        "results": [_sarif_result(report, finding) for finding in report.findings],
+        "results": list(_sarif_results(report)),
         "properties": {"moves": [move.to_dict() for move in report.moves]},
     }
     return json.dumps({"$schema": SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1)
@@ -142,11 +160,12 @@ def _sarif(report: Report) -> str:
 
 FIXES = {
     "used-before-explained": "Link the use to its definition, say that it comes later, explain it, or move a page.",
+    "unlinked-term": "Link the first use to the page that explains the term.",
     "never-explained": "Explain the term, or add it to the list of what the audience knows.",
     "defined-twice": "Keep one definition, and link to it from the other page.",
     "circular-pages": "Move one of the definitions, link to it, or join the pages.",
     "too-many-new-terms": "Split the page, or put some of the terms off until they are needed.",
-    "unchecked-page": "Mend the file, or exclude it if it is no lesson.",
-    "unchecked-order": "Add the pages to the table of contents or the order file, or exclude them.",
+    "unchecked-page": MEND_FILE,
+    "unchecked-order": LIST_PAGES,
 }
 FORMATS: dict[str, Callable[[Report], str]] = {"text": _text, "json": _json, "sarif": _sarif, "github": _github}

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...schema import Comment, Notice
@@ -49,11 +50,18 @@ class Ignores:
 
     def cover(self, rule: str, page: str, line: int, concept: str) -> bool:
         """Whether a finding of this rule, here and about this concept, is to be left out."""
-        if rule in self._rules or (concept in self._known and rule != "defined-twice"):
+        # What was written for `used-before-explained` holds wherever on a site the explanation lies.
+        rules = {rule, "used-before-explained"} if rule == "unlinked-term" else {rule}
+        if rules & self._rules or (concept in self._known and rule != "defined-twice"):
             return True
         return any(
             ignore.first <= line <= ignore.last
-            and (not ignore.rules or rule in ignore.rules)
+            and (not ignore.rules or rules & ignore.rules)
             and (not ignore.concepts or concept in ignore.concepts)
             for ignore in self._inline.get(page, ())
         )
+
+    def reportable(self, rule: str, page: str, names: Iterable[str]) -> list[str]:
+        """Those of the page's concepts that are not covered."""
+        uses = self._index.occurrences
+        return [name for name in names if not self.cover(rule, page, uses[name][page].evidence.line, name)]

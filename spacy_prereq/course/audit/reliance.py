@@ -1,134 +1,162 @@
-"""How strong the evidence is that a page cannot be followed without later ones.
+"""How strong the evidence is that a page relies on one that its reader has not met.
 
-Sound books name things ahead of time on most pages, so a rule that fired on every forward use would be noise. Each
-use is weighed instead, and a page is judged by their sum.
+Sound writing names things ahead of time on most pages, so each use is weighed. Two logistic models do that: `order`
+tells a page that stands too early, and `need` a term that this page needs and the other one teaches, in any order.
 """
 
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ...lang import get_language
 from ...schema import Concept
 from ..index import Index
+from .reach import Reach, is_news
 
-USUAL_WORDS, FEWEST_WORDS = 1500, 150
-USUAL_PAGES, MOST_PAGES, NEARBY = 50, 300, 3
-LEAST_CHANCE, LOOSE_TIE = 0.01, 0.1
-LEAST_RELIANCE, SURE_RELIANCE, LIKELY_DEFINITION = 0.4, 0.65, 0.5
-FAMILIAR = 3  # times its uses on this page: a word that earlier pages use more than this is no longer news
-OVERVIEW_SHARE, OVERVIEW_REACH, LONG_PAGE = 0.35, 6, 400
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # written by benchmarks/fit_audit.py
+LEAST_CHANCE, LEAST_EDGE = 0.01, 0.03  # added before a logarithm is taken
+USUAL_PAGES, MOST_PAGES, USUAL_RARITY = 30, 300, 12.0
+# For a course that was saved with no `need` or `focus`: their usual shares of `reliance` and of `score`.
+NEED_SHARE, FOCUS_SHARE = 0.5, 0.7
 
 
 class Signs(NamedTuple):
-    """What is known of one early use. Counts, lengths, distances and scores are taken as logarithms."""
+    """What is known of one use of a term, and of the page that teaches it. Counts and chances are logarithms."""
 
     bias: float
-    reliance: float  # the model's probability that the page takes the term as explained
+    need: float
     uses: float
+    score: float  # this page's own chance of teaching it, which may be a gloss that the model missed
     phrase: float  # one word is more often meant in its everyday sense
+    rarity: float  # of its rarest word, in general English
     in_title: float
-    words: float  # the length of the page
-    apart: float  # how far the page stands from those that its edges tie it to
-    neighbour: float  # the weight of its strongest tie to a page nearby
-    pages: float  # in the course
-    early_uses: float  # on all the pages before the definition: a word that they all use is common knowledge
-    early_score: float  # the highest there, which may be a definition that the model missed
-    teacher_apart: float
+    focus: float  # from here on, of the teacher
     teacher_uses: float
     in_teacher_title: float
-    worded: float  # whether the later page's sentence is worded as a definition
-    edge: float  # the weight of the edge that says that this page needs the later one
-    edge_back: float  # and of the opposite edge, which makes the use a preview
+    in_teacher_heading: float
+    defined: float
+    teachers: float
+    pages_using: float
+    pages_met: float  # from here on, what depends on the order: the pages before this one that use the term
+    need_met: float  # the highest there. A term that they need too is no news.
+    edge: float  # the probability that this page builds on the teacher
+    log_edge: float
+    basis: float  # and the highest that it builds on an earlier page
+    no_basis: float  # It builds on none, and so was given no edge from a later page either.
+    need_back: float  # how much the teacher needs of what this page teaches, which makes the use a preview
+    pages: float  # in the course
 
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # written by benchmarks/fit_audit.py
-WEIGHTS = Signs(**json.loads(WEIGHTS_FILE.read_bytes()))
+ORDER_FREE = Signs._fields[: Signs._fields.index("pages_met")]
 
 
-class EarlyUse(NamedTuple):
+@cache
+def weights(model: str) -> Signs:
+    """A sign that the file does not name has no weight."""
+    return Signs(**dict.fromkeys(Signs._fields, 0.0) | json.loads(WEIGHTS_FILE.read_bytes())[model])
+
+
+class Use(NamedTuple):
     concept: Concept
     teacher: str
     signs: Signs
 
-    @property
-    def odds(self) -> float:
+    def odds(self, model: str) -> float:
         if self.concept.corrected:
             return math.inf
-        return math.exp(sum(weight * sign for weight, sign in zip(WEIGHTS, self.signs, strict=True)))
+        return math.exp(sum(weight * sign for weight, sign in zip(weights(model), self.signs, strict=True)))
 
 
 class Reading:
-    """A course, read in one order. `rank` may put a page between two others, as 3.5 does."""
+    """A course, read in one order."""
 
-    def __init__(self, index: Index, rank: Mapping[str, float]) -> None:
-        self._index = index
-        self.rank = rank
-        self._before_taught: dict[str, tuple[int, float]] = {}
+    def __init__(self, index: Index, reach: Reach) -> None:
+        self._index, self.reach = index, reach
 
-    def early_uses(self, page: str) -> Iterator[EarlyUse]:
-        """What the page relies on that only later pages teach."""
-        for use in self._index.documents[page].concepts:
-            if use.role != "prerequisite" or not (teachers := self._index.teachers.get(use.name)):
-                continue
-            first = min(teachers, key=self.rank.__getitem__)
-            if self.rank[first] <= self.rank[page] or use.signposted or not set(use.links).isdisjoint(teachers):
-                continue
-            if use.corrected or (not self._is_overview(page, first) and self._could_stop(page, use, first)):
-                yield EarlyUse(use, first, self._signs(page, use, first))
+    @property
+    def rank(self) -> Mapping[str, float]:
+        return self.reach.rank
 
-    def _could_stop(self, page: str, use: Concept, teacher: str) -> bool:
-        """Whether this is a term that could stop a reader here, however misplaced the page may look."""
-        pages, reliance = self._index.occurrences[use.name], self._index.reliance(use)
-        if reliance < (SURE_RELIANCE if use.count == 1 else LEAST_RELIANCE) or get_language().defines(
-            use.evidence.text, use.name
-        ):
+    def unmet_uses(self, page: str, only: Callable[[Concept], bool] = bool) -> Iterator[Use]:
+        """What only pages that its reader has not met teach, and the page uses with no word of where to look."""
+        for concept in self._index.documents[page].concepts:
+            if (
+                concept.name in self._index.teachers
+                and self.is_unmet(page, concept)
+                and only(concept)
+                and (teacher := self.best_teacher(concept.name))
+            ):
+                yield self.use(page, concept, teacher)
+
+    def is_unmet(self, page: str, concept: Concept) -> bool:
+        if explains(concept) or concept.signposted or concept.linked:
             return False
-        taught = pages[teacher]
-        if taught.score < LIKELY_DEFINITION and not get_language().defines(taught.evidence.text, use.name):
+        if concept.corrected and concept.role == "mention":
             return False
-        met = [each for other, each in pages.items() if self.rank[other] < self.rank[page]]
-        return sum(each.count for each in met) <= FAMILIAR * use.count and not any(each.signposted for each in met)
+        teachers = (each for each in self._index.teachers.get(concept.name, ()) if each != page)
+        return not any(each in concept.links or self.reach.has_met(page, each) for each in teachers)
 
-    def _is_overview(self, page: str, teacher: str) -> bool:
-        """A short page just ahead of a long one, such as a chapter's first, is there to say what is coming."""
-        words, later_words = self._index.documents[page].words, self._index.documents[teacher].words
-        is_short = later_words >= LONG_PAGE and words < OVERVIEW_SHARE * later_words
-        return is_short and self.rank[teacher] - self.rank[page] <= OVERVIEW_REACH
+    def best_teacher(self, name: str) -> str | None:
+        """Nobody is sent to a list of changes, or to a page that only announces the term."""
+        for page in self._index.teachers.get(name, ()):
+            outcome, kind = self._index.outcomes[page][name], self._index.documents[page].kind
+            is_fit = kind in ("lesson", "reference") or (kind != "other" and outcome.defined)
+            if outcome.corrected or (is_fit and explains(outcome) and not (self.reach.is_docs and is_news(page))):
+                return page
+        return None
 
-    def _standing(self, page: str) -> tuple[float, float]:
-        """Authors keep related pages together, so one that stands apart from its own is more likely misplaced."""
-        ties = [(weight, abs(self.rank[other] - self.rank[page])) for other, weight in self._index.ties.get(page, ())]
-        spread = sum(weight * math.log(max(distance, 1)) for weight, distance in ties)
-        apart = (spread + LOOSE_TIE) / (sum(weight for weight, _ in ties) + LOOSE_TIE)
-        return apart, max((weight for weight, distance in ties if distance <= NEARBY), default=0.0)
-
-    def _signs(self, page: str, use: Concept, teacher: str) -> Signs:
-        rank, documents, name = self.rank, self._index.documents, use.name
-        pages = self._index.occurrences[use.name]
-        if use.name not in self._before_taught:
-            early = [each for other, each in pages.items() if rank[other] < rank[teacher]]
-            self._before_taught[use.name] = sum(each.count for each in early), max(each.score for each in early)
-        early_uses, early_score = self._before_taught[use.name]
-        apart, neighbour = self._standing(page)
-        return Signs(
+    def use(self, page: str, concept: Concept, teacher: str) -> Use:
+        index, language, name = self._index, get_language(), concept.name
+        taught, teaching, pages = index.outcomes[teacher][name], index.documents[teacher], index.occurrences[name]
+        met = [each for other, each in pages.items() if self.reach.comes_before(other, page)]
+        edge = index.weights.get((teacher, page), 0.0)
+        earlier = (other for other, _ in index.ties.get(page, ()) if self.rank[other] < self.rank[page])
+        basis = max((index.weights.get((other, page), 0.0) for other in earlier), default=0.0)
+        given_back = (index.occurrences[each].get(teacher) for each in index.outcomes[page])
+        signs = Signs(
             bias=1.0,
-            reliance=math.log(max(self._index.reliance(use), LEAST_RELIANCE)),
-            uses=math.log(max(use.count, 1)),
+            need=_log(self.need(concept)),
+            uses=math.log(max(concept.count, 1)),
+            score=_log(concept.score),
             phrase=" " in name,
-            in_title=get_language().title_names(documents[page].title, name),
-            words=math.log(max(documents[page].words or USUAL_WORDS, FEWEST_WORDS) / USUAL_WORDS),
-            apart=apart,
-            neighbour=neighbour,
-            pages=math.log(min(len(rank), MOST_PAGES) / USUAL_PAGES),
-            early_uses=math.log(max(early_uses, 1)),
-            early_score=math.log1p(early_score / LEAST_CHANCE),
-            teacher_apart=self._standing(teacher)[0],
-            teacher_uses=math.log(max(pages[teacher].count, 1)),
-            worded=get_language().defines(pages[teacher].evidence.text, use.name),
-            in_teacher_title=get_language().title_names(documents[teacher].title, name),
-            edge=self._index.weights.get((teacher, page), 0.0),
-            edge_back=self._index.weights.get((page, teacher), 0.0),
+            rarity=math.log(rarity(name) / USUAL_RARITY),
+            in_title=language.title_names(index.documents[page].title, name),
+            focus=_log(taught.focus or FOCUS_SHARE * taught.score),
+            teacher_uses=math.log(max(taught.count, 1)),
+            in_teacher_title=language.title_names(teaching.title, name),
+            in_teacher_heading=any(language.title_names(each.text, name) for each in teaching.headings),
+            defined=taught.defined,
+            teachers=math.log(len(index.teachers[name])),
+            pages_using=math.log(len(pages)),
+            pages_met=math.log1p(len(met)),
+            need_met=_log(max(map(self.need, met), default=0)),
+            edge=edge,
+            log_edge=math.log(edge + LEAST_EDGE),
+            basis=basis,
+            no_basis=not (basis or edge),
+            need_back=math.log1p(sum(self.need(each) for each in given_back if each and each.role != "outcome")),
+            pages=math.log(min(len(self.rank), MOST_PAGES) / USUAL_PAGES),
         )
+        return Use(concept, teacher, signs)
+
+    def need(self, concept: Concept) -> float:
+        if concept.need or concept.role != "prerequisite":
+            return concept.need
+        return NEED_SHARE * self._index.reliance(concept)
+
+
+def explains(concept: Concept) -> bool:
+    """The first page to dwell on a term is apt to pass for its teacher. `need` knows nothing of the order."""
+    return concept.role == "outcome" and (concept.defined or concept.corrected or concept.need <= concept.focus)
+
+
+def rarity(name: str) -> float:
+    """Of its rarest word: minus the log of that word's probability in general English."""
+    return max(get_language().usage(word).rarity for word in name.lower().split() or [name])
+
+
+def _log(chance: float) -> float:
+    return math.log(max(chance, 0) + LEAST_CHANCE)

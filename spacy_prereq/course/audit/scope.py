@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from .. import Course, file_of, is_address
 from ..index import Index
-from .findings import Entry
+from .findings import UNMET, Entry
 from .unchecked import unread_parts
 
 
@@ -26,7 +26,9 @@ def judged(course: Course, baseline: Collection[Entry], ignored: Sequence[str], 
 
     def is_judged(entry: Entry) -> bool:
         page = normalize("NFC", entry.page)
-        if entry.rule in ignored or (file_of(page) in unread and entry.rule != "unchecked-page"):
+        if entry.rule in ignored or (entry.rule in UNMET and not set(UNMET).isdisjoint(ignored)):
+            return False
+        if file_of(page) in unread and entry.rule != "unchecked-page":
             return False
         if is_partial and (page not in read or entry.rule == "too-many-new-terms"):
             return False

@@ -9,14 +9,17 @@ from typing import Any
 from ...schema import InputError
 from ..lists import read_text
 from ..names import hint
-from .findings import RULES
+from .findings import OFF_BY_DEFAULT, RULES
 
 OWN_FILE, SHARED_FILE, TABLE = "spacy-prereq.toml", "pyproject.toml", "spacy-prereq"
-_PATH, _LIST, _NUMBER = "a file name", "a list of strings", "a number"
+READINGS = ("book", "docs")
+_PATH, _LIST, _NUMBER, _WORD = "a file name", "a list of strings", "a number", "a string"
 _KINDS = {
     "known": _LIST,
     "known-file": _PATH,
     "ignore": _LIST,
+    "enable": _LIST,
+    "read-as": _WORD,
     "confidence": _NUMBER,
     "max-new-terms": _NUMBER,
     "baseline": _PATH,
@@ -32,27 +35,39 @@ _KINDS = {
 class AuditSettings:
     """What `audit` reports.
 
-    `known` names the concepts that the audience already has, and `ignore` the rules to leave out. `confidence`, from
-    0 to 1, is the least at which a term used too soon is reported. `max_new_terms` is how many a page may bring in;
-    with None, the limit comes from the course's own pages. A value out of range raises InputError.
+    `known` names the concepts that the audience already has, `ignore` the rules to leave out, and `enable` those to
+    add to the default ones. `confidence`, from 0 to 1, is the least at which a term used too soon is reported.
+    `max_new_terms` is how many a page may bring in, and turns that rule on. `read_as` is "book" for pages that are read
+    from end to end, or "docs" for a site of sections; with None, the names of its folders decide. A value out of range
+    raises InputError.
     """
 
     known: Sequence[str] = ()
     ignore: Sequence[str] = ()
     confidence: float = 0.8
     max_new_terms: int | None = None
+    enable: Sequence[str] = ()
+    read_as: str | None = None
 
     def __post_init__(self) -> None:
-        for name in ("known", "ignore"):
+        for name in ("known", "ignore", "enable"):
             if isinstance(value := getattr(self, name), str):
                 object.__setattr__(self, name, (value,))
-        for rule in self.ignore:
+        for rule in (*self.ignore, *self.enable):
             if rule not in RULES:
                 raise InputError(f"unknown rule {rule!r}{hint(rule, RULES) or '; choose from ' + ', '.join(RULES)}")
         if not 0 <= self.confidence <= 1:
             raise InputError(f"confidence must lie between 0 and 1, not {self.confidence}")
         if self.max_new_terms is not None and not self.max_new_terms >= 1:
             raise InputError(f"max-new-terms must be 1 or more, not {self.max_new_terms}")
+        if self.read_as not in (None, *READINGS):
+            raise InputError(f"read-as must be {' or '.join(READINGS)}, not {self.read_as!r}")
+
+    @property
+    def unasked(self) -> list[str]:
+        """The rules that are off by default, and that nothing here turns on."""
+        asked = {*self.enable, *(["too-many-new-terms"] if self.max_new_terms else [])}
+        return [rule for rule in OFF_BY_DEFAULT if rule not in asked]
 
 
 def find_settings(starts: Iterable[Path]) -> Path | None:
@@ -92,6 +107,7 @@ def read_settings(path: Path) -> dict[str, Any]:
             )
         fits = {
             _PATH: isinstance(value, str) and bool(value),
+            _WORD: isinstance(value, str),
             _NUMBER: type(value) in (int, float),
             _LIST: isinstance(value, list) and all(isinstance(item, str) for item in value),
         }

@@ -11,6 +11,9 @@ from .findings import Finding
 from .ignores import Ignores
 from .ordering import declares_order, unlisted
 
+MEND_FILE = "Mend the file, or exclude it if it is no lesson."
+LIST_PAGES = "Add the pages to the table of contents or the order file, or exclude them."
+GIVE_ORDER = "Give yours with --order."
 # These have no prose but what was read elsewhere. Markdown with none is a section's title or a page of code, while a
 # web page or a PDF with none may hold it in a script or a scan.
 _NOTHING_LOST = re.compile(
@@ -34,7 +37,7 @@ def unchecked(index: Index, ignores: Ignores) -> Iterator[Finding]:
     course = index.course
     for id, message in unread_parts(course):
         if not ignores.cover("unchecked-page", id, 1, ""):
-            yield Finding("unchecked-page", id, 1, "", message, (), unchecked=(id,))
+            yield Finding("unchecked-page", id, 1, "", message, (), unchecked=(id,), advice=MEND_FILE)
 
     def reportable(ids: list[str]) -> list[str]:
         return [id for id in sorted(ids, key=index.rank.__getitem__) if not ignores.cover("unchecked-order", id, 1, "")]
@@ -43,7 +46,7 @@ def unchecked(index: Index, ignores: Ignores) -> Iterator[Finding]:
         if pages := reportable(unlisted(course)):
             share = f"{len(pages):,} of {counted(len(course.order), 'page')}"
             message = f"The declared order leaves out {share}, whose places could not be checked: {listed(pages)}."
-            yield Finding("unchecked-order", pages[0], 1, "", message, (), unchecked=tuple(pages))
+            yield Finding("unchecked-order", pages[0], 1, "", message, (), unchecked=tuple(pages), advice=LIST_PAGES)
     elif len(pages := reportable(course.order)) > 1:
-        message = "The pages declare no order, so only one found from content was checked; give yours with --order."
-        yield Finding("unchecked-order", pages[0], 1, "", message, ())
+        message = "The pages declare no order, so only one found from content was checked."
+        yield Finding("unchecked-order", pages[0], 1, "", message, (), advice=GIVE_ORDER)

@@ -22,6 +22,14 @@ PAGES = {
     r"|copyright|thanks|authors|about us|(?:further|additional) readings?|getting help|break$|404)\b",
 }
 GLOSSARY = r"(?<![a-z])(?:glossary|key[ _-]terms|terminology)(?![a-z])"
+# The names of files and folders, in lower case and with spaces.
+DOCS_PARTS = (
+    r"(?:\w+ )?(?:guides?|reference)|api(?: docs)?|how ?tos?|tutorials?|faqs?|recipes|cookbook|concepts|explanations?"
+    r"|topics|usage|config(?:uration)?|cli|troubleshooting|integrations|deploy(?:ing|ment)|get(?:ting)? started"
+)
+GETTING_STARTED = r"get(?:ting)? started|quick ?start|intro(?:duction)?|install(?:ation|ing)?|first steps|basics|start"
+TUTORIAL = r"(?:\w+ )?(?:tutorials?|course|lessons|walkthrough)|learn"
+NEWS = r"news|blog|announce(?:ments)?|change ?(?:s|logs?)|releases?(?: notes)?|what ?s ?new|deprecations|proposals"
 # The words of a title that hint at a page's place in a course, by the ordering's name for each kind.
 PLACES = {
     "opening": r"(?:an? )?(?:informal |brief |quick |gentle )?intro(?:duction|ducing)?|welcome|overview|preface"

@@ -1,0 +1,80 @@
+"""Which pages a page's reader has met. A book is read from end to end, and a docs site is not."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...lang import get_language
+from .. import file_of
+from ..index import Index
+
+FEWEST_DOCS_PARTS = 2  # names such as "guides" and "reference" in one folder, for it to be the top of a docs site
+DEEPEST_TOP = 2  # folders down
+
+
+class Section(NamedTuple):
+    name: str  # a folder at the top of the site, or the top itself
+    is_start: bool  # the getting-started pages
+    is_tutorial: bool
+
+
+def sections_of(ids: Iterable[str], read_as: str | None) -> dict[str, Section]:
+    """By page, or nothing for a book. Only names decide, so that no edit to a page can change the answer."""
+    language, paths = get_language(), {id: tuple(file_of(id).split("/")) for id in ids}
+    parts: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for path in paths.values():
+        for depth, name in enumerate(map(_words, path[: DEEPEST_TOP + 1])):
+            if re.fullmatch(language.docs_parts, name):
+                parts[path[:depth]].add(name)
+    # A book of one folder may have a chapter on usage and another on configuration, but it has no sections.
+    nested = {path[:depth] for path in paths.values() for depth in range(len(path) - 1)}
+    tops = [top for top, names in parts.items() if len(names) >= FEWEST_DOCS_PARTS and top in nested]
+    if read_as == "book" or not (tops or read_as == "docs"):
+        return {}
+    sections = {}
+    for id, path in paths.items():
+        depth = min((len(top) for top in tops if path[: len(top)] == top), default=0)
+        is_start = bool(re.fullmatch(language.getting_started, _words(path[depth])))
+        is_tutorial = is_start or bool(re.fullmatch(language.tutorial, _words(path[depth])))
+        sections[id] = Section("/".join(path[:-1][: depth + 1]), is_start, is_tutorial)
+    return sections
+
+
+@lru_cache(maxsize=2**18)
+def is_news(id: str) -> bool:
+    """Release notes and their like are not rewritten, and explain nothing to a learner."""
+    return any(re.fullmatch(get_language().news, _words(name)) for name in file_of(id).split("/"))
+
+
+@lru_cache(maxsize=2**12)
+def _words(name: str) -> str:
+    """Without its number or extension."""
+    return " ".join(re.findall(r"[^\W\d_]+", name.lower().rpartition(".")[0] or name.lower()))
+
+
+class Reach:
+    """For one order of the pages. `rank` may put a page between two others, as 3.5 does."""
+
+    def __init__(self, index: Index, sections: Mapping[str, Section], rank: Mapping[str, float]) -> None:
+        self._documents, self._sections, self.rank = index.documents, sections, rank
+        self.is_docs = bool(sections)
+
+    def in_sequence(self, page: str, other: str) -> bool:
+        """Whether a reader takes these two in their order."""
+        if not self.is_docs:
+            return True
+        own, others = self._sections[page], self._sections[other]
+        return own.is_start == others.is_start and (own.is_start or own.name == others.name)
+
+    def is_course(self, page: str) -> bool:
+        """Whether its reader comes from the pages before it, and not from a search or a menu."""
+        return not self.is_docs or self._sections[page].is_tutorial
+
+    def comes_before(self, other: str, page: str) -> bool:
+        return self.rank[other] < self.rank[page] if self.in_sequence(page, other) else self._sections[other].is_start
+
+    def has_met(self, page: str, other: str) -> bool:
+        """A book's reader follows no link that does not stand beside the term."""
+        return self.comes_before(other, page) or (self.is_docs and other in self._documents[page].links)
