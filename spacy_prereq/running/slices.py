@@ -9,13 +9,16 @@ from typing import Any
 import numpy as np
 from spacy.language import Language
 
-from ..components.conversion import page_of, prediction_of, to_doc
+from ..arrays import Groups, numbered
+from ..components.conversion import scored_page, to_doc
 from ..components.merging import join_concepts
 from ..components.roles import RoleClassifier
+from ..concepts.mentions import Mentions
 from ..features.page import Page
 from ..pipeline import component
-from ..records import Record
+from ..records import Record, make_record
 from ..schema import Block, Run, Source
+from ..teaching.appraisal import EXPLAINS, TEACHES, Appraisal
 from ..text.tokens import Tokens
 
 SLICE_CHARACTERS = 2_000_000
@@ -26,20 +29,22 @@ def annotate_source(nlp: Language, source: Source, most: int = SLICE_CHARACTERS)
     roles = component(nlp, RoleClassifier)
     if len(source.text) <= most:
         return roles.record(nlp(to_doc(nlp, source)))
-    offsets, tokens, mentions, predictions = [], [], [], []
+    offsets, tokens, mentions, predictions, appraisals = [], [], [], [], []
     for start, end in _cuts(source.text, most):
         doc = nlp(to_doc(nlp, _slice(source, start, end)))
-        page = page_of(doc)
+        part, page, prediction = scored_page(doc)
         offsets.append(start)
         tokens.append(replace(page.tokens, text=""))  # with none of its cached arrays
         mentions.append(page.mentions)
-        predictions.append(prediction_of(doc))
+        predictions.append(prediction)
+        appraisals.append(roles.sequencer.appraise(part, page, prediction, roles.classifier))
         doc.user_data.clear()  # A Doc with spans waits for the collector.
-        del doc, page
+        del doc, part, page
     joined, prediction = join_concepts(mentions, predictions, [len(each) for each in tokens])
-    del mentions, predictions
+    appraisal = _join_appraisals(appraisals, mentions)
+    del mentions, predictions, appraisals
     whole = Page.featurize(_join_tokens(tokens, offsets, source.text), joined, ())
-    return roles.sequencer.record(source, whole, prediction, roles.classifier)
+    return make_record(source, whole, prediction, appraisal)
 
 
 def _cuts(text: str, most: int) -> Iterator[tuple[int, int]]:
@@ -59,9 +64,21 @@ def _slice(source: Source, start: int, end: int) -> Source:
         return [span._replace(start=max(span.start - start, 0), end=min(span.end, end) - start) for span in inside]
 
     opening = [Block(0, 0)] if start else []  # or a heading that comes first would be taken for the title
-    return Source(
-        source.id, source.title, source.text[start:end], opening + clipped(source.blocks), clipped(source.runs)
-    )
+    blocks, runs, links = opening + clipped(source.blocks), clipped(source.runs), clipped(source.links)
+    listings = [each._replace(offset=each.offset - start) for each in source.listings if start <= each.offset <= end]
+    return Source(source.id, source.title, source.text[start:end], blocks, runs, links, listings)
+
+
+def _join_appraisals(parts: list[Appraisal], mentions: list[Mentions]) -> Appraisal:
+    """In the order of `join_concepts`. A concept has the row of the slice that is likeliest to teach it."""
+    kinds = np.mean([part.kinds for part in parts], axis=0)
+    rows = [part.concepts for part in parts if part.concepts is not None]
+    if not rows:
+        return Appraisal(kinds)
+    concepts, evidence = np.concatenate(rows), [part.evidence for part in parts if part.evidence is not None]
+    groups = Groups(numbered(np.concatenate([part.keys for part in mentions]))[1])
+    best = groups.argmax(concepts[:, [TEACHES, EXPLAINS]].sum(axis=1, dtype=np.float32))
+    return Appraisal(kinds, concepts[best], np.concatenate(evidence))
 
 
 def _join_tokens(parts: list[Tokens], offsets: list[int], text: str) -> Tokens:

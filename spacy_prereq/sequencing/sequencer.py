@@ -11,6 +11,7 @@ from ..features.page import Page
 from ..material import Material
 from ..records import Record, make_record
 from ..schema import Chain, ConceptEdge, Source
+from ..teaching.appraisal import Appraisal
 from .alternatives import as_corrected, mark_alternatives
 from .assembly import assemble
 from .concept_map import concept_edges
@@ -39,8 +40,11 @@ class Sequencer:
 
     def record(self, source: Source, page: Page, prediction: Prediction, classifier: Classifier) -> Record:
         """What is kept of a page that `classifier` has scored. This step sees no other page."""
-        appraisal = self.weights.teaching.appraise(source, page, prediction if classifier.default_signals else None)
-        return make_record(source, page, prediction, appraisal)
+        return make_record(source, page, prediction, self.appraise(source, page, prediction, classifier))
+
+    def appraise(self, source: Source, page: Page, prediction: Prediction, classifier: Classifier) -> Appraisal:
+        """What the teaching model says of the page alone."""
+        return self.weights.teaching.appraise(source, page, prediction if classifier.default_signals else None)
 
     def __call__(
         self,
