@@ -11,6 +11,7 @@ from typing import Any
 
 from ..schema import Comment, Heading, InputError, Notice, Topic
 from . import SCHEMA, Course, is_address
+from .roots import followed
 
 
 def load_course(path: str | os.PathLike[str]) -> Course:
@@ -30,7 +31,7 @@ def load_course(path: str | os.PathLike[str]) -> Course:
         if collecting:
             gc.enable()
     if course.root is not None and not is_address(course.root):
-        course.root = os.path.normpath(Path(path).resolve().parent / course.root)
+        course.root = followed(course.root, Path(path).resolve().parent)
     return course
 
 

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from ..addresses import joined
 from ..schema import Document, Topic
 from . import Course, file_of, is_address
+from .roots import DIGEST
 
 _BLAND_NAMES = {"", "pages", "src", "source", "html", "content", "tmp", "root", "desktop", "documents", "downloads"}
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
@@ -47,7 +48,8 @@ def course_title(course: Course) -> str:
     root = PurePath(course.root or "")
     for folder in (root, root.parent):
         name = re.sub(r"[\s_-]+", " ", folder.name).strip()
-        if name.lower() not in _BLAND_NAMES and folder.parent.name not in ("home", "Users"):
+        is_private = folder.parent.name in ("home", "Users") or DIGEST.fullmatch(name)
+        if name.lower() not in _BLAND_NAMES and not is_private:
             return name[0].upper() + name[1:]
     return "Course"
 

@@ -8,19 +8,27 @@ from typing import Any
 import msgspec
 
 from ..course import Course, is_address
-from ..course.naming import relative_root
+from ..course.naming import is_distant, is_remote, relative_root
 from ..course.ownership import SIGNATURE
+from ..course.roots import masked
 
 
 def render(course: Course, target: Path) -> Iterator[str]:
     members = {"$comment": SIGNATURE} | course.parts()
     if course.root is not None:
-        members["root"] = course.root if is_address(course.root) else relative_root(course.root, target)
+        members["root"] = _root(course, course.root, target)
     if course.folders:
         members["folders"] = course.folders
     if course.excluded:
         members["excluded"] = course.excluded
     return json_lines(members)
+
+
+def _root(course: Course, root: str, target: Path) -> str:
+    if is_address(root):
+        return root
+    way = relative_root(root, target)
+    return masked(way) if is_remote(target) or is_distant(course, target) else way
 
 
 def encode(value: Any) -> str:
