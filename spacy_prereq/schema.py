@@ -61,6 +61,14 @@ class Listing(NamedTuple):
     text: str
 
 
+class Figure(NamedTuple):
+    """A picture that a source format names, and the offset at which it stood."""
+
+    offset: int
+    targets: tuple[str, ...]  # the paths that it may have, from the file's folder or one above, perhaps with no ending
+    description: str = ""
+
+
 class Comment(NamedTuple):
     """What follows `spacy-prereq:` in a source comment, such as `ignore velocity`."""
 
@@ -105,6 +113,7 @@ class Source:
     outline: list[Cut] = field(default_factory=list)
     navigation: Navigation = Navigation()
     warnings: list[str] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)  # for the cartridge; the analysis has no use for them
 
 
 class Term(NamedTuple):

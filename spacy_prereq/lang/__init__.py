@@ -32,12 +32,36 @@ class TokenizerRules(NamedTuple):
     infix: str
 
 
+class Furniture(NamedTuple):
+    """The words that readers and `material` look for around a lesson. Those before `contents_titles` are patterns."""
+
+    stamp: str  # a sentence with a date or a counter that changes each time a page is saved
+    site_controls: str
+    unordered_links: str  # how a heading starts whose links are in no order
+    consent: str  # on the button of a notice about cookies
+    byline: str  # what stands before an author's name
+    figure_labels: str
+    chapter_labels: str
+    part_labels: str  # for a group of chapters
+    pager_units: str  # what may follow "Next"
+    counted_things: str  # after a number in a title that is no place in a series, as in "10 tips"
+    months: str  # their first letters
+    contents_titles: tuple[str, ...]
+    index_titles: tuple[str, ...]
+    copy_labels: tuple[str, ...]  # of a link that copies code
+    series: Mapping[str, str]  # the labels that number pages, each with its spellings parted by spaces
+    numbers: str  # from one up, parted by spaces
+    spoken_openers: frozenset[str]  # which often start a sentence, in speech with no punctuation
+    spoken_joints: frozenset[str]  # and which sometimes do
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LanguageData:
     """All that the analysis knows of a language, besides the weights. Words are given and returned in lower case."""
 
     code: str
     tokenizer: TokenizerRules
+    furniture: Furniture
 
     function_words: frozenset[str]  # which are never part of a term
     commonest_words: frozenset[str]  # by which prose is known to be in this language

@@ -21,6 +21,7 @@ from ..readers.resource import IncludeRules
 from ..schema import InputError
 from .contents import Contents
 from .entries import Entry, Material
+from .selection import is_about_project
 from .splitting import FEWEST_CHAPTERS, SHORTEST_CHAPTER
 from .storage import RemoteStore, extension
 
@@ -130,6 +131,7 @@ def _absorbed(trees: dict[str, list[Inclusion]]) -> set[str]:
 def _chapters(tree: list[Inclusion]) -> dict[str, int]:
     """In order and with their sizes, the files that have headings or lead to one that has. None unless it is a book."""
     whole = {each.path: each for each in tree if each.used == each.size}
+    whole = {path: each for path, each in whole.items() if not is_about_project(posixpath.basename(path))}
     headed = [each for each in whole.values() if each.headings and extension(each.path) in _MARKUPS]
     if len(headed) < FEWEST_CHAPTERS or sum(each.size for each in headed) < SHORTEST_CHAPTER * len(headed):
         return {}

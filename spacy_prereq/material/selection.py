@@ -77,11 +77,16 @@ def holds_assets(name: str, siblings: Collection[str], head: Head) -> bool:
     return bool(pages) and not re.search(link, head(pages[0]), re.IGNORECASE)
 
 
+def is_about_project(name: str) -> bool:
+    """Whether this is a repository's licence, list of authors or the like."""
+    return bool(_PROJECT_FILES.fullmatch(name))
+
+
 def file_reason(name: str, siblings: Collection[str], head: Head) -> Reason | None:
     """Why this file is no lesson, given the other names beside it."""
     if name.startswith("."):
         return Reason.HIDDEN
-    if _PROJECT_FILES.fullmatch(name):
+    if is_about_project(name):
         return Reason.PROJECT
     if _REQUIREMENTS.fullmatch(name):
         return Reason.TOOL if all(map(_REQUIREMENT.match, head(name).splitlines())) else None

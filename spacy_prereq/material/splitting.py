@@ -7,12 +7,13 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import Any
 
+from ..lang import get_language
 from ..schema import Cut, InputError, Navigation, Source
 
 BOOK_CHARACTERS = 90_000  # about 15,000 words
 FEWEST_CHAPTERS = 3
 SHORTEST_CHAPTER = 1_500  # characters, on average; the slides of a deck are shorter
-_PART = re.compile(r"(part|unit|volume|book)\s+\w+", re.IGNORECASE)
+_PART = re.compile(rf"({get_language().furniture.part_labels})\s+\w+", re.IGNORECASE)
 
 
 def check_level(level: int | None) -> None:
@@ -84,7 +85,11 @@ def _part(source: Source, number: int, start: int, end: int, title: str) -> Sour
     first = max(bisect_right(source.lines, start, key=itemgetter(0)) - 1, 0)
     lines = source.lines[first : bisect_left(source.lines, end, key=itemgetter(0))]
     earlier = lines[0][1] - 1 if lines and source.line_unit == "paragraph" else 0  # nobody counts through a book
-    listings = _within(source.listings, start, end + (end == len(source.text)))
+
+    def placed(marks: Sequence[Any]) -> list[Any]:
+        inside = _within(marks, start, end + (end == len(source.text)))
+        return [mark._replace(offset=min(mark.offset - start, len(text))) for mark in inside]
+
     return Source(
         f"{source.id}#{number}",
         title or text[: blocks[0].end][:100],
@@ -92,7 +97,8 @@ def _part(source: Source, number: int, start: int, end: int, title: str) -> Sour
         blocks=blocks,
         runs=moved(source.runs),
         links=moved(source.links),
-        listings=[listing._replace(offset=min(listing.offset - start, len(text))) for listing in listings],
+        listings=placed(source.listings),
+        figures=placed(source.figures),
         lines=[(max(offset - start, 0), line - earlier) for offset, line in lines],
         line_unit=source.line_unit,
         navigation=Navigation(position=number),

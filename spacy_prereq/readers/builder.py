@@ -5,7 +5,22 @@ import unicodedata
 from pathlib import PurePosixPath
 from typing import Literal
 
-from ..schema import Block, BlockKind, Comment, Cut, InputError, LineUnit, Link, Listing, Navigation, Run, Source, Style
+from ..lang import get_language
+from ..schema import (
+    Block,
+    BlockKind,
+    Comment,
+    Cut,
+    Figure,
+    InputError,
+    LineUnit,
+    Link,
+    Listing,
+    Navigation,
+    Run,
+    Source,
+    Style,
+)
 
 LONGEST_FORMULA = 30
 
@@ -22,7 +37,7 @@ _REPLACEMENTS = {
 _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}\ud800-\udfff]")  # and halves of surrogate pairs
 _DIRECTIVE = re.compile(r"\s*spacy-prereq:(.*)", re.DOTALL)
 _OPENING_BLOCKS = 4  # a page's own heading is among them
-_CONTENTS_HEADINGS = ("contents", "table of contents")
+_CONTENTS_HEADINGS = get_language().furniture.contents_titles
 _FOLDER_PAGES = ("index", "_index", "readme")
 _HEADING = int(Style.HEADING)
 _FORMULA = int(Style.FORMULA)
@@ -137,6 +152,10 @@ class SourceBuilder:
         if text and not text.isspace():
             self.source.listings.append(Listing(self.offset, kind, text.strip("\n").rstrip()))
 
+    def figure(self, *targets: str, description: str = "") -> None:
+        """A picture, by the paths that it may have."""
+        self.source.figures.append(Figure(self.offset, targets, one_line(description)))
+
     def link(self, start: int, target: str) -> None:
         """Makes a link of the text that was added since `offset` was `start`."""
         if start < self.offset:
@@ -167,6 +186,7 @@ class SourceBuilder:
         source.runs += [_new(Run, (start + shift, end + shift, *rest)) for start, end, *rest in other.runs]
         source.links += [_new(Link, (start + shift, end + shift, target)) for start, end, target in other.links]
         source.listings += [Listing(offset + shift, kind, text) for offset, kind, text in other.listings]
+        source.figures += [Figure(offset + shift, *rest) for offset, *rest in other.figures]
         source.lines += [(offset + shift, line) for offset, line in other.lines]
         source.outline += [Cut(offset + shift, level, title) for offset, level, title in other.outline]
         source.comments += other.comments

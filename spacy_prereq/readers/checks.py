@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..schema import Block, Comment, Link, Listing, Navigation, PluginError, Run, Source
+from ..schema import Block, Comment, Figure, Link, Listing, Navigation, PluginError, Run, Source
 
-_LISTS = {"blocks": Block, "runs": Run, "links": Link, "listings": Listing, "comments": Comment}
+_LISTS = {"blocks": Block, "runs": Run, "links": Link, "listings": Listing, "comments": Comment, "figures": Figure}
 
 
 def checked_source(source: object, kind: str, id: str) -> Source:

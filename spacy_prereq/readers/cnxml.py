@@ -57,7 +57,11 @@ class _Walker:
     def _descend(self, element: Element, style: int, marker: str) -> bool:
         """Reads one element, and says whether that went through its text line by line."""
         name, builder = local_name(element), self.builder
-        if name in _UNSHOWN or (self._skip and self._skip(element)):
+        if self._skip and self._skip(element):
+            return False
+        if name == "media" and (paths := [image.get("src", "") for image in element.iterchildren("{*}image")]):
+            builder.figure(*paths, description=element.get("alt", ""))
+        if name in _UNSHOWN:
             return False
         if name == "math":
             if element.get("display") == "block":

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ..lang import get_language
 from ..schema import Cut, InputError, Source
 from . import limits
 from .builder import NoText, SourceBuilder, one_line
@@ -23,6 +24,7 @@ from .resource import Resource
 from .targets import resolve
 from .xml import Element, parse_xml
 
+_APPARATUS_TITLES = (*get_language().furniture.index_titles, *get_language().furniture.contents_titles)
 _DEEPEST_MENU = 40  # elements
 _CHAPTER_TYPES = ("application/xhtml+xml", "text/html")
 # As EPUB 2's guide, EPUB 3's `epub:type` and, after "doc-", ARIA's roles name them.
@@ -54,7 +56,7 @@ def read(resource: Resource) -> Source:
             continue
         except InputError as error:
             raise InputError(f"{resource.id}/{error}") from error
-        if chapter.title.lower() in ("index", "contents", "table of contents") and _is_apparatus(chapter):
+        if chapter.title.lower() in _APPARATUS_TITLES and _is_apparatus(chapter):
             continue
         # The first entry may name the `body`, or an anchor that is not there.
         opening = next(iter(entries.values()), [(1, "")] if len(contents) < 2 else [])

@@ -14,7 +14,7 @@ from .html import read_page
 from .html.parsing import COUNTED_BODY
 from .markdown import to_html
 from .markdown.front_matter import split_front_matter, with_title
-from .markdown.hidden import HIDING_OPTION, REMOVING_TAG, Audience
+from .markdown.hidden import ASIDES, HIDING_OPTION, REMOVING_TAG, Audience
 from .resource import Resource
 from .sphinx import with_toctree
 
@@ -26,7 +26,9 @@ def read(resource: Resource) -> Source:
     """Lines are those of the notebook's own file, where an editor or a diff would show them."""
     text = decode(resource.data, resource.id)
     try:
-        cells = list(shown_cells(json.loads(text), resource.notes))
+        content = json.loads(text)
+        cells = list(shown_cells(content, resource.notes))
+        asides = sum(1 for _ in shown_cells(content, notes=True)) - len(cells) if '"slide_type"' in text else 0
     except (ValueError, RecursionError) as error:
         raise InputError(f"{resource.id}: this is not a notebook, as its JSON is damaged: {error}") from None
     except (AttributeError, KeyError, TypeError):
@@ -35,7 +37,7 @@ def read(resource: Resource) -> Source:
     pieces: list[str] = []
     file_lines: list[int] = []
     toctree: list[str] = []
-    warnings: list[str] = []
+    warnings = [f"{asides} of its cells are not in its slide show; --notes reads them"] * (asides > len(cells))
     title, title_line, position = "", 1, None
     audience = Audience(resource.notes)
     for kind, written in cells:
@@ -76,7 +78,7 @@ def shown_cells(notebook: Any, notes: bool) -> Iterator[tuple[str, list[str]]]:
 def _is_shown(metadata: Any, code: str, notes: bool) -> bool:
     if any(REMOVING_TAG.fullmatch(str(tag)) for tag in metadata.get("tags") or ()):
         return False
-    if not notes and (metadata.get("slideshow") or {}).get("slide_type") == "notes":
+    if not notes and (metadata.get("slideshow") or {}).get("slide_type") in ASIDES:
         return False
     options = takewhile(lambda line: "|" in line[:4], code.lstrip().split("\n"))
     return not any(map(HIDING_OPTION.fullmatch, options))

@@ -3,22 +3,35 @@
 import copy
 import csv
 import re
+from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cache
 from html import escape
+from operator import itemgetter
 from typing import Any
 
 from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Directive, Parser, directives, states
 
-from ..schema import InputError, Source
+from ..schema import Figure, InputError, Source
 from .aligned import AlignedHtml
 from .decoding import decode
 from .html import read_page
 from .includes.rst import spliced
 from .resource import Resource
-from .sphinx import OPTION, directive_kind, glossary_lines, role_html, toctree_targets, unread_warning, with_toctree
+from .sphinx import (
+    OPTION,
+    directive_kind,
+    glossary_lines,
+    option_lines,
+    role_html,
+    toctree_targets,
+    unread_warning,
+    with_toctree,
+)
 
 LONGEST_LINE = 50_000
+LONGEST_STRETCH = 3_000  # characters of a paragraph that are parsed at once
 _LONG_RUN = re.compile(r"(?<!\S)(\S{1000,})")
 
 # Every directive is renamed to one of ours, which leaves docutils' own table as other users of it expect.
@@ -59,25 +72,40 @@ def read(resource: Resource) -> Source:
     source = read_page(_RENAMED.sub(r"\1::", str(writer.html)), resource)  # those that were only quoted
     source.navigation = with_toctree(source.navigation, writer.toctree)
     source.warnings += dict.fromkeys(writer.warnings)
+    for line, target, description in writer.figures:
+        after = bisect_left(source.lines, line, key=itemgetter(1))
+        offset = source.lines[after][0] if after < len(source.lines) else len(source.text)
+        source.figures.append(Figure(offset, (target.removesuffix(".*"),), description))
     return whole.located(source)
 
 
 def _inliner() -> states.Inliner:
-    """docutils' search for links costs a run without spaces its length squared, so a very long one stays plain text."""
+    """docutils takes quadratic time over a long run without spaces, and over a paragraph of marks that never close."""
     inliner = states.Inliner()  # It reads its patterns from its own class, so a subclass would not work.
     parse = inliner.parse
 
     def parse_around(text: str, *context: Any) -> tuple[list[nodes.Node], list[nodes.Node]]:
         found: list[nodes.Node] = []
         messages: list[nodes.Node] = []
-        for number, part in enumerate(_LONG_RUN.split(text)):
-            inline, more = ([nodes.Text(part)], []) if number % 2 else parse(part, *context)
+        for part, is_plain in _stretches(text):
+            inline, more = ([nodes.Text(part)], []) if is_plain else parse(part, *context)
             found += inline
             messages += more
         return found, messages
 
     inliner.parse = parse_around
     return inliner
+
+
+def _stretches(text: str) -> Iterator[tuple[str, bool]]:
+    """A paragraph in pieces, and whether each is a run that stays plain text."""
+    for number, part in enumerate(_LONG_RUN.split(text)):
+        start = 0
+        while not number % 2 and len(part) - start > LONGEST_STRETCH:
+            earliest, latest = start + LONGEST_STRETCH // 2, start + LONGEST_STRETCH
+            gaps = (at + len(gap) for gap in (".\n", ". ", "\n", " ") if (at := part.rfind(gap, earliest, latest)) >= 0)
+            yield part[start : (start := next(gaps, latest))], False
+        yield part[start:], bool(number % 2)
 
 
 @cache
@@ -106,6 +134,7 @@ class _AnyDirective(Directive):
             head = 1  # the text starts on the next line
         argument = "\n".join([argument, *lines[1:options]]).strip()
         node = nodes.container(directive=name, argument=argument, body=lines[head:], line=self.lineno)
+        node["alt"] = option_lines(lines[options:head]).get("alt", "")
         if kind == "note" and argument:
             content = self.content[:options]
             content.data[0] = content.data[0].partition(" ")[2]
@@ -143,6 +172,7 @@ class _Writer:
         self.html = AlignedHtml()
         self.toctree: list[str] = []
         self.warnings: list[str] = []
+        self.figures: list[tuple[int, str, str]] = []  # line, target and description
         self._document = document
         self._lines = text.split("\n")
         shown = [node for node in document.children if not isinstance(node, nodes.comment | nodes.target)]
@@ -211,6 +241,8 @@ class _Writer:
             self.html.write(f"<pre>{escape(body)}</pre>")
         elif kind == "formula":
             self.html.write(f'<div class="math">{escape(body or node["argument"])}</div>')
+        elif name in ("image", "figure"):
+            self.figures.append((node["line"], "".join(node["argument"].split("\n")), node["alt"]))
         elif kind == "toctree":
             self.toctree += toctree_targets([*node["argument"].split("\n"), *node["body"]])
         elif name == "raw" and node["argument"] == "html":

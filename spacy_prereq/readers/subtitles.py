@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..lang import get_language
 from ..schema import InputError, Source, Style
 from .builder import SourceBuilder
 from .decoding import decode
@@ -31,8 +32,8 @@ _SOUND = re.compile(
 _SPEAKER = re.compile(r"\s*+(?:(?:>>++|-(?=\s*+[A-Z]))\s*+)?(?:(?P<name>[A-Z][\w.'-]*+(?: [A-Z\d][\w.'-]*+){0,2}):\s)?")
 _FILLER = re.compile(r"(?:u+[hm]+|erm+|hm+)[,.]?", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?…][\"'”’)]?$")
-_OPENERS = frozenset({"so", "now", "okay", "ok", "alright", "but", "next", "today", "let's", "however"})
-_JOINTS = frozenset({"and", "because", "if", "when", "we", "you", "i", "it's", "that's", "this", "then"})
+_FURNITURE = get_language().furniture
+_OPENERS, _JOINTS = _FURNITURE.spoken_openers, _FURNITURE.spoken_joints
 _STYLES = {"b": int(Style.BOLD), "i": int(Style.ITALIC)}
 
 

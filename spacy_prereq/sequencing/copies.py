@@ -6,16 +6,12 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from itertools import pairwise
 
+from ..lang import get_language
 from ..records import Record
 from ..schema import Notice
 
 LONGEST_STAMP = 100
-_STAMP = re.compile(
-    r"\W*(?:(?:this )?page (?:was )?)?(?:last )?"
-    r"(?:updated|modified|edited|revised|saved|accessed|retrieved|printed|generated|viewed|views|visitors)\b.*\d"
-    r"|\d[\d,.]* (?:views|visitors)\W*$",
-    re.IGNORECASE,
-)
+_STAMP = re.compile(get_language().furniture.stamp, re.IGNORECASE)
 
 
 def without_copies(records: Iterable[Record]) -> tuple[list[Record], list[Notice]]:

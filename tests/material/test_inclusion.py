@@ -149,3 +149,26 @@ def test_sources_on_two_drives(tmp_path, monkeypatch):
     given = [tmp_path / "C/notes", tmp_path / "D/x/b.md"]
     assert texts(given) == {"C/a.md": "A.", "D/b.md": "B."}
     assert sorted(analyze(given).order) == ["C/a.md", "D/b.md"]
+
+
+def test_a_page_that_includes_the_licence_and_the_like_is_no_book(tmp_path):
+    names = ("CHANGES.md", "LICENSE.md", "CONTRIBUTING.md")
+    files = {name: f"# {name}\n\n" + "\n\n".join(PARAGRAPHS * 4) for name in names}
+    files["about.md"] = "# About\n\n" + "".join(f"```{{include}} {name}\n```\n\n" for name in names)
+    assert list(texts(write(tmp_path, files))) == ["about.md"]
+
+
+def test_a_chapter_that_includes_by_the_authors_own_macro_is_not_passed_over(tmp_path):
+    files = {
+        "book.tex": r"\documentclass{book}\def\get#1{\input{#1}}\def\aside#1{\get{#1}}\begin{document}\input{a}",
+        "a.tex": r"\section{Levers} A lever turns. \aside{b}",
+        "b.tex": "It has a pivot.",
+    }
+    assert texts(write(tmp_path, files)) == {"book.tex": "Levers\n\nA lever turns. It has a pivot."}
+
+
+def test_a_lesson_that_stands_in_its_front_matter_is_named(tmp_path):
+    fields = f"---\ndescription: >\n  {PARAGRAPHS[0]}\nmotivation: |\n  {PARAGRAPHS[0]}\n\n  {PARAGRAPHS[1]}\n---\n"
+    course = analyze(write(tmp_path, {"all.md": fields, "most.md": fields + PARAGRAPHS[2]}))
+    assert ([id for id, _ in course.skipped], [id for id, _ in course.warnings]) == (["all.md"], ["most.md"])
+    assert all("front matter (motivation) is not read" in reason for _, reason in course.skipped + course.warnings)

@@ -252,3 +252,43 @@ def test_a_page_has_the_headings_that_were_analysed(tmp_path, body, headings):
     lessons = write(tmp_path / "lessons", {"a.md": f"---\ntitle: Work\n---\n{body}"})
     page = Cartridge(course_in(lessons), tmp_path / "c.imscc").page("Work")
     assert [heading.text for heading in page(["h1", "h2"])] == headings
+
+
+@pytest.mark.parametrize(
+    ("name", "markup"),
+    [
+        (
+            "a.rst",
+            "Before it.\n\n.. figure:: /img/lever.*\n   :alt: A lever\n\n   After it.\n\n.. image:: ../../key.png",
+        ),
+        ("a.adoc", ":imagesdir: img\n\nBefore it.\n\nimage::lever.png[A lever]\n\nAfter it.\n// image::key.png[]"),
+        ("a.tex", r"\graphicspath{{img/}} Before it.\par\includegraphics[width=2in]{lever.pdf}\par After it."),
+        ("a.tex", r"\def\fig#1{\includegraphics{img/#1}}Before it.\par\fig{lever}\par After it.\iffalse\fig{key}\fi"),
+        (
+            "a.cnxml",
+            '<document xmlns="http://cnx.rice.edu/cnxml"><content><para>Before it.</para><figure><media alt="A lever">'
+            '<image src="../img/lever.png"/></media><caption>After it.</caption></figure></content></document>',
+        ),
+    ],
+)
+def test_a_source_format_keeps_its_figures_in_their_places(tmp_path, name, markup):
+    files = {f"unit/{name}": markup, "img/lever.png": b"lever", "img/key.png": b"key", "../key.png": b"key"}
+    cartridge = Cartridge(course_in(write(tmp_path / "pages", files)), tmp_path / "a.imscc")
+    [(title, page)] = cartridge.items.items()
+    [picture] = cartridge.page(title).find_all("img")
+    assert (picture.parent.find_previous_sibling().text, picture.find_next("p").text) == ("Before it.", "After it.")
+    assert cartridge.files[cartridge.follow(page, picture["src"])] == b"lever"
+    assert picture["alt"] == ("" if name == "a.tex" else "A lever")
+    assert b"key" not in cartridge.files.values()
+
+
+def test_a_course_finds_distant_material_without_naming_its_folders_and_moves_with_it(tmp_path):
+    pages = write(tmp_path / "old/jane/private/pages", {"a.html": PROSE})
+    (tmp_path / "old/out").mkdir()
+    course_in(pages).save(tmp_path / "old/out/course.json")
+    assert not {"jane", "private"} & set(json.loads((tmp_path / "old/out/course.json").read_text())["root"].split("/"))
+    new = (tmp_path / "old").rename(tmp_path / "new")
+    assert load_course(new / "out/course.json").root == str(new / "jane/private/pages")
+    (new / "jane/private").rename(new / "gone")
+    with pytest.raises(InputError, match="no longer in"):
+        load_course(new / "out/course.json").save(new / "a.imscc")

@@ -82,6 +82,7 @@ def notebook():
         cell("code", secret("removedinput"), tags=["remove-input"]),
         cell("code", "print(1)", secret("removedoutput"), tags=["remove-output"]),
         cell("markdown", secret("cellnote"), slideshow={"slide_type": "notes"}),
+        cell("code", secret("skippedcell"), secret("skippedresult"), slideshow={"slide_type": "skip"}),
         cell("raw", secret("rawcell")),
     ]
     return json.dumps({"cells": cells, "metadata": {"note": secret("notebookmetadata")}})
@@ -116,7 +117,10 @@ def material():
         f"{{% comment %}}{secret('liquid')}{{% endcomment %}}\n\n![](.private/key.png)\n",
         "myst.md": f"{shown('myst')}\n\n% {secret('mystcomment')}\n\n```{{include}} answers/key.md\n```\n\n"
         "```{literalinclude} answers/key.py\n```\n\n```{include} b.md\n```\n\n"
-        f"```{{code-cell}}\n:tags: [remove-cell]\n{secret('mystcell')}\n```\n",
+        f"```{{code-cell}}\n:tags: [remove-cell]\n{secret('mystcell')}\n```\n\n"
+        f'+++ {{"slideshow": {{"slide_type": "notes"}}}}\n\n{secret("mystnote")}\n\n'
+        f"```{{code-cell}}\n---\nslideshow:\n  slide_type: skip\n---\n{secret('mystskip')}\n```\n\n"
+        f'<!-- #region slideshow={{"slide_type": "notes"}} -->\n{secret("jupytext")}\n<!-- #endregion -->\n',
         "talk.qmd": f"{shown('quarto')}\n\n::: {{.notes}}\n{secret('quartonote')}\n:::\n\n"
         f"::: {{.content-hidden}}\n{secret('quartohidden')}\n\n::: solution\n{secret('quartonested')}\n:::\n:::\n\n"
         f"```{{r}}\n#| include: false\n{secret('chunk')}\n```\n",
@@ -153,8 +157,7 @@ def handed_out(tmp_path_factory):
 @pytest.mark.parametrize("name", [f"{run}.{extension}" for run in ("first", "again") for extension in BUILT_IN])
 def test_no_output_holds_what_a_reader_would_not_see(handed_out, name):
     markers = set(re.findall(rb"leak[a-z]+", unpacked((handed_out / name).read_bytes()).lower()))
-    # The course file is the teacher's own, and has to lead back to the material.
-    assert markers == ({b"leakfolders"} if name.endswith(".json") else set())
+    assert markers == set()
 
 
 def test_all_that_shows_is_still_quoted_and_packed(handed_out):

@@ -42,7 +42,11 @@ def test_gives_the_same_concepts(lessons, extension):
     listed = [*TERMS, "density"]
     found = concepts(extension, listed)
     assert {name: count for name, (count, _) in found.items()} == dict.fromkeys(listed, 2)
-    if extension != "txt":  # which cannot carry the emphasis
+    if extension in ("docx", "pptx"):  # whose coloured title or bullets may tip a phrase that is barely a concept
+        for given in (listed, None):
+            ours, theirs = concepts(extension, given), concepts("html", given)
+            assert [ours[term] for term in TERMS] == [theirs[term] for term in TERMS]
+    elif extension != "txt":  # which cannot carry the emphasis
         assert found == concepts("html", listed)
         assert concepts(extension, None) == concepts("html", None)
 

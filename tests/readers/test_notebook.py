@@ -49,3 +49,13 @@ def test_what_a_cell_leaves_open_ends_with_it(unclosed):
     cells = [{"cell_type": "markdown", "source": text} for text in ("A mean is a centre.", unclosed, "The end.")]
     source = read(json.dumps({"cells": cells}))
     assert (blocks(source), source.runs) == (["A mean is a centre.", "The end."], [])
+
+
+def test_a_notebook_that_is_mostly_outside_its_slide_show_says_so():
+    kinds = ("slide", "skip", "notes")
+    cells = [
+        {"cell_type": "markdown", "source": kind, "metadata": {"slideshow": {"slide_type": kind}}} for kind in kinds
+    ]
+    source = read(json.dumps({"cells": cells}))
+    assert blocks(source) == ["slide"]
+    assert source.warnings == ["2 of its cells are not in its slide show; --notes reads them"]

@@ -118,3 +118,11 @@ def test_a_very_long_run_without_spaces_is_plain_text(unit):
     run = f"x{unit * 20_000}*y*"
     source = rst.read(resource("a.rst", f"A **force** {run} is a *push*."))
     assert source.text == f"A force {run} is a push."
+
+
+def test_a_long_paragraph_keeps_its_words_and_marks_though_it_is_parsed_in_pieces():
+    source = rst.read(
+        resource("a.rst", "It is a **fair queue** and *more\nthan that*. " * 200 + "\n\n" + "`a\n" * 1500)
+    )
+    assert styled(source, Style.BOLD) == ["fair queue"] * 200
+    assert blocks(source) == [("It is a fair queue and more than that. " * 200).strip(), ("`a " * 1500).strip()]

@@ -1,11 +1,12 @@
 """All that is English."""
 
 from .. import LanguageData
-from . import cues, headings, lexicon, morphology, punctuation, spellings, stop_words
+from . import cues, furniture, headings, lexicon, morphology, punctuation, spellings, stop_words
 
 LANGUAGE = LanguageData(
     code="en",
     tokenizer=punctuation.TOKENIZER_RULES,
+    furniture=furniture.FURNITURE,
     function_words=stop_words.FUNCTION_WORDS,
     commonest_words=stop_words.COMMONEST_WORDS,
     asking_words=stop_words.ASKING_WORDS,

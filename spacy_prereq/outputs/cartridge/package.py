@@ -6,7 +6,10 @@ from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
+from itertools import product
+from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -15,9 +18,10 @@ from ...material import Entry
 from ...material.storage import extension
 from ...readers.credentials import without_secrets
 from ...readers.decoding import decode_markup
+from ...readers.includes import above
 from ...readers.resource import Resource
 from ...readers.targets import resolve
-from ...schema import Document, InputError
+from ...schema import Document, Figure, InputError
 from . import plain
 from .folds import MARKDOWN, folded
 from .markdown import markdown_body, notebook_body
@@ -37,6 +41,8 @@ _CSS_COMMENT = re.compile(r"""("[^"\n]*+"|'[^'\n]*+'|url\([^()"']*+\))|/\*(?!!)(
 _XML_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 _SRCSET_TARGET = re.compile(r"(?:^|(?<=,))\s*+(data:\S++|[^\s,]++)")
 _DATA_PICTURE = re.compile(r"data:image/(png|jpeg|gif);base64,([^#]*+)")
+_PICTURE_ENDINGS = (".svg", ".png", ".jpg", ".jpeg", ".gif")
+_FOR_PRINT = re.compile(r"\.(?:pdf|e?ps)$", re.IGNORECASE)
 _ON_A_DISK = re.compile(r"\s*+(?:file:|[A-Za-z]:[\\/]|\\\\)", re.IGNORECASE)
 _TAG_IN_TEXT = re.compile(r"<(?=[A-Za-z/!?])")
 _LESS_THAN = "\ufdd0"  # A noncharacter, which stands for one that is to be wrapped.
@@ -73,9 +79,8 @@ class Package:
             self._write(self.pages[entry.id], self._shown(resource, kind, documents[0].title))
             return
         for part in read_parts(entry, documents):
-            self._write(
-                self.pages[part.id], _encoded(LexborHTMLParser(plain.page(part.title, folded(plain.body(part)))))
-            )
+            body = folded(plain.body(part, partial(self._figure, entry.id)))
+            self._write(self.pages[part.id], _encoded(LexborHTMLParser(plain.page(part.title, body))))
         if is_copied:  # Its text stands in the order, and the whole comes along for its figures and layout.
             self.originals[entry.id] = _name(entry)
             self._write(_name(entry), self._shown(resource, kind, documents[0].title))
@@ -93,6 +98,18 @@ class Package:
         remove_unseen(tree, markup, resource)
         self._link_up(resource.id, tree)
         return _encoded(tree)
+
+    def _figure(self, id: str, figure: Figure) -> str:
+        """Its path may start from a book's or a site's folder, and may be that of a PDF, which no page can show."""
+        for target in figure.targets:
+            if target.startswith(("http://", "https://")):
+                return without_secrets(target)
+            endings = ("",) if EMBEDDED.fullmatch(extension(target)) else _PICTURE_ENDINGS
+            for path, ending in product(above(id, _FOR_PRINT.sub("", target)), endings):
+                path = posixpath.normpath(path + ending)
+                if not path.startswith("../") and (address := self._target(id, "/" + quote(path, errors="replace"))):
+                    return address
+        return ""
 
     def _link_up(self, id: str, tree: LexborHTMLParser) -> None:
         """Points the page at the cartridge's copies."""

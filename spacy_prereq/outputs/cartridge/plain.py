@@ -1,9 +1,11 @@
 """A page made from what a reader saw, for a format that a browser cannot show, or for one part of a book."""
 
 from collections import deque
+from collections.abc import Callable
 from html import escape
+from operator import itemgetter
 
-from ...schema import Listing, Run, Source, Style
+from ...schema import Figure, Listing, Run, Source, Style
 
 _TAGS = {Style.BOLD: "strong", Style.ITALIC: "em", Style.CODE: "code", Style.TERM: "dfn"}
 
@@ -13,12 +15,15 @@ def page(title: str, body: str) -> str:
     return f'<!doctype html>\n<html lang="en"><head>{head}</head><body>\n{body}</body></html>\n'
 
 
-def body(source: Source) -> str:
-    runs, listings = deque(source.runs), deque(source.listings)
+def body(source: Source, link: Callable[[Figure], str]) -> str:
+    """`link` gives the address of a figure's picture, or nothing if there is none."""
+    pictures = [(each.offset, _picture(address, each)) for each in source.figures if (address := link(each))]
+    listings = [(each.offset, _listing(each)) for each in source.listings]
+    runs, insets = deque(source.runs), deque(sorted(listings + pictures, key=itemgetter(0)))
     pieces = []
     for start, end, kind, level in source.blocks:
-        while listings and listings[0].offset <= start:
-            pieces.append(_listing(listings.popleft()))
+        while insets and insets[0][0] <= start:
+            pieces.append(insets.popleft()[1])
         text = ""
         while runs and runs[0].start < end:
             run = runs.popleft()
@@ -27,7 +32,7 @@ def body(source: Source) -> str:
         text += escape(source.text[start:end])
         tag = {"heading": f"h{min(max(level, 1), 6)}", "item": "li"}.get(kind, "p")
         pieces.append(f"<ul><li>{text}</li></ul>" if tag == "li" else f"<{tag}>{text}</{tag}>")
-    return "\n".join([*pieces, *map(_listing, listings)]).replace("</ul>\n<ul>", "\n")
+    return "\n".join([*pieces, *(markup for _, markup in insets)]).replace("</ul>\n<ul>", "\n")
 
 
 def _styled(source: Source, run: Run) -> str:
@@ -40,3 +45,7 @@ def _styled(source: Source, run: Run) -> str:
 
 def _listing(listing: Listing) -> str:
     return f"<pre>{escape(listing.text)}</pre>"
+
+
+def _picture(address: str, figure: Figure) -> str:
+    return f'<p><img src="{escape(address)}" alt="{escape(figure.description)}" style="max-width: 100%"></p>'

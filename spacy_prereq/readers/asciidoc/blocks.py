@@ -1,6 +1,7 @@
 """Headings, paragraphs, lists, tables and delimited blocks."""
 
 import csv
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -90,7 +91,8 @@ class Parser:
             self._in_list = True
             self._add(self._paragraph([]), "item")
         elif _BLOCK_MACRO.fullmatch(text):
-            pass
+            if text.startswith("image::"):
+                self._figure(*self._attributes.substitute(text.removeprefix("image::")[:-1]).partition("[")[::2])
         elif self._style in _CODE_STYLES or self._style in _FORMULA_STYLES or self._style in ("comment", "pass"):
             self._verbatim(self._paragraph([line]), "")
         elif item := _ITEM.fullmatch(text):
@@ -107,6 +109,12 @@ class Parser:
             self._in_list = False
             label = _ADMONITION.match(text)
             self._add(self._paragraph([Line(line.number, text[label.end() :]) if label else line]), "paragraph")
+
+    def _figure(self, target: str, listed: str) -> None:
+        """Antora keeps a module's pictures in `images`, and sets no attribute that says so."""
+        folder, options = self._attributes.values.get("imagesdir", ""), attribute_list(listed)
+        paths = (target if "://" in target else posixpath.join(each, target) for each in (folder, "images"))
+        self._builder.figure(*paths, description=options.get("alt") or options.get("1", ""))
 
     def _heading(self, line: Line, level: int) -> None:
         self._header_lines = 2 if level == 1 and not self._builder.offset else 0

@@ -7,6 +7,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from ...lang import get_language
 from .chrome import USES_COOKIES, Layout, is_within_prose
 from .nodes import ancestors, is_small, prose_length, text_length
 
@@ -16,7 +17,7 @@ _WIKI_NOTICES = (
     ".ambox, .cmbox, .fmbox, .imbox, .ombox, .tmbox, .asbox, .metadata, .noprint, .printfooter, .shortdescription, "
     ".sistersitebox, .mw-indicators, .mw-jump-link, .mw-cite-backlink, #siteSub, #contentSub, #siteNotice"
 )
-_ACCEPTS = re.compile(r"\b(?:accept|agree|allow|got it|ok)\b", re.IGNORECASE)
+_ACCEPTS = re.compile(rf"\b(?:{get_language().furniture.consent})\b", re.IGNORECASE)
 _COPYRIGHT = re.compile(r"(?:©|Copyright\s*(?:©|\([cC]\))?)\s*\d{4}.{0,150}", re.DOTALL)
 _LONGEST_NOTICE = 2000  # characters
 _LEAST_PROSE = 60  # a page with less is an index, and its links are its content

@@ -6,24 +6,24 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ...lang import get_language
 from ...schema import Navigation
 from .names import suspicions
 from .nodes import ancestors, is_small, text_length
 
-_UNIT = r"(?: (?i:page|chapter|section|lesson|topic|part|unit|module|step|tutorial|lecture|episode))?"
+_FURNITURE = get_language().furniture
+_UNIT = rf"(?: (?i:{_FURNITURE.pager_units}))?"
 _LABEL = re.compile(rf"\W*+(Next|NEXT|Prev(?:ious)?|PREV(?:IOUS)?){_UNIT} ?(?:[^\w\s]*+$|[:»›→>–—|(]|- )")
 _NAME = re.compile(r"(?<![a-z])(next|prev)(?:ious)?(?![a-z])")
 _LOWER_CASE_LABEL = re.compile(r"[«‹←<]?\s*+(next|prev)(?:ious)?\s*+[»›→>]*+$")
 _SENTENCE_END = re.compile(r"[a-z][.!?]")
-_SITE_CONTROL = re.compile(r"Skip to (?:main )?content|Edit (?:this page|on GitHub)|Back to top", re.IGNORECASE)
+_SITE_CONTROL = re.compile(_FURNITURE.site_controls, re.IGNORECASE)
 _LISTS = ("ul", "ol", "dl", "menu")
 _MENU_WORDS = {"menu", "nav", "navigation", "sidebar", "sidenav", "sphinxsidebar", "toc", "toctree"}
 _UNORDERED_WORDS = {"breadcrumb", "breadcrumbs", "footer", "pager", "pagination", "related", "share", "social"}
-_UNORDERED_HEADING = re.compile(
-    r"\W*(see also|related|further|popular|recent|latest|references|prereq|external|tags|this page)", re.IGNORECASE
-)
+_UNORDERED_HEADING = re.compile(rf"\W*({_FURNITURE.unordered_links})", re.IGNORECASE)
 _SAVED_FROM = re.compile(r"(?:saved from url=\(\d+\)|\n url: )(https?://\S+)")
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
+_MONTH = rf"(?:{_FURNITURE.months})[a-z]{{0,6}}\.?"
 _YEAR = re.compile(r"20\d\d|19\d\d")
 _DATE = re.compile(rf"\d{{4}}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{{4}}|{_MONTH} (?:\d\d?(?:st|nd|rd|th)?,? )?\d{{4}}")
 _LONGEST_PAGER = 200  # characters

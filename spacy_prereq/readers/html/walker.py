@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
+from ...lang import get_language
 from ..builder import SourceBuilder
 from ..hyphens import Hyphenation
 from ..text import add_text
@@ -235,7 +236,7 @@ def _is_mark(link: LexborNode) -> bool:
     if "#" not in (attributes["href"] or ""):
         return False
     text = link.text()
-    if attributes["href"] == "#" and text.strip().lower() in ("copy", "copy code", "copy to clipboard"):
+    if attributes["href"] == "#" and text.strip().lower() in get_language().furniture.copy_labels:
         return True
     if _PERMALINK.fullmatch(text):
         return bool(text) and not link.css_first("code")

@@ -20,12 +20,12 @@ def read(resource: Resource) -> Source:
 
 def inclusions(resource: Resource) -> list[Inclusion]:
     includer = Includer(resource)
-    _typeset(resource, includer)
+    _typeset(resource, includer, skims=True)
     return includer.inclusions
 
 
-def _typeset(resource: Resource, includer: Includer) -> SourceBuilder:
-    expander = Expander(resource, includer)
+def _typeset(resource: Resource, includer: Includer, skims: bool = False) -> SourceBuilder:
+    expander = Expander(resource, includer, skims)
     if main := includer.main():
         expander.learn(main)
         includer.restart()

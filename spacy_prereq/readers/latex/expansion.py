@@ -8,14 +8,17 @@ from ..resource import Resource
 from .macros import NO_VALUE, TRUE, Definitions, acronym
 from .stream import Stream, written
 from .symbols import SYMBOLS
-from .tokens import Kind, Token, included_tokens, own_tokens
+from .tokens import Kind, Token, included_tokens, macro_names, own_tokens
 from .vocabulary import UNSHOWN, heading_rank
+
+MOST_FIGURE_FOLDERS = 50
 
 _PACKAGES = {"usepackage": ".sty", "RequirePackage": ".sty", "documentclass": ".cls", "LoadClass": ".cls"}
 _INPUTS = {"input", "include", "subfile", "subfileinclude", "InputIfFileExists"}
 _IMPORTS = {"import", "subimport", "inputfrom", "subinputfrom", "includefrom", "subincludefrom"}
 _OWN_INPUT = re.compile(r"input|include|import")  # in the name of a macro from a package that is not at hand
 _BARE_NAME = re.compile(r"[^\s]++")
+_FOLDER = re.compile(r"\{([^{}]++)\}")
 _OPERANDS = re.compile(r"[\s\d<=>.-]*+(?:(?:pt|em|cm|mm|in)\b)?")
 _CHOICES = {"ifthenelse", "iftoggle", "ifbool", "IfBooleanTF", "IfNoValueTF", "IfValueTF", "IfFileExists"}
 _CHOICES |= {f"If{test}{branch}" for test in ("Boolean", "NoValue", "Value") for branch in "TF"}
@@ -24,14 +27,16 @@ _GLOSSARY = re.compile(r"(?:[gG]ls(?:pl|text|first)?|[aA]cr(?:short|long|full)|[
 
 
 class Expander:
-    def __init__(self, resource: Resource, includer: Includer) -> None:
+    def __init__(self, resource: Resource, includer: Includer, skims: bool = False) -> None:
+        """One that `skims` is only to find what is included, and passes over each file that has no bearing on that."""
         self.stream = Stream(resource.id)
         self.definitions = Definitions(self.stream)
         self.in_preamble = False
         self.in_math = False
         self.line = 1  # in the document's own file, of the last token that has one
+        self.figure_folders: list[str] = []
         self._id, self._main = resource.id, resource.includes.main or resource.id
-        self._includer = includer
+        self._includer, self._skims = includer, skims
         self._files: list[str] = []  # those that are open, the innermost last
         self._is_learning = False
         self._conditions = 0
@@ -82,6 +87,8 @@ class Expander:
             reader(name)
         elif name in _PACKAGES or name in _INPUTS or name in _IMPORTS:
             self._include(name)
+        elif name == "graphicspath":
+            self.figure_folders = _FOLDER.findall(written(self.expanded(stream.argument())))[:MOST_FIGURE_FOLDERS]
         elif name == "endinput":
             stream.skip_file()
         elif _GLOSSARY.fullmatch(name):
@@ -122,21 +129,22 @@ class Expander:
         self._files.append(path)
         self.stream.push_file(tokens, path)
 
-    def _text(self, tokens: list[Token]) -> str:
+    def text(self, tokens: list[Token]) -> str:
+        """An argument that is a file's name, expanded."""
         return written([token for token in self.expanded(tokens) if token.kind not in (Kind.OPEN, Kind.CLOSE)])
 
     def _include(self, command: str) -> None:
         stream = self.stream
         if command in _PACKAGES:
             self.in_preamble |= command == "documentclass"
-            for name in reversed(self._text(stream.arguments("{")[0]).split(",")):
+            for name in reversed(self.text(stream.arguments("{")[0]).split(",")):
                 self._input(name.strip() + _PACKAGES[command], quietly=True)
         elif (token := stream.peek()).kind is Kind.TEXT and (bare := _BARE_NAME.match(token.text)) and bare[0] != "*":
             stream.drop(bare.end())
             self._input(bare[0])
         else:
             parts = stream.arguments("{{" if command in _IMPORTS else "{")
-            self._input("/".join(filter(None, map(self._text, parts))), quietly="Exists" in command)
+            self._input("/".join(filter(None, map(self.text, parts))), quietly="Exists" in command)
 
     def _own_input(self) -> bool:
         """Whether its argument, in the folder that any option names, is a LaTeX file."""
@@ -157,13 +165,28 @@ class Expander:
         if name.startswith("/"):
             paths = [name]
         if file := self._includer.open(name, paths, quietly=quietly or name.endswith((".sty", ".bbl", ".pgf"))):
-            tokens = included_tokens(file.text)
-            headings = sum(token.kind is Kind.MACRO and heading_rank(token.text) in (1, 2, 3) for token in tokens)
+            names = macro_names(file.text)
+            headings = any(heading_rank(each) in (1, 2, 3) for each in names)
             if self._is_learning and headings and not self.in_preamble:
                 return self.stream.tokens.clear()  # or every chapter would read the whole book
             self._includer.note(parent, file, headings=0 if self.in_preamble else headings)
-            self._open(file.path, tokens)
+            if not self._skims or self.in_preamble or not headings or self._may_include(names):
+                self._open(file.path, included_tokens(file.text))
         return None
+
+    def _may_include(self, names: set[str]) -> bool:
+        """Whether these macros, or those of the author's that they call, may include a file or switch a branch."""
+        macros, seen, pending = self.definitions.macros, set(names), list(names)
+        switches = {flag + value for flag in self.definitions.flags for value in ("true", "false")}
+        while pending:
+            name = pending.pop()
+            if macro := macros.get(name):
+                called = {token.text for token in macro.body if token.kind is not Kind.TEXT} - seen
+                seen |= called
+                pending += called
+            elif name in _INPUTS or name in switches or (_OWN_INPUT.search(name) and name not in UNSHOWN):
+                return True
+        return False
 
     # Conditions
 

@@ -54,6 +54,7 @@ _VERBATIM = re.compile(
     r"\\begin\s*+\{(\w*?(?:[vV]erbatim|lstlisting|minted|alltt|pycode|comment|filecontents)\*?)\}"
     r"(?:\[[^\[\]]*+\])?(?:\{\w++\}(?=[ \t]*+\n))?"
 )
+_NAME = re.compile(r"%.*+|\\(?:begin\s*+\{([\w*]++)|([a-zA-Z@]++)|.)")
 _KINDS = {
     "macro": Kind.MACRO,
     "brace_open": Kind.OPEN,
@@ -62,6 +63,11 @@ _KINDS = {
     "mathmode_display": Kind.MATH,
     "comment": Kind.COMMENT,
 }
+
+
+def macro_names(text: str) -> set[str]:
+    """Those outside comments, found without making tokens. An environment `x` is `{x`."""
+    return {name or "{" + environment for environment, name in _NAME.findall(text) if name or environment}
 
 
 def own_tokens(text: str) -> list[Token]:

@@ -1,5 +1,6 @@
 """Gives the builder what a document's expanded tokens would show."""
 
+import posixpath
 import re
 from collections.abc import Callable
 from functools import partial
@@ -152,6 +153,9 @@ class Typesetter:
             self._restyle(*known.DECLARATIONS[name])
         elif name == "note" and self._reads_notes:  # Beamer's speaker notes
             self._footnotes += [*stream.arguments("[{")[-1], PARAGRAPH]
+        elif name in ("includegraphics", "includesvg"):
+            path = self._expander.text(stream.arguments("{")[0])
+            self._builder.figure(path, *(posixpath.join(folder, path) for folder in self._expander.figure_folders))
         elif name in known.UNSHOWN:
             stream.arguments(known.UNSHOWN[name])
         elif name in ACCENTS:

@@ -49,7 +49,7 @@ UNSHOWN = _table(
         "subject keywords logo titlegraphic note todo marginpar marginnote phantom hphantom vphantom invisible cline "
         "cmidrule rowcolor cellcolor pagecolor hypersetup usetheme usecolortheme usetikzlibrary tikzset lstset "
         "lstinputlisting verbatiminput AtBeginSection AtBeginSubsection theoremstyle newlength markright stepcounter "
-        "refstepcounter linespread enlargethispage hyphenation graphicspath captionsetup column glsadd selectlanguage "
+        "refstepcounter linespread enlargethispage hyphenation captionsetup column glsadd selectlanguage "
         "deleted sout arabic roman alph Roman Alph value fancyhead fancyfoot typeout tag noalign": "{",
         "newcounter": "{[",
         "setlength addtolength setcounter addtocounter settowidth addtocontents markboth rule fontsize colorlet "

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ...schema import Source
+from ..builder import NoText
 from ..decoding import decode
 from ..html import read_page
 from ..includes.markdown import spliced
@@ -20,7 +21,13 @@ def read(resource: Resource) -> Source:
     whole = spliced(resource, text)
     audience = Audience.of(written.removesuffix(text.lstrip()), text, resource.notes)
     markup, toctree, warnings = to_html(whole.text, resource.id.rpartition(".")[2].lower(), audience)
-    source = whole.located(read_page(markup, resource))
+    fields = ", ".join(front_matter.prose_fields[:5])
+    unread = f"the prose in its front matter ({fields}) is not read; give the built site"
+    try:
+        source = whole.located(read_page(markup, resource))
+    except NoText as error:
+        raise NoText(f"{error}, and {unread}") if fields else error from None
+    source.warnings += [unread] * bool(fields)
     source.warnings += dict.fromkeys(warnings)
     source.navigation = replace(with_toctree(source.navigation, toctree), position=front_matter.position)
     return with_title(source, front_matter.title, front_matter.line)

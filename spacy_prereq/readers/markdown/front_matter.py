@@ -12,6 +12,7 @@ from ...schema import Source, Style
 from ..builder import SourceBuilder, heading_style, one_line
 
 LONGEST_TITLE = 400  # characters
+FEWEST_PROSE_WORDS = 30  # of a field that is part of the lesson
 OPENING_BLOCKS = 4  # among which a page's own heading stands
 
 _FENCED = re.compile(
@@ -48,6 +49,9 @@ _SIDEBAR_ORDER = re.compile(r"^sidebar:[ \t]*+(?:\n[ \t].*+)*?\n[ \t]++order:[ \
 _TABLE = re.compile(r"\[\[?[\w.\"-]++\]\]?\s*+")
 # What a Hugo section passes on to all its pages.
 _CASCADE = re.compile(r"^(?:cascade:.*+(?:\n[ -].*+)*+|\[\[?cascade(?s:.*))", re.MULTILINE)
+_BLOCK_FIELD = re.compile(r"^([\w-]{1,40}+):[ \t]*+[|>].*+((?:\n(?:[ \t].*+)?)++)", re.MULTILINE)
+_PLAIN_WORD = re.compile(r"(?<= )[a-z]++(?=[ ,.])")
+_SUMMARIES = {"description", "summary", "abstract", "excerpt", "license", "copyright"}
 _DRAFT = re.compile(r"\bdraft\"?[ \t]*+[:=][ \t]*+true")
 _VALUE = re.compile(r"""\s*+(?:"([^"]*+)"|'([^']*+)'|((?:[^#]|(?<=\S)#)*+))""")
 
@@ -58,6 +62,7 @@ class FrontMatter(NamedTuple):
     title: str = ""
     position: float | None = None
     line: int = 1  # of the title
+    prose_fields: tuple[str, ...] = ()  # those that hold paragraphs, which only a site's layout can show
 
 
 def split_front_matter(text: str) -> tuple[FrontMatter, str]:
@@ -127,7 +132,12 @@ def _front_matter(written: str, text: str) -> FrontMatter:
         one_line(_scalar(title[1].strip()[:LONGEST_TITLE])) if title else "",
         next(positions, None),
         text.count("\n", 0, key.start()) + 1 if key else 1,
+        tuple(name for name, prose in _BLOCK_FIELD.findall(written) if _is_lesson_text(name, prose)),
     )
+
+
+def _is_lesson_text(name: str, prose: str) -> bool:
+    return name.lower() not in _SUMMARIES and len(_PLAIN_WORD.findall(prose)) >= FEWEST_PROSE_WORDS
 
 
 def with_title(source: Source, title: str, line: int) -> Source:

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 REMOVING_TAG = re.compile(r"remove[-_](?:cell|input)")  # Jupyter Book's and nbconvert's
+ASIDES = ("notes", "skip")  # the slide types of a notebook's cells that its slide show leaves out
 HIDING_OPTION = re.compile(r"(?:#|//|--|%%)\s?\|\s*+(?:(?:echo|include):\s*+(?:false|FALSE)|hide)\s*+")  # Quarto, nbdev
 
 # From what opens a comment to what closes it.
@@ -31,6 +32,7 @@ _DIV = re.compile(r"(?:[-*+>]\s++)?:{3,}+\s*+(.*)")
 _FENCE = re.compile(r"(`{3,}+(?=[^`]*+$)|~{3,}+)\s*+(.*)")
 _HEADING = re.compile(r"(#{1,6})\s")
 _HIDDEN_SLIDE = re.compile(r"""[{ ](?:data-)?visibility=["']?hidden""")
+_ASIDE = re.compile(rf"""slide_type["']?:\s*+["']?(?:{"|".join(ASIDES)})\b""")  # as MyST and Jupytext write it
 _SLIDE_BREAK = re.compile(r"-{2,}+")
 _HIDING_ARGUMENT = re.compile(r"\b(?:echo|include)\s*+=\s*+F(?:ALSE)?\b")  # knitr
 _ATTRIBUTE = re.compile(r"""([\w-]++)=(?:"([^"]*+)"|'([^']*+)'|([^\s}]*+))|(?<![^\s{.])([\w-]++)""")
@@ -114,15 +116,22 @@ class Hider:
             self._blank(number, self._slide_end(number, len(heading[1])))
         elif content.startswith("<!-- .slide:") and _HIDDEN_SLIDE.search(content):
             self._blank(number, self._slide_end(number))
-        elif content.startswith("+++ ") and REMOVING_TAG.search(content):
+        elif content.startswith("+++ ") and self._removes(content):
             ends = (at for at in range(number + 1, len(self._lines)) if self._lines[at].startswith(("+++", "```{code")))
             self._blank(number, next(ends, len(self._lines)))
+        elif content.startswith("<!-- #region ") and self._removes(content):
+            ends = (at for at in range(number + 1, len(self._lines)) if self._lines[at].startswith("<!-- #endregion"))
+            self._blank(number, next(ends, len(self._lines)) + 1)
         elif (content == "???" and self._has_slides) or (self._audience.is_reveal and _NOTE_LINE.match(content)):
             self._lines[number] = content.partition(":")[2]  # `???` is remark.js's and xaringan's mark
             if not self._audience.notes:
                 self._blank(number, self._slide_end(number))
         else:
             self._comments(number)
+
+    def _removes(self, metadata: str) -> bool:
+        """Whether this line of a cell's metadata keeps the cell from the audience."""
+        return bool(REMOVING_TAG.search(metadata) or (_ASIDE.search(metadata) and not self._audience.notes))
 
     def _blank(self, start: int, end: int) -> None:
         self._lines[start:end] = [""] * len(self._lines[start:end])
@@ -147,7 +156,7 @@ class Hider:
                 in_yaml = not in_yaml
             elif not option or option.startswith((":::", "```")):
                 break
-            elif HIDING_OPTION.fullmatch(option) or ((in_yaml or option[0] == ":") and REMOVING_TAG.search(option)):
+            elif HIDING_OPTION.fullmatch(option) or ((in_yaml or option[0] == ":") and self._removes(option)):
                 return True
             elif not (in_yaml or option[0] == ":" or "|" in option[:4]):
                 break

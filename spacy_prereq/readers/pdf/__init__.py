@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from ...lang import get_language
 from ...schema import InputError, Source
 from .. import limits
 from ..appearance import CODE, FORMULA, Body, find_body
@@ -22,7 +23,7 @@ from .paragraphs import BULLET, heading_size, joint, paragraphs
 
 _ONE_AT_A_TIME = Lock()  # PDFium is not thread-safe
 _CONTENTS_LINE = re.compile(r"(\. ?){5}\s*[\divxlc, –-]+$")
-_CHAPTER_LABEL = re.compile(r"(chapter|part|unit|lesson|appendix)( \w{1,9})?", re.IGNORECASE)
+_CHAPTER_LABEL = re.compile(rf"({get_language().furniture.chapter_labels})( \w{{1,9}})?", re.IGNORECASE)
 _SCANNED_SHARE = 0.2  # of pages; more pictures without text are worth a warning
 _LEGIBLE_SHARE = 0.4  # of characters, that are letters or digits
 _SAMPLE_LINES = 500

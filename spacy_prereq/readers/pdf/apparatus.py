@@ -2,11 +2,13 @@
 
 import re
 
+from ...lang import get_language
 from ..appearance import BOLD, COLORED, FORMULA, ITALIC
 from ..hyphens import is_word
 from .lines import RAISED, Line
 
-_NUMBERED = r"(?i:figure|fig\.|table|listing|exhibit|plate) ?[A-Z]?\d++(?:[.\-–]\d++)*+[a-z]?"
+_FURNITURE = get_language().furniture
+_NUMBERED = rf"(?i:{_FURNITURE.figure_labels}) ?[A-Z]?\d++(?:[.\-–]\d++)*+[a-z]?"
 CAPTION_LABEL = re.compile(rf"\s*+{_NUMBERED}(?:\s?[.:|—–]\s*+|\s++(?=[A-Z])|$)")
 _LABEL = re.compile(rf"[\s(]*+{_NUMBERED}[\s.,:)]*+")
 _MARK = re.compile(r"(?:\d{1,3}+(?:[,–] ?\d{1,3}+)*+|[*∗†‡§]++)(?=\s*+$)")
@@ -15,9 +17,7 @@ _ENDS_SHORT_WORD = re.compile(r"(?:[A-Za-z]{3}|\d{4}|\w{3}\))\s?$")
 _INITIAL = re.compile(r"[“‘\"]?[A-Z]")
 _INITIAL_REACH = 1.5  # times its size, within which its lines start
 _INITIAL_SCALE = 1.7  # times the size of the text beside it
-_BYLINE_LEAD = re.compile(
-    r"(?:(?:written |notes )?by|(?:author|instructor|lecturer|scribe)s?:|prof\.|dr\.) ", re.IGNORECASE
-)
+_BYLINE_LEAD = re.compile(rf"(?:{_FURNITURE.byline}) ", re.IGNORECASE)
 _NAME_JOINTS = {"and", "by", "van", "von", "de", "der", "da", "di", "del", "la", "le", "bin", "al"}
 _WORD = re.compile(r"[^\W\d_]++")
 _FRONT_BLOCKS = 8  # the byline is among the first

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from ....lang import get_language
 from ..pages import Files, home, is_index
 
 Menu = tuple[int, ...]
@@ -18,7 +19,7 @@ SIDEBAR_PAGES = 3  # that show one menu
 SIDEBAR_SHARE = 0.75  # of a menu's pages that show it, each with itself unlinked
 FEWEST_ENTRIES = 3  # of a list in a lesson that is a table of contents
 LISTED_SHARE = 1 / 3  # of their folders' pages that its entries are
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MONTH = rf"({get_language().furniture.months.lower()})[a-z]*\.?"
 _DATE = re.compile(
     rf"(?<!\d)(19|20)\d\d([-/_.](0\d|1[0-2])([-/_.][0-3]\d)?|(0\d|1[0-2])[0-3]\d)(?!\d)"
     rf"|\b{_MONTH} (\d\d?,? )?(19|20)\d\d\b",

@@ -6,24 +6,17 @@ from math import gcd
 from statistics import median
 from typing import NamedTuple
 
+from ....lang import get_language
+
 LARGEST_COUNT = 999  # Beyond it are years and ids.
 LATEST_START = 20  # of a count whose first pages are missing, within its hundred
 WIDEST_GAP = 3  # between the numbers of a count that starts later, on average
 STEPS = (5, 10, 100)  # by which people count, to leave room
 FEWEST_NUMBERS = 3  # that are a count with no other sign
 _LETTER_OFFSET = 1000  # puts `2a` before `2.1`
-_LABELS = {
-    "": "chapter chap ch section sect sec §",
-    "lesson": "lesson",
-    "lecture": "lecture lect lec",
-    "week": "week wk",
-    "part": "part pt",
-    "module": "module mod",
-    "exercise": "exercise ex",
-    **{label: label for label in ("unit", "step", "day", "lab", "session", "topic", "tutorial", "episode", "class")},
-}
-_SERIES = {spelling: label for label, spellings in _LABELS.items() for spelling in spellings.split()}
-_WORDS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen".split()  # noqa: SIM905
+_FURNITURE = get_language().furniture
+_SERIES = {spelling: label for label, spellings in _FURNITURE.series.items() for spelling in spellings.split()}
+_WORDS = _FURNITURE.numbers.split()
 _ROMAN = [
     tens + units for tens in ("", "x", "xx") for units in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 ]
@@ -38,7 +31,7 @@ _LABELLED = re.compile(
 _NAME = re.compile(rf"([^\W\d_]+(?:[-_ ][^\W\d_]+)*)?[-_ ]?({_DIGITS})")
 _CODE = re.compile(r"([a-z]{2,8}+[-_ ]?\d{1,5}+[a-z]?|\d\d?[._]\d{2,3}+(?=[-_ ]++[a-z]))[-_. ]++")
 _TITLE = re.compile(r"(\d{1,6}(?:\.\d{1,3})*)(?:([.):]|\s*[-–—|])\s+|(\.)(?=[^\W\d])|\s+)(?=\S)")
-_LISTICLE = re.compile(r"(\w+ )?(ways|things|tips|reasons|tricks|mistakes|steps|examples|best|minutes|rules)\b")
+_LISTICLE = re.compile(rf"(\w+ )?({_FURNITURE.counted_things})\b")
 _NOT_A_COUNT = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{6,}$|[0-9a-f]{8}-|[234]d\b|\d\d?[-_.]\d\d?[-_.](19|20)\d\d")
 _ID_PREFIX = re.compile(
     r"(.*[-_ ])?(id|doc|document|file|item|post|article|result|record|site|source|img|scan|download|untitled|copy"
