@@ -91,6 +91,10 @@ def test_a_page_that_a_correction_leaves_out_is_in_nothing():
         guide.path("why.md")
 
 
+def test_a_lesson_is_covered_by_pages_that_the_learner_has_no_need_of():
+    assert causes(Guide(pile()).plan(known="commit"))["basics"] == ("covered", "commits.md", "branches.md")
+
+
 def test_a_manual_with_no_lesson_is_still_planned():
     manual = course(page("a", taught("ion"), kind="reference"), page("licence", kind="other"))
     assert names(Guide(manual).plan().steps) == ["a"]

@@ -65,11 +65,8 @@ class Omissions:
         if same := tuple(each for each in document.alternatives if each in self._steps):
             return "alternative", f"teaches the same as {self._named(same)}", same
         if standing == Standing.NO_LESSON:
-            return (
-                "kind",
-                f"is {KINDS[document.kind]}, not a lesson" if document.kind in KINDS else "is no lesson",
-                teachers,
-            )
+            reason = f"is {KINDS[document.kind]}, not a lesson" if document.kind in KINDS else "is no lesson"
+            return "kind", reason, teachers
         if is_learnt(self._index, self._learner, page):
             return "known", f"you know {listed(worth(document))}", teachers
         if standing == Standing.PASSED_OVER:
@@ -78,11 +75,14 @@ class Omissions:
             if cause != "goal":
                 return cause, f"teaches the same as {self._named([chosen])}, which is left out: {reason}", covering
         covering = self._selection.covered.get(page, ())
-        if covering and all(each in self._steps or each in self._learner.read for each in covering):
+        if covering and all(map(self._is_had, covering)):
             return "covered", f"what it teaches is in {self._named(covering)}", covering
         if any(each in self._wanted and each not in self._steps for each in covering):
             return "time", f"what it teaches is in {self._named(covering)}, for which there is no time", teachers
         return "goal", "is not needed", teachers
+
+    def _is_had(self, page: str) -> bool:
+        return page in self._steps or page in self._learner.read or is_learnt(self._index, self._learner, page)
 
     def _named(self, pages: Collection[str]) -> str:
         return listed([f"“{self._index.title(page)}” ({page})" for page in pages], NAMED_PAGES)
