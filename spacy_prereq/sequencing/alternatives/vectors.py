@@ -31,6 +31,7 @@ class Vectors(NamedTuple):
     words: sparse.csr_array  # by their count on the page and their rarity in the language
     title: sparse.csr_array
     main: sparse.csr_array  # the concepts that it is there to teach
+    code: sparse.csr_array  # the names and commands in its listings
 
 
 def vectors_of(table: ConceptTable) -> Vectors:
@@ -45,6 +46,7 @@ def vectors_of(table: ConceptTable) -> Vectors:
         _unit_rows(page, column, weight, size),
         _unit_rows(page[in_title], named, _specificity(named, size), size),
         _unit_rows(table.page[rows], table.concept[rows], np.sqrt(main[rows], dtype=np.float32), size),
+        _code(records),
     )
 
 
@@ -61,6 +63,14 @@ def _words(records: Sequence[Record], start: int) -> tuple[np.ndarray, ...]:
     titles = [at << 32 | key_of(piece) % 2**32 for at, record in enumerate(batch) for piece in pieces(record.title)]
     in_title = look_up(np.unique(np.array(titles, np.int64)), page.astype(np.int64) << 32 | key) >= 0
     return page + start, key, weight[kept], in_title
+
+
+def _code(records: Sequence[Record]) -> sparse.csr_array:
+    """Of long listings the least keys are kept, which is the same sample on every page."""
+    keys = [record.code_keys[:MOST_WORDS].copy() for record in records]
+    page = np.repeat(np.arange(len(records), dtype=np.int32), list(map(len, keys)))
+    column = numbered(np.concatenate(keys))[1]
+    return _unit_rows(page, column, _specificity(column, len(records)), len(records))
 
 
 def _specificity(column: np.ndarray, size: int) -> np.ndarray:
