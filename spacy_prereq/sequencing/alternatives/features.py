@@ -14,7 +14,7 @@ from .vectors import candidate_pairs, centred_cosines, cosines, vectors_of
 
 # What tells one edition's path from another's: a year, v2 or v1.4, 3e or 2nd-edition.
 _EDITION = re.compile(r"(?<![a-z\d])(?:v\d+(?:\.\d+)*|\de|\d[a-z]{2}\W?ed[a-z]*)(?![a-z\d])|(?<!\d)(?:19|20)\d\d(?!\d)")
-SHARES = {"words": 0.62, "main": 0.25, "title": 0.13, "code": 0.15}  # of each cosine in a pair's likeness
+SHARES = {"words": 0.62, "main": 0.25, "title": 0.13, "code": 0.15}  # the weight of each cosine in a pair's likeness
 UNLIKE, CLOSE = 0.1, 0.22  # the likeness of pages that have nothing in common, and of those that may well be the same
 MOST_LEAD = 0.7
 SHORT_PAGE, FULL_PAGE = 50, 500  # words

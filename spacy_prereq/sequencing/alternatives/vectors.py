@@ -1,12 +1,12 @@
 """Each page as sparse vectors of what it is about, and the pairs of pages that are worth comparing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ...arrays import look_up, numbered, rank_within
+from ...arrays import look_up, rank_within
 from ...classifiers.protocol import TAUGHT
 from ...records import HEADED, WORD, Record
 from ...teaching.appraisal import TEACHES
@@ -22,7 +22,7 @@ MOST_HOLDERS = 24  # the pages that a word leads to: those in which it weighs mo
 MOST_CANDIDATES = 6  # for each page
 CENTRING, FEW_PAGES = 0.75, 4  # The mean of a few pages is what they teach, and no background, so it counts for less.
 LEAST_LENGTH = 0.01
-PAGES_AT_ONCE, ROWS_AT_ONCE = 1024, 20_000
+PAGES_AT_ONCE, ROWS_AT_ONCE = 1024, 8192
 
 
 class Vectors(NamedTuple):
@@ -34,70 +34,76 @@ class Vectors(NamedTuple):
     code: sparse.csr_array  # the names and commands in its listings
 
 
+class _Entries(NamedTuple):
+    """Part of a matrix: what a batch of pages holds. Arrays over the whole corpus would take gigabytes to sort."""
+
+    sizes: np.ndarray  # for each page
+    keys: np.ndarray
+    weights: np.ndarray
+
+
 def vectors_of(table: ConceptTable) -> Vectors:
-    records, size = table.records, len(table.records)
-    parts = zip(*(_words(records, start) for start in range(0, size, PAGES_AT_ONCE)), strict=True)
-    page, key, weight, in_title = map(np.concatenate, parts)
-    column = numbered(key)[1]
-    named = numbered(key[in_title])[1]
+    starts = range(0, len(table.records), PAGES_AT_ONCE)
+    words, titles = zip(*(_words(table.records[start : start + PAGES_AT_ONCE]) for start in starts), strict=True)
     main = table.classes[:, TAUGHT] if table.teaching is None else table.teaching[:, TEACHES]
     rows = np.flatnonzero(main >= LEAST_CHANCE)
+    sizes = np.bincount(table.page[rows], minlength=len(table.records))
     return Vectors(
-        _unit_rows(page, column, weight, size),
-        _unit_rows(page[in_title], named, _specificity(named, size), size),
-        _unit_rows(table.page[rows], table.concept[rows], np.sqrt(main[rows], dtype=np.float32), size),
-        _code(records),
+        _matrix(words),
+        _telling(_matrix(titles)),
+        _matrix([_Entries(sizes, table.concept[rows], np.sqrt(main[rows], dtype=np.float32))]),
+        _telling(_matrix([_code(table.records[start : start + PAGES_AT_ONCE]) for start in starts])),
     )
 
 
-def _words(records: Sequence[Record], start: int) -> tuple[np.ndarray, ...]:
-    """The page, key and weight of the weightiest words of some pages, and whether each is in its page's title."""
-    batch = records[start : start + PAGES_AT_ONCE]
-    each = [record.words for record in batch]  # They may come from disk.
+def _words(records: Sequence[Record]) -> tuple[_Entries, _Entries]:
+    """The weightiest words of each page, and those of them that are in its title."""
+    each = [record.words for record in records]  # They may come from disk.
     words = np.frombuffer(b"".join([array.tobytes() for array in each]), WORD)
-    page = np.repeat(np.arange(len(batch), dtype=np.int32), list(map(len, each)))
+    page = np.repeat(np.arange(len(records)), list(map(len, each)))
     weight = words["count"].astype(np.float32) ** COUNT_POWER + np.float32(HEADING_WEIGHT) * (words["flags"] & HEADED)
     weight *= np.sqrt(np.maximum(words["rarity"], COMMON + 1) - COMMON, dtype=np.float32)
     kept = np.flatnonzero(rank_within(page, weight) < MOST_WORDS)
     page, key = page[kept], words["key"][kept]
-    titles = [at << 32 | key_of(piece) % 2**32 for at, record in enumerate(batch) for piece in pieces(record.title)]
-    in_title = look_up(np.unique(np.array(titles, np.int64)), page.astype(np.int64) << 32 | key) >= 0
-    return page + start, key, weight[kept], in_title
+    titles = [at << 32 | key_of(piece) % 2**32 for at, record in enumerate(records) for piece in pieces(record.title)]
+    named = np.flatnonzero(look_up(np.unique(np.array(titles, np.int64)), page << 32 | key) >= 0)
+    return (
+        _Entries(np.bincount(page, minlength=len(records)), key, weight[kept]),
+        _Entries(np.bincount(page[named], minlength=len(records)), key[named], np.ones(len(named), np.float32)),
+    )
 
 
-def _code(records: Sequence[Record]) -> sparse.csr_array:
+def _code(records: Sequence[Record]) -> _Entries:
     """Of long listings the least keys are kept, which is the same sample on every page."""
-    keys = [record.code_keys[:MOST_WORDS].copy() for record in records]
-    page = np.repeat(np.arange(len(records), dtype=np.int32), list(map(len, keys)))
-    column = numbered(np.concatenate(keys))[1]
-    return _unit_rows(page, column, _specificity(column, len(records)), len(records))
+    keys = [record.code_keys[:MOST_WORDS] for record in records]
+    sizes = np.array(list(map(len, keys)))
+    return _Entries(sizes, np.concatenate(keys), np.ones(sizes.sum(), np.float32))
 
 
-def _specificity(column: np.ndarray, size: int) -> np.ndarray:
-    """For each entry, the inverse document frequency of its column."""
-    return np.log((size + 2) / (np.bincount(column) + 1)).astype(np.float32)[column]
+def _matrix(parts: Sequence[_Entries]) -> sparse.csr_array:
+    """With a column for each key."""
+    vocabulary, blocks = np.unique(np.concatenate([np.unique(part.keys) for part in parts])), []
+    for sizes, keys, weights in parts:
+        columns, starts = vocabulary.searchsorted(keys).astype(np.int32), np.append(0, sizes.cumsum()).astype(np.int32)
+        blocks.append(_unit_rows(sparse.csr_array((weights, columns, starts), (len(sizes), len(vocabulary) + 1))))
+    return sparse.vstack(blocks, format="csr")
 
 
-def _unit_rows(page: np.ndarray, column: np.ndarray, weight: np.ndarray, size: int) -> sparse.csr_array:
-    """The entries are sorted by page."""
-    lengths = np.sqrt(np.bincount(page, weight**2, size)).astype(np.float32)
-    starts = np.searchsorted(page, np.arange(size + 1, dtype=page.dtype)).astype(np.int32)
-    matrix = sparse.csr_array((weight / lengths[page], column.copy(), starts), (size, column.max(initial=0) + 1))
-    matrix.sort_indices()
-    return matrix
+def _telling(matrix: sparse.csr_array, most: int = MOST_WORDS) -> sparse.csr_array:
+    """Weighted by inverse document frequency, and with only the greatest entries of each row."""
+    holders = sum(np.bincount(block.indices, minlength=matrix.shape[1]) for block in _blocks(matrix))
+    specificity, blocks = np.log((matrix.shape[0] + 2) / (holders + 1)).astype(np.float32), []
+    for block in _blocks(matrix):
+        block.data = block.data * specificity[block.indices]
+        blocks.append(_unit_rows(_top_of_rows(block, most)))
+    return sparse.vstack(blocks, format="csr")
 
 
 def candidate_pairs(vectors: Vectors, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each page with the few likest outside its `group`, by an inverted index. Each pair stands once."""
-    size, words = len(group), vectors.words
-    telling = sparse.csr_array(
-        (words.data * _specificity(words.indices, size), words.indices, words.indptr), words.shape
-    )
-    telling = _top_of_rows(telling, SEARCH_WORDS)
-    telling = _unit_rows(_row_numbers(telling), telling.indices, telling.data, size)
-    queries = sparse.hstack([telling, vectors.title / 2, vectors.main / 2], format="csr")
-    index = _top_of_rows(queries.T.tocsr(), MOST_HOLDERS)
-    codes = []
+    queries = sparse.hstack([_telling(vectors.words, SEARCH_WORDS), vectors.title / 2, vectors.main / 2], format="csr")
+    index = sparse.vstack([_top_of_rows(block, MOST_HOLDERS) for block in _blocks(queries.T.tocsr())], format="csr")
+    codes, size = [], len(group)
     for start in range(0, size, PAGES_AT_ONCE):
         found = (queries[start : start + PAGES_AT_ONCE] @ index).tocoo()
         kept = group[found.coords[0] + start] != group[found.coords[1]]
@@ -108,15 +114,24 @@ def candidate_pairs(vectors: Vectors, group: np.ndarray) -> tuple[np.ndarray, np
     return np.divmod(np.unique(np.concatenate(codes)), size)
 
 
+def _blocks(matrix: sparse.csr_array) -> Iterator[sparse.csr_array]:
+    """Copies of its rows, some at a time."""
+    return (matrix[start : start + ROWS_AT_ONCE].copy() for start in range(0, matrix.shape[0], ROWS_AT_ONCE))
+
+
 def _top_of_rows(matrix: sparse.csr_array, most: int) -> sparse.csr_array:
-    """With only the greatest entries of each row."""
-    parts = []
-    for start in range(0, matrix.shape[0], ROWS_AT_ONCE):
-        part = matrix[start : start + ROWS_AT_ONCE].copy()
-        part.data[rank_within(_row_numbers(part), part.data.astype(np.float32)) >= most] = 0
-        part.eliminate_zeros()
-        parts.append(part)
-    return sparse.vstack(parts, format="csr")
+    """Drops all but the greatest entries of each row, in place."""
+    matrix.data[rank_within(_row_numbers(matrix), matrix.data.astype(np.float32)) >= most] = 0
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def _unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Scales each row to a length of one, in place."""
+    row = _row_numbers(matrix)
+    matrix.data = matrix.data / np.sqrt(np.bincount(row, matrix.data**2)).astype(np.float32)[row]
+    matrix.sort_indices()
+    return matrix
 
 
 def _row_numbers(matrix: sparse.csr_array) -> np.ndarray:
