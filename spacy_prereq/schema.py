@@ -187,7 +187,7 @@ class Document:
     line_unit: str = "line"
     comments: tuple[Comment, ...] = ()
     kind: PageKind = "lesson"
-    source: str = ""  # the name of the tutorial, book or site that it is part of; empty if it stands alone
+    source: str = ""  # the name of the tutorial, book or site that it is part of; empty if nothing names one
     # The ids of the pages that teach so nearly the same that a learner needs only one. Each of them names it in turn.
     alternatives: tuple[str, ...] = ()
     left_out: bool = False  # a correction keeps it out of every plan and path; it keeps its place in the order

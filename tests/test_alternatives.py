@@ -107,3 +107,12 @@ def test_every_source_keeps_its_order_however_the_pairs_cross():
         merged = follow_chains(order, chains, [], pairs)
         assert sorted(merged) == sorted(order)
         assert all(tuple(id for id in merged if id in chain.ids) == chain.ids for chain in chains)
+
+
+def test_a_declared_order_makes_one_source_of_its_folders(texts, tmp_path):
+    for name in LESSONS[:4]:
+        write(tmp_path / name / "page.md", texts[name])
+    for listed, sources in ((LESSONS[:4], [""] * 4), (LESSONS[:3], [LESSONS[0]] * 3 + [LESSONS[3]])):
+        (tmp_path / "SUMMARY.md").write_text("".join(f"- [x]({name}/page.md)\n" for name in listed))
+        course = spacy_prereq.analyze(tmp_path, unpublished=True)
+        assert [course.documents[f"{name}/page.md"].source for name in LESSONS[:4]] == sources

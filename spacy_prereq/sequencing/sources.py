@@ -13,7 +13,8 @@ from ..schema import Chain
 def source_names(records: Sequence[Record], chains: Sequence[Chain]) -> list[str]:
     """A page's top folder, or else the file that it was split from, or else its host; empty if it has none of these.
 
-    A declared order makes one source of the top folders that it runs through, which are then its chapters.
+    A declared order makes one source of the top folders that it runs through, which are then its chapters. It is
+    named after its host or its first chapter, and needs no such name if it is the only source.
     """
     root = _common_folder(record.id for record in records)
     homes = {record.id: _home(record, root) for record in records}
@@ -28,7 +29,9 @@ def source_names(records: Sequence[Record], chains: Sequence[Chain]) -> list[str
             name = known or host or file_of(chain.ids[0]).removeprefix(root).partition("/")[0]
             joined |= {home: name for home in spanned if home and home not in joined}
             own |= dict.fromkeys(chain.ids, name)
-    return [own.get(id) or joined.get(home, home) for id, home in homes.items()]
+    names = [own.get(id) or joined.get(home, home) for id, home in homes.items()]
+    is_one_site = own and len(set(names) - {""}) == 1 and set(own.values()).isdisjoint(hosts.values())
+    return [""] * len(names) if is_one_site else names
 
 
 def _common_folder(ids: Iterable[str]) -> str:
