@@ -3,8 +3,9 @@
 usage: python benchmarks/editor.py PAGES BOOK...
 
 The corpus is grown from the books by timing/corpus.py; with PAGES as 0, the books are taken as they are. Each edit is
-made on three pages or concepts drawn at random, and once more on the concept that most pages use, which is the worst
-case. CPU time is the server's plus that of the page's main thread, so it holds on a busy machine too.
+made on two pages or concepts drawn at random, and once more on the concept that most pages use, which is the worst
+case. "In full" runs on to the end of the analysis that follows a preview. Times are seconds of CPU: the server's, plus
+those of the page's main thread.
 """
 
 import random
@@ -26,11 +27,12 @@ from spacy_prereq.cli import edit
 from spacy_prereq.course import Course
 from spacy_prereq.editor.server import Server
 
-DRAWS = 3
-EDIT = """async ([route, body]) => {
-  const response = await fetch(route + location.search, { method: "POST", body: JSON.stringify(body) });
+DRAWS = 2
+SHOW = """async ([route, body]) => {
+  const response = await fetch(route, body && { method: "POST", body: JSON.stringify(body) });
   if (!response.ok) throw new Error(await response.text());
-  redraw(await response.json());
+  const data = await response.json();
+  if (data) redraw(data);
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 }"""
 
@@ -43,9 +45,7 @@ def edits(course: Course, draw: random.Random, is_worst: bool) -> Iterator[tuple
         [(name, _)] = Counter(each.name for page in course.documents for each in page.concepts).most_common(1)
         page = next(each for each in course.documents if name in (concept.name for concept in each.concepts))
     yield "move a page", page.id, "follows", [other.id]
-    yield "rename a topic", page.id, "topic-name", ["A new name"]
     yield "set a goal", "", "goal", [page.id]
-    yield "leave a page out", "", "leave-out", [other.id]
     yield "change a role", page.id, "mentions", [name]
     yield "drop a concept", "", "drop", [name]
     yield "rename a concept", "", "merge", [f"new {name}", name]
@@ -68,25 +68,27 @@ def measure(sources: list[Path], folder: Path) -> None:
         session = page.context.new_cdp_session(page)
         session.send("Performance.enable", {"timeDomain": "threadTicks"})
 
-        def clocks() -> tuple[float, float]:
+        def clock() -> float:
             metrics = {each["name"]: each["value"] for each in session.send("Performance.getMetrics")["metrics"]}
-            return time.process_time() + metrics["TaskDuration"], time.perf_counter()
+            return time.process_time() + metrics["TaskDuration"]
 
         def timed(label: str, route: str, body: dict) -> None:
-            before = clocks()
-            page.evaluate(EDIT, [route, body])
-            cpu, wall = (end - start for start, end in zip(before, clocks(), strict=True))
-            times.setdefault(label, []).append((cpu, wall))
+            start = clock()
+            page.evaluate(SHOW, [f"{route}?{token}", body])
+            shown = clock()
+            page.evaluate(SHOW, [f"state?{token}&version={workspace.version}", None])
+            times.setdefault(label, []).append((shown - start, clock() - start))
 
+        token = server.guard.address.partition("?")[2]
         draw = random.Random(0)
         for number in range(DRAWS + 1):
             for label, subject, verb, names in list(edits(workspace.course, draw, is_worst=number == DRAWS)):
                 timed(label, "add", {"statements": [{"subject": subject, "verb": verb, "names": names}], "summary": ""})
                 timed("undo", "undo", {"number": workspace.done[-1].number})
-    print("| Edit | Median CPU, s | Most CPU, s | Median wall, s |\n|---|---|---|---|")
-    for label, pairs in times.items():
-        cpu, wall = zip(*pairs, strict=True)
-        print(f"| {label} | {median(cpu):.2f} | {max(cpu):.2f} | {median(wall):.2f} |")
+    print("| Edit | Shown, median | Shown, most | In full, median | In full, most |\n|---|---|---|---|---|")
+    for label in sorted(times, key=lambda label: label == "undo"):
+        cells = (f"{each(column):.2f}" for column in zip(*times[label], strict=True) for each in (median, max))
+        print(f"| {label.capitalize()} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

@@ -51,7 +51,9 @@ def run(arguments: Namespace) -> int:
 def open_workspace(arguments: Namespace) -> "Workspace":
     """Analyses the sources for the first time."""
     from ..api import analyze
+    from ..editor.analysis import Analysis
     from ..editor.store import CorrectionsFile
+    from ..editor.watching import Watcher
     from ..editor.workspace import Workspace
     from ..outputs.limits import MOST_IN_REPORT
 
@@ -69,11 +71,11 @@ def open_workspace(arguments: Namespace) -> "Workspace":
     inputs = [*arguments.sources, *filter(None, [arguments.concepts, arguments.order, arguments.previous])]
     file.check(inputs)
     with progress_bar(check_count) as options["progress"]:
-        workspace = Workspace(
+        analysis = Analysis(
             lambda corrections, steps: analyze(arguments.sources, corrections=corrections, steps=steps, **options),
-            inputs,
-            file,
+            Watcher(inputs, but=file.path),
         )
+        workspace = Workspace(analysis, file)
     del options["progress"]
     return workspace
 

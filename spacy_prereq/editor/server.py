@@ -3,11 +3,11 @@
 import json
 import logging
 import socket
+from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
-from typing import Any, TypeVar
+from typing import TypeVar
 from urllib.parse import quote
 
 import msgspec
@@ -29,6 +29,7 @@ from .unmet import newly_unmet
 from .workspace import Workspace
 
 MOST_REQUEST_BYTES = 1_000_000
+THREADS = 16  # Each open tab may have one that waits for an analysis.
 SCRIPTS = (
     "client",
     "dialogs",
@@ -78,7 +79,9 @@ class Server:
         """Until Ctrl-C."""
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # Requests are meant to wait for an edit.
         app = make_app(workspace, self.guard)
-        waitress.create_server(app, sockets=[self._socket], max_request_body_size=MOST_REQUEST_BYTES).run()
+        waitress.create_server(
+            app, sockets=[self._socket], threads=THREADS, max_request_body_size=MOST_REQUEST_BYTES
+        ).run()
 
     def close(self) -> None:
         self._socket.close()
@@ -86,15 +89,18 @@ class Server:
 
 def make_app(workspace: Workspace, guard: Guard) -> Flask:
     """Requests take turns, and each first takes in what has changed on disk."""
-    app, lock = Flask(__name__, static_folder=None), Lock()
+    app = Flask(__name__, static_folder=None)
     guard.protect(app)
     app.register_error_handler(Exception, _refusal)
 
-    def in_turn(view: Any) -> Any:
-        def respond(**arguments: str) -> Response:
-            with lock, tuned():
-                workspace.refresh()
-                return view(workspace, **arguments)
+    def in_turn(view: Callable[[Workspace], Response]) -> Callable[[], Response]:
+        def respond() -> Response:
+            with tuned():
+                if view is _state:  # The page asks for this between edits, and the next edit need not wait for it.
+                    workspace.settle()
+                with workspace.lock:
+                    workspace.refresh()
+                    return view(workspace)
 
         return respond
 
@@ -118,11 +124,11 @@ def _state(workspace: Workspace) -> Response:
 def _lesson(workspace: Workspace) -> Response:
     if (id := request.args["page"]) not in workspace.course.documents:
         abort(404, "the course has no such page")
-    return _json(lesson(workspace.course, workspace.pages[id]))
+    return _json(lesson(workspace.course, workspace.shown.pages[id]))
 
 
 def _sentences(workspace: Workspace) -> Response:
-    return _json(sentences(workspace.course, workspace.pages, request.args["concept"]))
+    return _json(sentences(workspace.course, workspace.shown.pages, request.args["concept"]))
 
 
 def _add(workspace: Workspace) -> Response:
@@ -158,6 +164,9 @@ def _redo(workspace: Workspace) -> Response:
 def _download(workspace: Workspace) -> Response:
     if (extension := request.args["format"]) not in outputs:
         abort(404, "there is no such output")
+    workspace.settle()
+    if workspace.problem:
+        raise InputError(workspace.problem)
     course, name = workspace.course, course_title(workspace.course)
     if request.args.get("of") == "plan":
         course, name = Guide(course).plan().course, f"{name} plan"

@@ -21,6 +21,7 @@ def state(workspace: Workspace) -> dict[str, Any]:
         page["link"] = None  # A lesson's own file is never served.
     shown["editor"] = {
         "version": workspace.version,
+        "isPreview": workspace.shown.is_preview,
         "file": workspace.file.name,
         "lines": _lines(workspace),
         "problem": workspace.problem,

@@ -1,33 +1,27 @@
 """A course that follows its lessons and its corrections file, and the edits that are made to that file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import count
+from threading import RLock
 
 from ..course import Course
-from ..course.corrections import Corrections
 from ..course.corrections.amending import amended, retracted
 from ..course.corrections.statements import MOVES, parse, split_comment
-from ..passes import Steps
 from ..schema import InputError
+from .analysis import Analysis, Result
 from .history import Edit
-from .steps import KeptSteps
 from .store import CorrectionsFile, encoded_like, text_of
-from .watching import Watcher
 
-Analysis = Callable[[Corrections, Steps], Course]
 ATTEMPTS = 3  # at an edit, while something else goes on writing to the file
+RESULTS_KEPT = 8  # So many edits can be undone with no analysis.
 
 
 class Workspace:
-    """Not for two threads at once. An edit that raises InputError or OSError has changed nothing.
+    """An edit that raises InputError or OSError has changed nothing. Hold `lock` for all but `settle`."""
 
-    `analysis` is `analyze` with the user's options, and `inputs` are the files and folders that it reads.
-    """
-
-    def __init__(self, analysis: Analysis, inputs: Iterable[str], file: CorrectionsFile) -> None:
-        self._analysis, self.file, self.steps = analysis, file, KeptSteps()
-        self._watcher = Watcher(inputs, but=file.path)
+    def __init__(self, analysis: Analysis, file: CorrectionsFile) -> None:
+        self._analysis, self.file, self.lock = analysis, file, RLock()
         self._numbers = count(1)
         self.done: list[Edit] = []
         self.undone: list[Edit] = []
@@ -35,29 +29,47 @@ class Workspace:
         self.problem = ""  # why the course is no longer that of the files
         self.content = file.read()
         self._tried: bytes | None = self.content  # None if a fault that may pass kept it from being read
-        self.course = self._course(self.content)
-        self.pages = self.steps.pages.by_id  # those of `course`, even after an analysis has failed
+        self.shown = analysis(file.corrections(self.content))
+        self._results = {self.content: self.shown}  # by the file's content, for the material as it now is
+
+    @property
+    def course(self) -> Course:
+        return self.shown.course
 
     def refresh(self) -> None:
         """Take in what has changed on disk. If that cannot be read, the last good course stays, with a `problem`."""
-        earlier = self.problem
         try:
-            if is_changed := self._watcher.has_changed(self.steps.pages.linked_files()):
-                self.steps.forget_files()
-            content = self.file.read()
-            if is_changed or content != self._tried:
+            if self._analysis.notice_changes():
+                self._results, self._tried = {}, None
+            if (content := self.file.read()) != self._tried:
+                if self._tried is not None:  # The file has changed, and is listed even if it cannot be read.
+                    self.version += 1
                 self.content = self._tried = content
-                self.version += 1
-                self._show(self._course(content))
+                self._show(self._result(content))
         except (InputError, OSError) as error:
-            self._tried = None if isinstance(error, OSError) else self._tried
-            self.problem = str(error)
-            self.version += self.problem != earlier
+            self._fail(error)
+
+    def settle(self) -> None:
+        """Replace a preview by the full analysis. Unless the caller holds `lock`, edits go on meanwhile."""
+        with self.lock:
+            preview, content = self.shown, self.content
+            if not preview.is_preview or self.problem:
+                return
+        try:
+            result = self._analysis(self.file.corrections(content))
+        except (InputError, OSError) as error:
+            with self.lock:
+                if self.shown is preview:
+                    self._fail(error)
+            return
+        with self.lock:
+            if self.shown is preview and not self.problem:
+                self._show(result, is_new=result.course != preview.course)
 
     def add(self, lines: list[str], summary: str) -> None:
         """Add statements, in place of any that they contradict."""
         self._check_readable()
-        self._record(summary, lambda text: reduce(_with_line, lines, text))
+        self._record(summary, lambda text: reduce(_with_line, lines, text), lines)
 
     def retract(self, lines: list[str], summary: str) -> None:
         """Take back what these statements say."""
@@ -90,8 +102,8 @@ class Workspace:
     def _check_readable(self) -> None:
         self.file.corrections(self.file.read())
 
-    def _record(self, summary: str, change: Callable[[str], str]) -> None:
-        edit = Edit(next(self._numbers), summary, *self._save(change))
+    def _record(self, summary: str, change: Callable[[str], str], added: Sequence[str] = ()) -> None:
+        edit = Edit(next(self._numbers), summary, *self._save(change, added))
         if edit.before != edit.after:
             self.done.append(edit)
             self.undone.clear()
@@ -110,25 +122,37 @@ class Workspace:
         source.pop()
         target.append(Edit(edit.number, edit.summary, *texts))
 
-    def _save(self, change: Callable[[str], str]) -> tuple[str, str]:
-        """The file's text before and after. The course comes first, so that no line is saved that `analyze` refuses."""
+    def _save(self, change: Callable[[str], str], added: Sequence[str] = ()) -> tuple[str, str]:
+        """The file's text before and after. The course comes first, so that no line is saved that it refuses."""
         for _ in range(ATTEMPTS):
             old = self.file.read()
             before = text_of(old)
             new = encoded_like(old, after := change(before))
-            course = self._course(new)
+            result = self._result(new, added if self._results.get(old) is self.shown else ())
             if self.file.replace(old, new):
                 self.content = self._tried = new
-                self.version += 1
-                self._show(course)
+                self._show(result)
                 return before, after
         raise OSError(f"{self.file.name}: another program keeps changing this file")
 
-    def _course(self, content: bytes) -> Course:
-        return self._analysis(self.file.corrections(content), self.steps)
+    def _result(self, content: bytes, added: Sequence[str] = ()) -> Result:
+        """`added` are the lines by which `content` differs from what is shown, if that is all."""
+        if content in self._results:
+            return self._results[content]
+        corrections = self.file.corrections(content)
+        return self.shown.preview(added, corrections) if added and self.shown.is_large else self._analysis(corrections)
 
-    def _show(self, course: Course) -> None:
-        self.course, self.pages, self.problem = course, self.steps.pages.by_id, ""
+    def _show(self, result: Result, is_new: bool = True) -> None:
+        others = [each for each in self._results.items() if each[0] != self.content]
+        self._results = dict([*others[-RESULTS_KEPT:], (self.content, result)])
+        self.shown, self.problem = result, ""
+        self.version += is_new
+
+    def _fail(self, error: InputError | OSError) -> None:
+        self.version += str(error) != self.problem
+        self.problem = str(error)
+        if isinstance(error, OSError):
+            self._tried = None
 
 
 def _with_line(text: str, line: str) -> str:

@@ -46,5 +46,6 @@ class Editor:
 
     def check_course(self, **options):
         """The course on show is the one that the command makes from the file."""
+        self.state()
         expected = spacy_prereq.analyze(self.lessons, corrections=str(self.file), **options)
         assert self.workspace.course.to_dict() == expected.to_dict()

@@ -1,10 +1,13 @@
 """The editor redoes only what an edit changes, and still has the course that `analyze --corrections` makes."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 from editor.editing import Editor
 
+from spacy_prereq.editor import analysis
 from spacy_prereq.editor.pages import Pages
 
 SPEED, LAWS = "motion/speed-and-velocity.html", "forces/laws-of-motion.html"
@@ -21,7 +24,7 @@ def annotated(monkeypatch):
 def any_statement(draw, workspace):
     course = workspace.course
     page, other = draw.sample(course.documents, 2)
-    words = workspace.pages[page.id].source.text.split()
+    words = workspace.shown.pages[page.id].source.text.split()
     at = draw.randrange(len(words))
     phrase = " ".join(words[at : at + draw.randint(1, 3)])
     name, second = (draw.choice([each.name for each in among.concepts] or [phrase]) for among in (page, other))
@@ -40,8 +43,11 @@ def any_statement(draw, workspace):
     )
 
 
-@pytest.mark.parametrize("terms", [None, ["speed", "force", "Newton's second law", "SI", "energy"]])
-def test_after_any_edits_the_course_is_the_commands(lessons, tmp_path, terms):
+@pytest.mark.parametrize(
+    ("terms", "is_large"), [(None, False), (None, True), (["speed", "force", "Newton's second law", "SI"], False)]
+)
+def test_after_any_edits_the_course_is_the_commands(lessons, tmp_path, monkeypatch, terms, is_large):
+    monkeypatch.setattr(analysis.Result, "is_large", is_large)
     (lessons / "units.md").write_text(
         "# Units\n\nThe **International System (SI)** is a set of units. SI gives a speed in m/s, as in 10km each hour."
     )
@@ -58,13 +64,38 @@ def test_after_any_edits_the_course_is_the_commands(lessons, tmp_path, terms):
             editor.check_course(**options)
 
 
+def test_a_large_course_shows_an_edit_at_once_and_takes_more_while_it_is_analysed(editor, monkeypatch, annotated):
+    monkeypatch.setattr(analysis.Result, "is_large", True)
+    editor.add("", "goal", LAWS)
+    editor.add("", "goal", SPEED)
+    shown = editor.add("", "merge", "pace", "speed").json
+    assert shown["editor"]["isPreview"] and annotated == []
+    assert {"pace", "speed"} & dict(shown["teachers"]).keys() == {"pace"}
+    assert shown["plan"]["goals"] == [LAWS, SPEED]
+
+    begun, may_end, annotate = Event(), Event(), Pages._annotate
+    monkeypatch.setattr(Pages, "_annotate", lambda *given: (begun.set(), may_end.wait(60)) and annotate(*given))
+    with ThreadPoolExecutor(1) as pool:
+        polled = pool.submit(editor.state)
+        assert begun.wait(60)
+        editor.add("", "drop", "friction")
+        assert not polled.done()
+        may_end.set()
+    assert "friction" not in dict(polled.result()["teachers"])  # The analysis that was overtaken is not shown.
+    assert editor.get("/download", format="csv").status_code == 200
+    assert not editor.workspace.shown.is_preview
+    editor.check_course()
+
+
 def test_an_edit_annotates_only_the_pages_whose_mentions_it_changes(editor, annotated):
     editor.add(SPEED, "precedes", LAWS)
     editor.add("", "drop", "power")
     editor.add(SPEED, "mentions", "displacement")
     assert annotated == []
     editor.add("", "merge", "sluggishness", "inertia")
-    assert annotated == [id for id, page in editor.workspace.pages.items() if "inertia" in page.source.text.lower()]
+    assert annotated == [
+        id for id, page in editor.workspace.shown.pages.items() if "inertia" in page.source.text.lower()
+    ]
     annotated.clear()
     editor.undo()
     assert annotated == []
@@ -96,7 +127,7 @@ def test_a_move_ahead_of_a_need_is_reported_with_the_sentence(editor):
     unmet = editor.add(user, "precedes", teacher).json["unmet"]
     assert [(need["page"], need["teacher"], need["concept"]) for need in unmet] == [(user, teacher, "friction")]
     assert "friction" in unmet[0]["sentence"].lower()
-    assert unmet[0]["sentence"] in editor.workspace.pages[user].source.text
+    assert unmet[0]["sentence"] in editor.workspace.shown.pages[user].source.text
     assert editor.add(user, "follows", teacher).json["unmet"] == []
 
 
@@ -113,7 +144,7 @@ def test_a_lesson_comes_whole_with_its_concepts_marked(lessons, tmp_path):
         [["frame of", "b"], [" reference", ""]],
         [["Frames of reference", ""]],
     ]
-    for id, page in editor.workspace.pages.items():
+    for id, page in editor.workspace.shown.pages.items():
         prose = [block["pieces"] for block in editor.get("/lesson", page=id).json if "pieces" in block]
         texts = ["".join(text for _, runs in block for text, _ in runs) for block in prose]
         assert "\n\n".join(texts) == page.source.text

@@ -14,6 +14,7 @@ from editor.editing import Editor
 
 import spacy_prereq
 from spacy_prereq.editor.history import Edit
+from spacy_prereq.editor.steps import KeptSteps
 
 SPEED = "motion/speed-and-velocity.html"
 TYPED = f"# Café notes\n\n  drop:   deceleration   # too fine\n{SPEED} assumes: position, distance  # mine\n\n# End"
@@ -79,13 +80,13 @@ def test_two_editors_on_one_file_lose_none_of_each_others_edits(editor):
 
 
 def test_a_line_typed_while_an_edit_is_worked_out_is_kept(editor, monkeypatch):
-    annotate = editor.workspace.steps.annotate
+    annotate = KeptSteps.annotate
 
     def typing(*arguments):
         editor.file.write_text("drop: mass\n")
         return annotate(*arguments)
 
-    monkeypatch.setattr(editor.workspace.steps, "annotate", typing)
+    monkeypatch.setattr(KeptSteps, "annotate", typing)
     editor.add("", "drop", "power")
     assert editor.lines() == ["drop: mass", "drop: power"]
 

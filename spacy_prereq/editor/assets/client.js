@@ -1,6 +1,6 @@
 // Talking to the server. Edits go one at a time, and none is shown until the server has saved it.
 
-const POLL_MILLISECONDS = 1000;
+const POLL_MILLISECONDS = 500;
 const TOKEN = new URLSearchParams(location.search).get("token") ?? "";
 const NOT_RUNNING = "the editor does not answer. Start it again, and open the address that it prints";
 
@@ -10,7 +10,11 @@ let lastEdit = Promise.resolve(true);
 let editsWaiting = 0;
 let isCutOff = false;
 
+const lineWarnings = () => editing.lines.flatMap((line) => line.warnings);
+let warned = new Set(lineWarnings());
+
 const statusLine = h("p.status", { role: "status" });
+const working = h("p.note.working", { hidden: "" }, "Working out what follows…");
 const notices = h("div.notices", { role: "alert" });
 const trouble = h("p.warning", { role: "alert", hidden: "" });
 
@@ -45,7 +49,6 @@ async function send(request) {
   if (!request) return false;
   const { route, body, summary } = request;
   statusLine.textContent = "Saving…";
-  const warned = new Set(editing.lines.flatMap((line) => line.warnings));
   let data;
   try {
     data = await (await call(route, {}, body)).json();
@@ -54,12 +57,10 @@ async function send(request) {
     notices.append(notice("failure", h("p", h("b", "Not saved: "), `${summary}. The cause: ${reasonOf(error)}.`)));
     return false;
   }
-  for (const old of notices.querySelectorAll(".unmet")) old.remove();
+  for (const old of notices.querySelectorAll(".passing")) old.remove();
   adopt(data);
   statusLine.textContent = `Saved. ${summary}.`;
-  const warnings = editing.lines.flatMap((line) => line.warnings).filter((text) => !warned.has(text));
-  if (warnings.length) notices.append(notice("unmet", h("p", `Saved, but ${warnings.join("; ")}`)));
-  if (data.unmet?.length) notices.append(notice("unmet", unmetNeeds(data.unmet)));
+  if (data.unmet?.length) notices.append(notice("passing", unmetNeeds(data.unmet)));
   return true;
 }
 
@@ -73,6 +74,10 @@ function adopt(data) {
   editing = data.editor;
   redraw(data);
   showToolbar();
+  if (editing.isPreview) return;
+  const fresh = lineWarnings().filter((text) => !warned.has(text));
+  if (fresh.length) notices.append(notice("passing", h("p", `A line does not fit the course: ${fresh.join("; ")}`)));
+  warned = new Set(lineWarnings());
 }
 
 function replay(route, verb) {
@@ -85,13 +90,15 @@ function replay(route, verb) {
 const undo = () => replay("undo", "Undone");
 const redo = () => replay("redo", "Redone");
 
-/** Takes in what other tabs have saved, and what has changed on disk. */
+/** Takes in the full analysis after a preview, what other tabs have saved, and what has changed on disk. */
 async function poll() {
-  if (!document.hidden && !editsWaiting && !isDragging) {
+  if (!document.hidden && isIdle()) {
+    const { version } = editing;
     try {
-      const data = await fetched("state", { version: editing.version });
+      const data = await fetched("state", { version });
       isCutOff = false;
-      if (data && data.editor.version > editing.version && !editsWaiting && !isDragging) adopt(data);
+      if (!data && version === editing.version) editing.isPreview = false;
+      if (data && data.editor.version > editing.version && isIdle()) adopt(data);
     } catch {
       isCutOff = true;
     }
@@ -100,9 +107,14 @@ async function poll() {
   setTimeout(poll, POLL_MILLISECONDS);
 }
 
+/** A redraw in the middle of a click, or while a list is open, would take the control away from under the user. */
+const isIdle = () =>
+  !editsWaiting && !isDragging && !document.querySelector("#frame :is(button, a):active, #frame select:focus:hover");
+
 function showTrouble() {
   const stale = editing.problem && `This is the last course that could be made, because of ${editing.problem}`;
   const text = isCutOff ? `Nothing can be saved now: ${NOT_RUNNING}. All that was shown as saved is safe.` : stale;
   if (trouble.textContent !== text) trouble.textContent = text;
   trouble.hidden = !text;
+  working.hidden = !editing.isPreview || Boolean(text);
 }

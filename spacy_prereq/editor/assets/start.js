@@ -45,7 +45,13 @@ addView("edits", "Edits", { build: buildEdits, count: () => editing.lines.filter
 
 statusLine.textContent = `Each edit is saved at once in ${editing.file}.`;
 byId("frame").before(
-  h("section.editing", { "aria-label": "Editing" }, h("div.toolbar", statusLine, toolbarButtons), trouble, notices),
+  h(
+    "section.editing",
+    { "aria-label": "Editing" },
+    h("div.toolbar", statusLine, working, toolbarButtons),
+    trouble,
+    notices,
+  ),
 );
 document.body.classList.add("editor");
 showToolbar();

@@ -2,6 +2,8 @@
 
 interface Editing {
   version: number;
+  /** The last edits are applied, but what follows from them is not yet worked out. */
+  isPreview: boolean;
   file: string;
   lines: { number: number; text: string; isStatement: boolean; warnings: string[] }[];
   /** Why the course is no longer that of the files, or nothing. */
