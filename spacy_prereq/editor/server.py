@@ -4,6 +4,7 @@ import json
 import logging
 import socket
 from collections.abc import Callable
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -170,6 +171,8 @@ def _download(workspace: Workspace) -> Response:
     course, name = workspace.course, course_title(workspace.course)
     if request.args.get("of") == "plan":
         course, name = Guide(course).plan().course, f"{name} plan"
+    if extension == "json":  # It gives the way to the lessons from its own folder, which only the browser knows.
+        course = replace(course, root=None, folders=())
     with TemporaryDirectory() as folder:
         course.save(path := Path(folder, f"course.{extension}"))
         content = path.read_bytes()

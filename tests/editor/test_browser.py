@@ -76,7 +76,7 @@ def by_command(server, command, target):
 
 
 def without_place(text):
-    """A course file also says where it was saved, and holds a checksum of that."""
+    """A course file that the command saves also says where the lessons are, and its checksum covers that."""
     return {name: part for name, part in json.loads(text).items() if name not in ("root", "$comment")}
 
 

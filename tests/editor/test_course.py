@@ -119,6 +119,15 @@ def test_lessons_and_corrections_that_change_on_disk_are_picked_up(editor, lesso
     editor.check_course()
 
 
+def test_every_output_downloads_and_none_names_the_users_folders(editor, tmp_path):
+    editor.add("", "leave-out", SPEED)
+    for extension in editor.state()["editor"]["formats"]:
+        for part in ("course", "plan"):
+            answer = editor.get("/download", format=extension, of=part)
+            assert answer.status_code == 200 and answer.headers["File-Name"].endswith(f".{extension}")
+            assert answer.data and tmp_path.name.encode() not in answer.data
+
+
 def test_a_move_ahead_of_a_need_is_reported_with_the_sentence(editor):
     user, teacher = "energy/conservation.html", "forces/friction-and-drag.md"
     editor.add(teacher, "teaches", "friction")

@@ -40,7 +40,7 @@ const controls = {
 };
 Object.assign(correcting, controls);
 addView("lesson", "Lesson", { build: buildLesson, show: showLesson });
-addView("review", "Review", { show: showReview });
+addView("review", "Review", { build: buildReview, show: showReview });
 addView("edits", "Edits", { build: buildEdits, count: () => editing.lines.filter((line) => line.isStatement).length });
 
 statusLine.textContent = `Each edit is saved at once in ${editing.file}.`;
