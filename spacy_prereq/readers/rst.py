@@ -21,10 +21,10 @@ from .includes.rst import spliced
 from .resource import Resource
 from .sphinx import (
     OPTION,
-    directive_kind,
     glossary_lines,
     option_lines,
     role_html,
+    shown_kind,
     toctree_targets,
     unread_warning,
     with_toctree,
@@ -126,7 +126,7 @@ class _AnyDirective(Directive):
 
     def run(self) -> list[nodes.Node]:
         name, _, argument = self.content[0].partition(" ") if self.content else ("", "", "")
-        kind = directive_kind(name)
+        kind = shown_kind(name, argument)
         lines = list(self.content)
         head = next((number for number, line in enumerate(lines) if not line.strip()), len(lines))
         options = next((number for number in range(1, head) if OPTION.fullmatch(lines[number].strip())), head)
@@ -235,7 +235,7 @@ class _Writer:
 
     def _directive(self, node: nodes.Element, level: int) -> None:
         name, body = node["directive"], "\n".join(node["body"]).strip("\n")
-        kind = directive_kind(name)
+        kind = shown_kind(name, node["argument"])
         self.html.write("<div>", node["line"])
         if kind == "code":
             self.html.write(f"<pre>{escape(body)}</pre>")

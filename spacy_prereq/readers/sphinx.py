@@ -1,5 +1,6 @@
 """What Sphinx's roles and directives mean. reStructuredText and MyST Markdown share them."""
 
+import ast
 import html
 import re
 from collections.abc import Iterable
@@ -11,6 +12,7 @@ from ..schema import Navigation
 Directive = Literal["prose", "note", "titled", "object", "code", "formula", "toctree", "unshown"]
 
 OPTION = re.compile(r":[\w-]++:(?:\s.*)?")
+HIDDEN_CLASSES = frozenset({"hidden", "d-none"})
 _OPTION_LINE = re.compile(r":?([\w-]++):\s*+(.*)")
 _QUOTED = re.compile(r"""(["']).*\1""")
 _EXPLICIT_TITLE = re.compile(r"([^<]*+)<([^<>]+)>")
@@ -35,8 +37,11 @@ _DIRECTIVES: dict[Directive, str] = {
     "exercise definition theorem lemma example algorithm proposition corollary remark",
     "unshown": "autosummary bibliography contents currentmodule default-domain default-role digraph eval-rst graph "
     "graphviz highlight image include index literalinclude mermaid meta moduleauthor plot raw role sectionauthor "
-    "codeauthor sectnum tableofcontents tabularcolumns testcleanup testsetup todo uml youtube",
+    "revealjs-notes codeauthor sectnum tableofcontents tabularcolumns testcleanup testsetup todo uml youtube",
 }
+_TAGS = re.compile(r"[\w ()]{1,200}")
+_HTML_TAGS = {"html", "format_html", "builder_html"}
+_OTHER_FORMAT = re.compile(r"not html|(?:(?:format_|builder_)?(?:latex|pdf|epub|man|texinfo|text)(?: or )?)++")
 _AUTODOC = {f"auto{name}" for name in ("module", "class", "function", "method", "exception", "data", "attribute")}
 _DIRECTIVE_KINDS = {name: kind for kind, names in _DIRECTIVES.items() for name in names.split()}
 
@@ -44,6 +49,27 @@ _DIRECTIVE_KINDS = {name: kind for kind, names in _DIRECTIVES.items() for name i
 def directive_kind(name: str) -> Directive:
     """An unknown directive is taken to hold prose, under an argument that does not show."""
     return _DIRECTIVE_KINDS.get(name.lower().rpartition(":")[2], "prose")
+
+
+def shown_kind(name: str, argument: str) -> Directive:
+    """The same, but "unshown" for prose that is switched off or that only a setting can switch on."""
+    is_hidden = name in ("container", "div") and not HIDDEN_CLASSES.isdisjoint(argument.split())
+    is_off = name == "ifconfig" or (name == "only" and not _holds_for_html(argument))
+    return "unshown" if is_hidden or is_off else directive_kind(name)
+
+
+def _holds_for_html(tags: str) -> bool:
+    """Whether an expression such as `html and not draft` does, in a build that sets no tags of its own."""
+
+    def holds(node: ast.expr) -> bool:
+        if isinstance(node, ast.BoolOp):
+            return (all if isinstance(node.op, ast.And) else any)(map(holds, node.values))
+        return not holds(node.operand) if isinstance(node, ast.UnaryOp) else ast.unparse(node) in _HTML_TAGS
+
+    try:
+        return bool(_TAGS.fullmatch(tags)) and holds(ast.parse(tags.strip(), mode="eval").body)
+    except SyntaxError:
+        return False
 
 
 def option_lines(lines: Iterable[str]) -> dict[str, str]:
@@ -81,6 +107,8 @@ def unread_warning(name: str, argument: str) -> list[str]:
     """What to tell the user of a directive whose prose is not read."""
     if name == "include":  # in a notebook, or on the line of a list's bullet
         return [f"the file {argument!r} that it includes was not read as part of it"]
+    if name == "ifconfig" or (name == "only" and not (_holds_for_html(argument) or _OTHER_FORMAT.fullmatch(argument))):
+        return [f"its `{name}` blocks that depend on a setting were not read; give the built HTML to have them"]
     if name in _AUTODOC:
         return ["the docstrings that autodoc would bring in were not read; give the built HTML to have them"]
     return ["its `eval-rst` blocks were not read; give the built HTML to have them"] if name == "eval-rst" else []

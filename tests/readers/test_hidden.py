@@ -28,6 +28,14 @@ NOTES = [
     ("tex", "\\note[item]{MARKER}"),
 ]
 HIDDEN = [
+    ("rst", ".. only:: instructor\n\n   MARKER"),
+    ("rst", ".. only:: html and (solutions or latex)\n\n   MARKER"),
+    ("rst", ".. ifconfig:: show_solutions\n\n   MARKER"),
+    ("rst", ".. container:: hidden\n\n   MARKER"),
+    ("md", "````{only} instructor\nMARKER\n```{note}\nMARKER\n```\nMARKER\n````"),
+    ("md", "::::{only} latex\nMARKER\n:::{note}\nMARKER\n:::\nMARKER\n::::"),
+    ("tex", r"\begin{frame}<presentation:0>{MARKER} MARKER \end{frame}\only<0|handout:1>{MARKER}"),
+    ("tex", r"\documentclass[12pt]{exam}\begin{document}\begin{solution}MARKER\end{solution}\ifprintanswers MARKER\fi"),
     ("md", "%% MARKER %%"),
     ("md", "%%\nMARKER\n\n```\nMARKER\n```\n%%"),
     ("md", "{% comment %}\n```\nMARKER\n```\nMARKER\n{% endcomment %}"),
@@ -54,6 +62,11 @@ HIDDEN = [
     ("html", '<div style="visibility: hidden"><pre>MARKER</pre><span class="math">MARKER</span></div>'),
 ]
 SHOWN = [
+    ("rst", ".. only:: latex or not (instructor and html)\n\n   MARKER"),
+    ("md", "```{only} html\nMARKER\n```"),
+    ("tex", r"\begin{frame}<1-|handout:0> MARKER \end{frame}"),
+    ("tex", r"\documentclass[12pt, answers]{exam}\begin{document}\begin{solution}MARKER\end{solution}"),
+    ("tex", r"\documentclass{exam}\printanswers\begin{document}\begin{solution}MARKER\end{solution}"),
     ("md", "Note: MARKER\n\n---"),
     ("md", "`%%` MARKER `%%`"),
     ("md", "```\n%% MARKER %%\n::: notes\n```"),

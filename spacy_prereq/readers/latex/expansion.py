@@ -23,6 +23,7 @@ _OPERANDS = re.compile(r"[\s\d<=>.-]*+(?:(?:pt|em|cm|mm|in)\b)?")
 _CHOICES = {"ifthenelse", "iftoggle", "ifbool", "IfBooleanTF", "IfNoValueTF", "IfValueTF", "IfFileExists"}
 _CHOICES |= {f"If{test}{branch}" for test in ("Boolean", "NoValue", "Value") for branch in "TF"}
 _TEX_CONDITIONS = {"if", "ifx", "ifcat", "ifnum", "ifdim", "ifodd", "ifcase", "iftrue", "iffalse", "ifdefined"}
+_SOLUTIONS = ("solution", "solutionbox", *(f"solutionor{space}" for space in ("box", "lines", "dottedlines", "grid")))
 _GLOSSARY = re.compile(r"(?:[gG]ls(?:pl|text|first)?|[aA]cr(?:short|long|full)|[aA]c)")
 
 
@@ -89,6 +90,8 @@ class Expander:
             self._include(name)
         elif name == "graphicspath":
             self.figure_folders = _FOLDER.findall(written(self.expanded(stream.argument())))[:MOST_FIGURE_FOLDERS]
+        elif name in ("printanswers", "noprintanswers"):
+            self._print_answers(name == "printanswers")
         elif name == "endinput":
             stream.skip_file()
         elif _GLOSSARY.fullmatch(name):
@@ -102,7 +105,7 @@ class Expander:
             self.in_preamble = False
         elif token.text == "}document":
             self.stream.skip_file()
-        elif token.text in self.definitions.flags:
+        elif not self.definitions.flags.get(token.text, True):
             self.stream.environment_body(token.text[1:])
         elif macro := self.definitions.macros.get(token.text):
             if token.text[0] == "{" and not (self.in_math or self.in_preamble or self.stream.holds_prose()):
@@ -137,7 +140,10 @@ class Expander:
         stream = self.stream
         if command in _PACKAGES:
             self.in_preamble |= command == "documentclass"
-            for name in reversed(self.text(stream.arguments("{")[0]).split(",")):
+            options, names = written(stream.option() or []), self.text(stream.arguments("{")[0])
+            if names == "exam":
+                self._print_answers("answers" in map(str.strip, options.split(",")))
+            for name in reversed(names.split(",")):
                 self._input(name.strip() + _PACKAGES[command], quietly=True)
         elif (token := stream.peek()).kind is Kind.TEXT and (bare := _BARE_NAME.match(token.text)) and bare[0] != "*":
             stream.drop(bare.end())
@@ -211,6 +217,10 @@ class Expander:
         else:
             return False
         return True
+
+    def _print_answers(self, is_on: bool) -> None:
+        """The `exam` class leaves its solutions out unless it is told to print them."""
+        self.definitions.flags |= dict.fromkeys(("printanswers", *("{" + name for name in _SOLUTIONS)), is_on)
 
     def _is_condition(self, name: str, following: Token) -> bool:
         """Other macros start with `if` too, but they take braces, or are symbols or the author's."""

@@ -13,6 +13,7 @@ SAMPLED_TOKENS = 200  # of an environment, to tell prose from a diagram
 
 _PHRASE = re.compile(r"[a-zA-Z][a-z]{2} |[a-z] [a-z]{3}")
 _MACRO_OF_PROSE = re.compile(r"begin|input|item|section|emph|textbf|title")
+_NO_SLIDE = re.compile(r"<(?:[^<>|]*+\|)*? *+(?:presentation:|beamer:|all:)?0 *+[|>]")
 _OVERLAY = re.compile(r"<[\w+.,|@:() -]*+>")
 
 
@@ -59,6 +60,10 @@ class Stream:
     def overlay(self) -> None:
         """Passes over Beamer's `<2->`."""
         self.take_pattern(_OVERLAY)
+
+    def is_on_no_slide(self) -> bool:
+        """Whether an overlay such as `<0>` or `<presentation:0>` comes next, by which Beamer hides what it is on."""
+        return (token := self.peek()).kind is Kind.TEXT and bool(_NO_SLIDE.match(token.text))
 
     def skip_blanks(self) -> list[Token]:
         blanks = []

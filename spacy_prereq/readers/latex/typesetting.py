@@ -146,7 +146,10 @@ class Typesetter:
         stream = self._stream
         if name in known.OVERLAYS:
             self._add(" ")
-        if name in known.STYLED:
+        if name in known.OVERLAYS and stream.is_on_no_slide():
+            stream.overlay()
+            stream.group()
+        elif name in known.STYLED:
             style, shape = known.STYLED[name]
             self._within(stream.arguments(shape)[-1], partial(self._restyle, style))
         elif name in known.DECLARATIONS:
@@ -255,6 +258,8 @@ class Typesetter:
         name, stream = opening[1:], self._stream
         if known.FORMULAS.fullmatch(name) or name == "math":
             return self._formula(opening)
+        if stream.is_on_no_slide() and stream.environment_body(name):
+            return None
         title = self._expander.definitions.theorems.get(name)
         is_known = title is not None or any(name in names for names in _PROSE_ENVIRONMENTS)
         is_figure = not is_known and (known.PICTURES.fullmatch(name) or known.ALGORITHMS.fullmatch(name))

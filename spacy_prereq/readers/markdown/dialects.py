@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ..sphinx import OPTION, Directive, directive_kind, glossary_lines, toctree_targets, unread_warning
+from ..sphinx import OPTION, Directive, glossary_lines, shown_kind, toctree_targets, unread_warning
 from .embedded import HIDDEN_END, HIDDEN_START, MODULE_LINE, SURE_MODULE_LINE, TAG_GAP, Embedded
 from .hidden import Audience, Hider
 
@@ -159,7 +159,7 @@ class _Rewriter:
             self._open_directives.pop()
             self._prose.append("")
         elif (match := _DIRECTIVE.fullmatch(info)) and not (match[2] or self._runs_chunks):
-            self._directive(indent, fence, directive_kind(match[1]), match[1], match[3])
+            self._directive(indent, fence, shown_kind(match[1], match[3]), match[1], match[3])
         else:
             self._flush()
             start = self._next
@@ -170,7 +170,7 @@ class _Rewriter:
         if fence[0] == "/" and len(indent) >= 4:
             return False
         if match := _DIRECTIVE.fullmatch(info):
-            self._directive(indent, fence, directive_kind(match[1]), match[1], match[3])
+            self._directive(indent, fence, shown_kind(match[1], match[3]), match[1], match[3])
         else:
             title = _CALLOUT_TITLE.match(info)
             self._open_box(title[title.lastindex or 0] if title else None)

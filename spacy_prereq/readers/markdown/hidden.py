@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
+from ..sphinx import HIDDEN_CLASSES
+
 REMOVING_TAG = re.compile(r"remove[-_](?:cell|input)")  # Jupyter Book's and nbconvert's
 ASIDES = ("notes", "skip")  # the slide types of a notebook's cells that its slide show leaves out
 HIDING_OPTION = re.compile(r"(?:#|//|--|%%)\s?\|\s*+(?:(?:echo|include):\s*+(?:false|FALSE)|hide)\s*+")  # Quarto, nbdev
@@ -45,7 +47,6 @@ _CHUNK = re.compile(r"\{(?:r|python|julia|ojs|bash|sql)[ ,}]")
 _REVEAL_FIELD = re.compile(r"^(?:revealOptions|slideOptions|(?:vertical|notes)?[sS]eparator):|^type: *+slide", re.M)
 _REVEAL_COMMENT = re.compile(r"<!--\s*+\.(?:slide|element):")
 _NOTES_CLASSES = {"notes", "instructor"}  # Pandoc's and Quarto's; the Carpentries'
-_HIDDEN_CLASSES = {"hidden", "d-none"}
 # The names by which Quarto's conditions also know each format.
 _FORMAT_ALIASES = {
     "html": {"html:js"},
@@ -77,7 +78,7 @@ class Audience(NamedTuple):
         """Whether a div or span with these Pandoc attributes shows. What depends on a profile may not, so does not."""
         found = _ATTRIBUTE.findall(attributes)
         classes = {name for *_, name in found}
-        if classes & _HIDDEN_CLASSES or (classes & _NOTES_CLASSES and not self.notes):
+        if classes & HIDDEN_CLASSES or (classes & _NOTES_CLASSES and not self.notes):
             return False
         if classes.isdisjoint(("content-hidden", "content-visible")):
             return True

@@ -21,6 +21,7 @@ RAISED = 1 << 16  # the style of a superscript, until the marks of notes have be
 _LINE = re.compile(r"[^\r\n\ufffe\x02]+[\ufffe\x02]?")
 # The group is a number that may mark a note.
 _TOKEN = re.compile(r"[^\W\d_]+|((?<=[^\s\d])\d{1,3}(?!\d)|(?<!\S)\d{1,3}(?=[A-Z]))|\d+|\S")
+_DIGIT = re.compile(r"\d")
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi(?!um)|[-,]bd|^(cm|ec|sf)(ss)?b[xi\d]|^lin\w+[ot]b", re.IGNORECASE)
 _ITALIC_FONT = re.compile(
     r"ital|obli|slant|[-a-z](?-i:It)$|^(cm|ec|sf)(bx|ss)?(ti|sl|bi)\d|^lin\w+[ot]b?i$", re.IGNORECASE
@@ -104,7 +105,12 @@ class _PageReader:
         lines = []
         marks: list[tuple[int, int, float]] = []
         current = None
+        # An object's characters are consecutive, so within the line's last one only a note's mark can matter.
+        may_change = self._bold or _DIGIT.search(self._text, start, end)
+        final = None if may_change else object_at(self._handle, self._last(start, end))
         for token in _TOKEN.finditer(self._text, start, end):
+            if current and current[0] == final:
+                break
             at = token.start()
             drawn = object_at(self._handle, at)
             is_thickened = at in self._bold
