@@ -17,6 +17,9 @@ from .references import references_of
 
 IN_TITLE = 2  # beside `records.HEADED`
 TITLE_CUES = ("opening", "basic", "set-up", "advanced", "applied", "closing", "back matter")
+FRAMING_CUES = ("opening", "set-up", "closing", "back matter")
+CUE_PRIOR = 0.1  # so that a cue that is a small part of one title stays small
+FEW_TERMS = 0.5
 CHANCES = {"teaches": TEACHES, "explains": EXPLAINS, "needs": NEEDS, "uses": USES}
 CONCEPT = np.dtype(
     [
@@ -79,7 +82,20 @@ class Contents:
             references,
         )
 
-    def shared_terms(self) -> np.ndarray:
+    def sole_cues(self) -> np.ndarray:
+        """`cues`, less where other titles have them too: one "Introduction" opens a course, and ten its chapters."""
+        return self.cues**2 / np.sqrt((self.cues**2).sum(axis=0) + CUE_PRIOR)
+
+    def holds(self) -> np.ndarray:
+        """Of shape (pages,): how firmly a topic may hold each page, from 0 to 1.
+
+        Every page has a nearest one. Were a page that shares next to no terms tied to those, it would join their
+        topics. And a page that opens or closes the whole course belongs to none.
+        """
+        framing = self.sole_cues()[:, [TITLE_CUES.index(name) for name in FRAMING_CUES]].max(axis=1)
+        return -np.expm1(-self._shared_terms() / FEW_TERMS) * (1 - framing**2)
+
+    def _shared_terms(self) -> np.ndarray:
         """Of shape (pages,): the expected number of a page's terms that another page has too."""
         number, term = self.concepts["number"], sum(self.concepts[name].astype(np.float32) for name in CHANCES)
         elsewhere = np.bincount(number, term)[number] - term

@@ -115,7 +115,7 @@ class Plan:
     @cached_property
     def positions(self) -> np.ndarray:
         """`by_page`, moved so that few needs point backwards and each topic's pages stand together."""
-        return settled(self.pairs, self.by_page, self.needs, self.together, self.contents.shared_terms())
+        return settled(self.pairs, self.by_page, self.needs, self.together, self.contents.holds())
 
     @cached_property
     def order(self) -> np.ndarray:

@@ -4,7 +4,6 @@ import numpy as np
 from scipy import sparse
 
 from ...arrays import look_up, rank_within
-from ...features.columns import stack
 from .matrices import Entries
 from .pairs import Pairs, sampled
 from .places import Places
@@ -33,7 +32,7 @@ def _rank_and_share(pairs: Pairs, values: np.ndarray) -> tuple[np.ndarray, np.nd
     """How a pair stands among those of its target."""
     best = np.zeros(pairs.size, np.float32)
     np.maximum.at(best, pairs.target, values)
-    return np.log1p(rank_within(pairs.target, values)), values / (best[pairs.target] + 1e-6)
+    return np.log1p(rank_within(pairs.target, values), dtype=np.float32), values / (best[pairs.target] + 1e-6)
 
 
 def _standing(pairs: Pairs, channel: str, values: np.ndarray) -> dict[str, np.ndarray]:
@@ -59,7 +58,7 @@ def topic_context(pairs: Pairs) -> np.ndarray:
 
 def content_context(pairs: Pairs, positions: np.ndarray, together: np.ndarray) -> np.ndarray:
     """The second part of NEED_CONTEXT, from each page's position and each pair's chance of lying in one topic."""
-    centred = positions - positions.mean()
+    centred = (positions - positions.mean()).astype(np.float32)
     columns = {"place of source": centred[pairs.source], "place of target": centred[pairs.target]}
     columns |= {"gap": centred[pairs.target] - centred[pairs.source], "together": together}
     for channel in _NEED_CHANNELS:
@@ -69,6 +68,8 @@ def content_context(pairs: Pairs, positions: np.ndarray, together: np.ndarray) -
 
 def link_context(pairs: Pairs, references: np.ndarray) -> np.ndarray:
     """The third part."""
+    if not len(references):
+        return _zeros(pairs, _LINKS)
     page, linked = references["page"].astype(np.int64), references["linked"]
     signs = np.zeros((len(pairs.source), len(SIGNS)), np.float32)
     signs[look_up(pairs.target * pairs.size + pairs.source, page * pairs.size + linked)] = references["signs"]
@@ -81,7 +82,7 @@ def link_context(pairs: Pairs, references: np.ndarray) -> np.ndarray:
 def declared_context(pairs: Pairs, places: Places | None, together: np.ndarray) -> np.ndarray:
     """The last part. It is zero for a pair that no declared order holds."""
     if places is None:
-        return np.broadcast_to(np.float32(0), (len(pairs.source), len(_DECLARED)))
+        return _zeros(pairs, _DECLARED)
     steps = places.steps(pairs.source, pairs.target)
     earlier, before = steps > 0, np.log1p(places.place.clip(max=FAR))
     columns = {
@@ -109,8 +110,16 @@ def _best_nearer(pairs: Pairs, steps: np.ndarray, values: np.ndarray) -> np.ndar
     return best
 
 
+def _zeros(pairs: Pairs, names: tuple[str, ...]) -> np.ndarray:
+    return np.broadcast_to(np.float32(0), (len(pairs.source), len(names)))
+
+
 def _matrix(columns: dict[str, np.ndarray], names: tuple[str, ...]) -> np.ndarray:
-    return stack({name: columns[name] for name in names}, len(columns[names[0]]))
+    """In half precision, since a large corpus has millions of pairs."""
+    matrix = np.empty((len(columns[names[0]]), len(names)), np.float16)
+    for number, name in enumerate(names):
+        matrix[:, number] = columns[name]
+    return matrix
 
 
 def affinity(pairs: Pairs, together: np.ndarray, rank: np.ndarray) -> sparse.csr_array:

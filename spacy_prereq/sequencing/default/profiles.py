@@ -28,7 +28,11 @@ TRAITS = (
     *("main spread", "main needed", "needs met", "needs spread", "word spread", "own words", "word rarity"),
 )
 # These mean the same in any corpus, so they are not scaled to this one.
-PLAIN_TRAITS = (*(f"kind {name}" for name in KINDS), *(f"title {name}" for name in TITLE_CUES), *PRIORS)
+PLAIN_TRAITS = (
+    *(f"kind {name}" for name in KINDS),
+    *(f"{title} {name}" for title in ("title", "sole title") for name in TITLE_CUES),
+    *PRIORS,
+)
 COMMON_RARITY, RARITY_RANGE = 5.0, 8  # A word weighs by how much rarer than this it is, within that range.
 LEAST_OWNERSHIP = 0.02  # of a phrase, by a page that uses it and surely does not teach it
 TITLE_SHARING = 0.25  # the power of its number of pages by which a title's concept is discounted
@@ -160,5 +164,7 @@ class Profiles:
 
     def plain_traits(self, prior: np.ndarray | None) -> np.ndarray:
         """Of shape (pages, PLAIN_TRAITS). `prior` has the weights for `word_features`."""
-        places = np.zeros((self.size, len(PRIORS))) if prior is None else word_features(self._contents) @ prior
-        return np.hstack([self._contents.kinds, self._contents.cues, places - places.mean(axis=0)], dtype=np.float32)
+        contents = self._contents
+        places = np.zeros((self.size, len(PRIORS))) if prior is None else word_features(contents) @ prior
+        columns = [contents.kinds, contents.cues, contents.sole_cues(), places - places.mean(axis=0)]
+        return np.hstack(columns, dtype=np.float32)

@@ -14,19 +14,16 @@ NEED_FORCE = 3.0  # with which a sure need that points backwards pushes its two 
 NEED_GAP = 0.5  # the scale of the gaps over which that force fades
 PUSHES = 6
 TOPIC_STIFFNESS, TOPIC_POWER = 30.0, 4  # The power leaves only the pairs that surely lie in one topic.
-FEW_TERMS = 0.5
 OWN_SHARE = 0.02  # of its own position that a page keeps, which orders the pages within a topic
 
 
 def settled(
-    pairs: Pairs, positions: np.ndarray, needs: np.ndarray, together: np.ndarray, terms: np.ndarray
+    pairs: Pairs, positions: np.ndarray, needs: np.ndarray, together: np.ndarray, holds: np.ndarray
 ) -> np.ndarray:
-    """`positions`, the result and `terms`, which counts those that a page shares, have shape (pages,)."""
+    """`positions`, `holds` and the result have shape (pages,), and the two kinds of probability (pairs,)."""
     positions = _pushed(pairs, positions, needs.astype(float))
-    # Every page has a nearest one. Were a page that shares next to nothing tied to those, it would join their topics.
-    hold = -np.expm1(-terms / FEW_TERMS)
-    stiffness = TOPIC_STIFFNESS * (together * np.minimum(hold[pairs.source], hold[pairs.target])) ** TOPIC_POWER
-    return at_rest(pairs, stiffness, positions) + OWN_SHARE * positions
+    ties = together * np.minimum(holds[pairs.source], holds[pairs.target])
+    return at_rest(pairs, TOPIC_STIFFNESS * ties**TOPIC_POWER, positions) + OWN_SHARE * positions
 
 
 def _pushed(pairs: Pairs, start: np.ndarray, needs: np.ndarray) -> np.ndarray:
