@@ -54,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     steps.choices["ordering"].add_argument("--held-out", type=Path, help="a folder to save the textbooks' courses in")
     steps.choices["teaching"].add_argument("--plot", type=Path, help="where to draw the learning curve")
     steps.choices["teaching"].add_argument("--unseen", type=Path, help="a folder for the ordering's --teaching")
-    steps.choices["ordering"].add_argument("--steps", type=int, default=600)
+    steps.choices["ordering"].add_argument("--steps", type=int, default=400)
     return parser
 
 

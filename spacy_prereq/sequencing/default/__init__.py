@@ -1,7 +1,7 @@
 """The default ordering: the declared order first, and content for all that it leaves open."""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress, pairwise
+from itertools import compress, groupby, pairwise
 
 import numpy as np
 
@@ -10,13 +10,14 @@ from ...records import Record
 from ...schema import Chain, Document, Topic
 from ..protocol import Collection, Ordered
 from ..weights import ORDERING
-from .chapters import declared_chapters
+from .chapters import Chapter, declared_chapters
 from .contents import Contents
 from .declared import follow_chains
 from .edges import find_edges, forward_apart
 from .model import OrderModel, Plan
 from .pair_features import affinity
 from .places import Places
+from .settling import VERY_LARGE
 from .topic_names import name_topics
 from .topics import topic_starts
 
@@ -63,7 +64,10 @@ def _topics(
 ) -> list[Topic]:
     """`pages` are in order, and `rank` has the place among them of each page of the plan."""
     ties = affinity(plan.pairs, plan.together, rank.argsort().argsort())
-    chapters = declared_chapters(chains, {page.id: page for page in pages})
+    chapters = list(declared_chapters(chains, {page.id: page for page in pages}))
+    if plan.topic is not None and len(rank) >= VERY_LARGE and not chains:
+        runs = groupby(plan.order.tolist(), key=plan.topic.__getitem__)
+        chapters = [Chapter(ids, "") for _, run in runs if len(ids := tuple(pages[rank[page]].id for page in run)) > 1]
     starts, titles = topic_starts(np.sort(rank), ties, chapters, position)
     return list(name_topics([pages[start:stop] for start, stop in pairwise([*starts, len(pages)])], titles))
 

@@ -9,15 +9,24 @@ from ...arrays import column_numbers, pack, prefixed, section, sigmoid, unpack
 from ...classifiers.protocol import Spread
 from ...network import Network
 from .contents import Contents
-from .pair_features import NEED_CONTEXT, TOPIC_CONTEXT, content_context, declared_context, link_context, topic_context
+from .pair_features import (
+    NEED_CONTEXT,
+    TOPIC_CONTEXT,
+    affinity,
+    content_context,
+    declared_context,
+    link_context,
+    topic_context,
+)
 from .pairs import PAIR_FEATURES, Pairs, pair_pages
 from .places import Places
 from .positions import Springs, page_inputs
 from .prior import PRIORS
 from .profiles import Profiles
-from .settling import settled
+from .settling import LARGE, by_topic, settled
+from .topics import group
 
-TIE_DIGITS = 5  # of a position, so that ties fall alike on any machine
+TIE_DIGITS = 6  # of a position, so that ties fall alike on any machine
 # Each network's input columns, whose names are saved with it.
 NETWORKS = {
     "pages": PAIR_FEATURES,
@@ -113,14 +122,16 @@ class Plan:
         return self.needs_in(None)
 
     @cached_property
-    def positions(self) -> np.ndarray:
-        """`by_page`, moved so that few needs point backwards and each topic's pages stand together."""
-        return settled(self.pairs, self.by_page, self.needs, self.together, self.contents.holds())
+    def topic(self) -> np.ndarray | None:
+        """Each page's topic, in a corpus so large that its topics are chosen before its order."""
+        return group(affinity(self.pairs, self.together), consecutive=False) if self.pairs.size > LARGE else None
 
     @cached_property
     def order(self) -> np.ndarray:
         """The pages' numbers, in reading order."""
-        return np.argsort(self.positions.round(TIE_DIGITS), kind="stable")
+        positions = settled(self.pairs, self.by_page, self.needs, self.together, self.contents.holds())
+        keys = positions if self.topic is None else np.vstack([by_topic(positions[0], self.topic), positions])
+        return np.lexsort(keys.round(TIE_DIGITS)[::-1])
 
     def margins(self, rank: np.ndarray) -> np.ndarray:
         """For each pair, the gap between its positions: above zero if they agree with `rank`, each page's place."""

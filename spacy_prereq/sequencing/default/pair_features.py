@@ -122,7 +122,7 @@ def _matrix(columns: dict[str, np.ndarray], names: tuple[str, ...]) -> np.ndarra
     return matrix
 
 
-def affinity(pairs: Pairs, together: np.ndarray, rank: np.ndarray) -> sparse.csr_array:
-    """Page by page, in the order of `rank`."""
-    rows, columns = rank[pairs.target], rank[pairs.source]
+def affinity(pairs: Pairs, together: np.ndarray, rank: np.ndarray | None = None) -> sparse.csr_array:
+    """Page by page; with `rank`, in that order."""
+    rows, columns = (pairs.target, pairs.source) if rank is None else (rank[pairs.target], rank[pairs.source])
     return sparse.csr_array((together.astype(float) + 1e-6, (rows, columns)), shape=(pairs.size, pairs.size))

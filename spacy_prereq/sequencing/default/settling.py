@@ -1,12 +1,15 @@
 """From the springs' positions to the final ones: few needs point backwards, and a topic's pages stand together.
 
-Each step is the minimum of a convex energy, so a small change in a page moves the positions only a little. A search
-among orders, or a choice of topics before the order, would let one typo move whole chapters.
+The first two steps each find the minimum of a convex energy, and the last joins only what is already close, so a small
+change in a page moves the positions only a little. A search among orders, or a choice of topics before the order, lets
+one added page move whole chapters.
 """
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
-from ...arrays import sigmoid
+from ...arrays import Groups, sigmoid
 from .pairs import Pairs
 from .positions import at_rest
 
@@ -14,16 +17,39 @@ NEED_FORCE = 3.0  # with which a sure need that points backwards pushes its two 
 NEED_GAP = 0.5  # the scale of the gaps over which that force fades
 PUSHES = 6
 TOPIC_STIFFNESS, TOPIC_POWER = 30.0, 4  # The power leaves only the pairs that surely lie in one topic.
+FUSING_TIE, FUSING_GAP = 0.5, 0.02
+LARGE, VERY_LARGE = 400, 600  # pages
 OWN_SHARE = 0.02  # of its own position that a page keeps, which orders the pages within a topic
 
 
 def settled(
     pairs: Pairs, positions: np.ndarray, needs: np.ndarray, together: np.ndarray, holds: np.ndarray
 ) -> np.ndarray:
-    """`positions`, `holds` and the result have shape (pages,), and the two kinds of probability (pairs,)."""
+    """Of shape (2, pages): the position of each page's group, and its own.
+
+    `positions` and `holds` have shape (pages,), and the two kinds of probability (pairs,).
+    """
     positions = _pushed(pairs, positions, needs.astype(float))
     ties = together * np.minimum(holds[pairs.source], holds[pairs.target])
-    return at_rest(pairs, TOPIC_STIFFNESS * ties**TOPIC_POWER, positions) + OWN_SHARE * positions
+    positions = at_rest(pairs, TOPIC_STIFFNESS * ties**TOPIC_POWER, positions) + OWN_SHARE * positions
+    return _fused(pairs, positions, ties)
+
+
+def by_topic(positions: np.ndarray, topic: np.ndarray) -> np.ndarray:
+    """In a large corpus many subjects share each position, and would interleave. There a topic moves as one.
+
+    That comes in by degrees, so that no one added page changes the method.
+    """
+    share = min((len(topic) - LARGE) / (VERY_LARGE - LARGE), 1)
+    return share * Groups(topic).mean(positions)[topic] + (1 - share) * positions
+
+
+def _fused(pairs: Pairs, positions: np.ndarray, ties: np.ndarray) -> np.ndarray:
+    """Tied pages that have nearly met close up, so that no page of another subject falls between them."""
+    met = (ties > FUSING_TIE) & (abs(positions[pairs.source] - positions[pairs.target]) < FUSING_GAP)
+    graph = sparse.csr_array((ties[met], (pairs.source[met], pairs.target[met])), shape=(pairs.size, pairs.size))
+    groups = Groups(connected_components(graph, directed=False)[1])
+    return np.stack([groups.mean(positions)[groups.labels], positions])
 
 
 def _pushed(pairs: Pairs, start: np.ndarray, needs: np.ndarray) -> np.ndarray:

@@ -3,23 +3,24 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from ...lang import get_language
-from ...schema import Concept, Document, Topic
+from ...schema import Document, Topic
 from .chapters import is_telling, unnumbered
 
 # What a concept weighs for a page: as a main outcome, with its `focus` on top; in the title; and at most by use alone.
 MAIN_WEIGHT, TITLE_WEIGHT, USE_WEIGHT = 0.4, 0.7, 0.3
 MANY_USES = 8
-MOST_NAMES = 3
+MOST_NAMES, MOST_CANDIDATES = 3, 12
 LEAST_SHARE = 0.4  # of the first name's weight, for another to stand beside it
 NAMED_PAGE = 0.3  # what is left of a page's say once one of its main outcomes is in the name
 
 
 def name_topics(groups: Sequence[Sequence[Document]], titles: Mapping[str, str]) -> Iterator[Topic]:
     """`titles` has the authors' own title for a topic, by its first page. The others are named by what they teach."""
-    weights = [[_weights(page) for page in pages] for pages in groups]
+    mains = {concept.name for pages in groups for page in pages for concept in page.concepts if concept.main}
+    weights = [[_weights(page, mains) for page in pages] for pages in groups]
     everywhere: defaultdict[str, float] = defaultdict(float)
     for name, weight in (item for pages in weights for page in pages for item in page.items()):
         everywhere[name] += weight
@@ -30,15 +31,15 @@ def name_topics(groups: Sequence[Sequence[Document]], titles: Mapping[str, str])
         yield Topic(name if used[name] == 1 else f"{name} ({used[name]})", tuple(page.id for page in pages))
 
 
-def _weights(page: Document) -> dict[str, float]:
+def _weights(page: Document, mains: Container[str]) -> dict[str, float]:
     title = page.title.lower()
-
-    def weight(concept: Concept) -> float:
-        if not concept.main:
-            return USE_WEIGHT * min(concept.count / MANY_USES, 1)
-        return MAIN_WEIGHT + concept.focus + TITLE_WEIGHT * (concept.name.lower() in title)
-
-    return {concept.name: weight(concept) for concept in page.concepts}
+    return {
+        each.name: MAIN_WEIGHT + each.focus + TITLE_WEIGHT * (each.name.lower() in title)
+        if each.main
+        else USE_WEIGHT * min(each.count / MANY_USES, 1)
+        for each in page.concepts
+        if each.name in mains
+    }
 
 
 def _name(pages: Sequence[Document], weights: list[dict[str, float]], everywhere: Mapping[str, float]) -> str:
@@ -57,7 +58,8 @@ def _name(pages: Sequence[Document], weights: list[dict[str, float]], everywhere
         typical = sum(weight for _, weight in holders[name]) / everywhere[name]
         return sum(say[page] * weight for page, weight in holders[name]) * math.sqrt(typical)
 
-    candidates, chosen, least = sorted(set().union(*mains)), list[str](), 0.0
+    candidates = sorted(sorted(set().union(*mains)), key=worth, reverse=True)[:MOST_CANDIDATES]
+    chosen, least = list[str](), 0.0
     while candidates and len(chosen) < MOST_NAMES and worth(best := max(candidates, key=worth)) >= least:
         least = least or LEAST_SHARE * worth(best)
         chosen.append(best)

@@ -1,4 +1,4 @@
-"""Cut an order into topics."""
+"""Group pages into topics, and cut an order into them."""
 
 from collections.abc import Iterable, Mapping
 
@@ -8,7 +8,7 @@ from scipy import sparse
 from .chapters import Chapter
 
 RESOLUTION, BOOK_PAGES = 3.0, 130  # of the modularity, for a corpus of so many pages or more
-LONE_RESOLUTION = 0.3  # for a page by itself, which has only two neighbours to join
+LONE_RESOLUTION = 0.3  # for a page by itself in an order, which has only two neighbours to join
 SIZE_DAMPING = 0.75  # the power of their expected tie by which two topics' tie is divided
 MOST_ROUNDS = 60
 
@@ -21,7 +21,7 @@ def topic_starts(
     `affinity` has a row for each of the places `tied`. A chapter that the order keeps together is one topic.
     """
     starts, titles = np.zeros(len(position) + 1, bool), {}
-    starts[tied[np.flatnonzero(np.diff(_runs(affinity))) + 1]] = True
+    starts[tied[np.flatnonzero(np.diff(group(affinity, consecutive=True))) + 1]] = True
     starts[tied[-1] + 1] = True  # The pages that are set aside at the end are no part of the last topic.
     for ids, title in chapters:
         first, last = position[ids[0]], position[ids[-1]]
@@ -31,8 +31,11 @@ def topic_starts(
     return [0, *(np.flatnonzero(starts[1:-1]) + 1).tolist()], titles
 
 
-def _runs(affinity: sparse.csr_array) -> np.ndarray:
-    """A number for each row's run. Neighbouring runs that are each other's closest merge, while modularity rises."""
+def group(affinity: sparse.csr_array, consecutive: bool) -> np.ndarray:
+    """A topic number for each page. Topics that are each other's closest merge, for as long as modularity rises.
+
+    With `consecutive`, a topic is a run of rows.
+    """
     topic = np.arange(affinity.shape[0])
     total = affinity.sum()
     # A handful of pages on one subject is one topic, however their ties happen to vary.
@@ -43,9 +46,11 @@ def _runs(affinity: sparse.csr_array) -> np.ndarray:
         expected = strength[row] * strength[column] / total
         alone = np.bincount(topic) == 1  # One page is no topic, so it joins another on a weaker tie.
         wanted = (
-            ties.data > np.where(alone[row] | alone[column], min(resolution, LONE_RESOLUTION), resolution) * expected
+            ties.data
+            > np.where(alone[row] | alone[column], min(resolution, LONE_RESOLUTION if consecutive else 1), resolution)
+            * expected
         )
-        wanted &= abs(row - column) == 1
+        wanted &= abs(row - column) == 1 if consecutive else row != column
         if not wanted.any():
             break
         row, column = row[wanted], column[wanted]
@@ -53,9 +58,10 @@ def _runs(affinity: sparse.csr_array) -> np.ndarray:
         best = np.zeros(len(strength), np.float32)
         np.maximum.at(best, row, closeness)
         tied = np.flatnonzero(closeness == best[row])
+        order = tied[np.argsort(-abs(row - column)[tied], kind="stable")]  # The last to be set is the nearest row.
         own = np.arange(len(strength))
         closest = own.copy()
-        closest[row[tied]] = column[tied]
+        closest[row[order]] = column[order]
         merged = np.unique(np.where(closest[closest] == own, np.minimum(own, closest), own), return_inverse=True)[1]
         shape = (merged.max() + 1,) * 2
         affinity = sparse.csr_array((ties.data, (merged[ties.coords[0]], merged[ties.coords[1]])), shape=shape)

@@ -20,6 +20,7 @@ POSITION_UNITS, PROBABILITY_UNITS = 64, 32  # in the hidden layer
 POSITION_DECAY, POSITION_RATE = 1.0, 0.005
 USUAL_PAGES = 100  # a larger corpus is drawn less often
 REQUIRED_WEIGHT = 0.5
+OPENING_WEIGHT, PART_OPENING_WEIGHT, OPENING_PAGES = 0.125, 0.04, 1.5  # A late introduction is a gross error.
 PRIOR_DAMPING, PRIOR_STEPS = 1.5, 15
 PRIOR_SCALE = 10  # which gives the prior about the spread of the other traits
 FAMILY_DAMPING = 0.6  # a family's pairs together weigh as their number to the power of one less this
@@ -64,9 +65,10 @@ def _chances(orderings: Sequence[Ordering]) -> np.ndarray:
 
 
 def _pair_weights(sample: Sample) -> np.ndarray:
-    """Of shape (pages, pages). All pairs weigh 1 together, and a page and what it requires weigh more."""
+    """Of shape (pages, pages). All pairs weigh 1 together. Those of a first page, or of a requirement, weigh more."""
     size = len(sample.position)
-    weights = np.full((size, size), 1 / size**2, np.float32)
+    opening = np.exp(-sample.position / OPENING_PAGES) * (OPENING_WEIGHT if sample.whole else PART_OPENING_WEIGHT)
+    weights = (1 / size**2 + np.add.outer(opening, opening) / size).astype(np.float32)
     for source, target in sample.requires:
         weights[[source, target], [target, source]] += REQUIRED_WEIGHT / 2 / max(len(sample.requires), size)
     return weights
