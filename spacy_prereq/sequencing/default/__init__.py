@@ -6,10 +6,10 @@ from itertools import compress, groupby, pairwise
 import numpy as np
 
 from ...arrays import sigmoid
-from ...records import Record
 from ...schema import Chain, Document, Topic
 from ..protocol import Collection, Ordered
 from ..weights import ORDERING
+from .asides import asides
 from .chapters import Chapter, declared_chapters
 from .contents import Contents
 from .declared import follow_chains
@@ -21,8 +21,6 @@ from .settling import VERY_LARGE
 from .topic_names import name_topics
 from .topics import topic_starts
 
-SURELY_OTHER = 0.7  # the chance of that kind, from which a page is no part of the course
-
 
 def order(collection: Collection) -> Ordered:
     """The networks order the pages by their content. What the authors declare then overrules them.
@@ -30,15 +28,14 @@ def order(collection: Collection) -> Ordered:
     A page such as "Contact us" is kept from the networks, so that it moves no other. Unless declared, it comes last.
     """
     documents = collection.documents
-    aside = np.array(list(map(_is_aside, documents, collection.table.records)))
-    aside &= not aside.all()
+    contents = Contents.of_pages(collection.table)
+    aside = asides(documents, collection.table.records, contents)
+    contents = contents.only(~aside)
     body = list(compress(documents, ~aside))
     body_ids = [document.id for document in body]
     chains = collection.declared([document.id for document in documents])
     model = OrderModel.from_bytes(collection.weights[ORDERING])
-    plan = Plan(
-        model, Contents.of_pages(collection.table).only(~aside), Places.of(body_ids, chains), collection.threads
-    )
+    plan = Plan(model, contents, Places.of(body_ids, chains), collection.threads)
     ids = [*(body_ids[page] for page in plan.order), *(document.id for document in compress(documents, aside))]
     chains = chains and collection.declared(ids)  # Content now breaks the ties that a declaration leaves.
     edges = find_edges(body, plan, Places.of(body_ids, chains))
@@ -52,11 +49,6 @@ def order(collection: Collection) -> Ordered:
     topics = _topics(sorted(documents, key=lambda document: position[document.id]), plan, rank, chains, position)
     confidence = {id: value for id, value in _confidence(body, plan, rank).items() if id not in placed_by}
     return Ordered(ids, edges, topics, confidence, placed_by, seeks_edges=True)
-
-
-def _is_aside(document: Document, record: Record) -> bool:
-    """A kind that is not the record's comes from a correction."""
-    return document.kind == "other" and (record.kind != "other" or record.kinds.max() >= SURELY_OTHER)
 
 
 def _topics(

@@ -93,9 +93,9 @@ class Contents:
         topics. And a page that opens or closes the whole course belongs to none.
         """
         framing = self.sole_cues()[:, [TITLE_CUES.index(name) for name in FRAMING_CUES]].max(axis=1)
-        return -np.expm1(-self._shared_terms() / FEW_TERMS) * (1 - framing**2)
+        return -np.expm1(-self.shared_terms() / FEW_TERMS) * (1 - framing**2)
 
-    def _shared_terms(self) -> np.ndarray:
+    def shared_terms(self) -> np.ndarray:
         """Of shape (pages,): the expected number of a page's terms that another page has too."""
         number, term = self.concepts["number"], sum(self.concepts[name].astype(np.float32) for name in CHANCES)
         elsewhere = np.bincount(number, term)[number] - term
