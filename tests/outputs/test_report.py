@@ -33,31 +33,39 @@ VIEWS = ("course", "plan", "path", "concepts", "glossary", "coverage", "audit")
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
+    """One for all the tests, since each new one is a new process."""
     if not shutil.which("chromium"):
         pytest.skip("needs the program chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield browser.new_context(viewport=DESKTOP, permissions=["clipboard-read", "clipboard-write"])
+        page = browser.new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()
+        page.set_default_timeout(20_000)
+        yield page
 
 
 @pytest.fixture
-def report(browser, tmp_path):
+def report(tab, tmp_path):
     """Opens a course's report. A script error, or a request for any other file, fails the test."""
-    page, faults, path = browser.new_page(), [], tmp_path / "report.html"
-    page.set_default_timeout(20_000)
-    page.on("pageerror", faults.append)
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda request: request.url.startswith(path.as_uri()) or faults.append(request.url))
+    faults, path = [], tmp_path / "report.html"
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda message: faults.append(message.text),
+        "request": lambda request: request.url.startswith(path.as_uri()) or faults.append(request.url),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    tab.set_viewport_size(DESKTOP)
+    tab.emulate_media(color_scheme="light")
 
     def open_report(course):
         course.save(path)
-        page.goto(path.as_uri())
-        return page
+        tab.goto(path.as_uri())
+        return tab
 
     yield open_report
-    for each in browser.pages:
-        each.close()
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert not faults
 
 
@@ -145,6 +153,7 @@ def test_the_order_leads_to_each_page_with_what_to_read_first_at_the_top(report,
     with page.expect_popup() as opened:
         page.click("text=Open the page")
     expect(opened.value).to_have_title("The lesson")
+    opened.value.close()
     page.go_back()
     assert texts(page, "#details h2") == ["Energy"]
 

@@ -1,6 +1,5 @@
 """The report: one HTML file that holds its own data, style and script, and may load nothing else."""
 
-import json
 from base64 import b64encode
 from collections.abc import Iterator
 from hashlib import sha256
@@ -13,6 +12,7 @@ from typing import Any
 from ...course import Course
 from ...course.naming import printable
 from ...course.ownership import SIGNATURE
+from ..course_file import encode
 from ..limits import check_size
 from .contents import contents
 
@@ -37,13 +37,12 @@ def render(course: Course, target: Path) -> Iterator[str]:
 def page(shown: dict[str, Any], editor_script: str = "", editor_style: str = "") -> str:
     """The HTML that shows what `contents` gives. Only with the editor's script may it call its own server."""
     script = '"use strict";\n' + "".join(_asset(f"{name}.js") for name in _SCRIPTS) + editor_script
-    data = json.dumps(shown, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     return Template(_asset("page.html")).substitute(
         generated=SIGNATURE,
         title=escape(printable(shown["title"])),
         style="".join(_asset(f"styles/{name}.css") for name in _STYLES) + editor_style,
         titles="".join(f"<li>{escape(printable(each['title']))}</li>" for each in shown["pages"]),
-        data=data.replace("<", "\\u003c"),
+        data=encode(shown).replace("<", "\\u003c"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         connections="; connect-src 'self'" if editor_script else "",
