@@ -1,6 +1,5 @@
 """Reading a saved course, and checking that it is whole."""
 
-import gc
 import json
 import os
 from collections import Counter
@@ -11,25 +10,22 @@ from typing import Any
 
 from ..schema import Comment, Heading, InputError, Notice, Topic
 from . import SCHEMA, Course, is_address
+from .garbage import collection_paused
 from .roots import followed
 
 
 def load_course(path: str | os.PathLike[str]) -> Course:
     """Read a saved course. One that is damaged, or from a newer version, raises InputError with the cause."""
     path = os.fspath(path).removeprefix("file://")
-    collecting = gc.isenabled()
-    gc.disable()  # Searching so many new records for cycles would take longer than reading them.
     try:
-        course = _from_dict(_parse(_read(path)))
+        with collection_paused():
+            course = _from_dict(_parse(_read(path)))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: the course file is damaged, or is not JSON: {error}") from error
-    finally:
-        if collecting:
-            gc.enable()
     if course.root is not None and not is_address(course.root):
         course.root = followed(course.root, Path(path).resolve().parent)
     return course

@@ -10,6 +10,7 @@ from string import Template
 from typing import Any
 
 from ...course import Course
+from ...course.garbage import collection_paused
 from ...course.naming import printable
 from ...course.ownership import SIGNATURE
 from ..course_file import encode
@@ -31,7 +32,9 @@ _STYLES = ("frame", "course", "details", "sheets", "media")
 
 def render(course: Course, target: Path) -> Iterator[str]:
     check_size(target, len(course.order))
-    yield page(contents(course, target))
+    with collection_paused():
+        html = page(contents(course, target))
+    yield html
 
 
 def page(shown: dict[str, Any], editor_script: str = "", editor_style: str = "") -> str:

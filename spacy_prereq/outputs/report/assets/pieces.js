@@ -18,7 +18,7 @@ const whereQuoted = ({ page, line }, ...more) => h("p.note", joined([pageLink(pa
 const badge = (page) => h("span.badge", { style: hueOf(page) }, page.place + 1);
 const tag = (text) => text && h("span.tag", text);
 const kindTag = (page) => tag(page.leftOut ? "left out" : KIND_NAMES[page.kind]);
-const stretch = ({ start, end }) => h("span.note", end - start > 1 ? `${start + 1}–${end}` : end);
+const stretch = ({ start, end }) => h("span.note", end - start > 1 ? `pages ${start + 1}–${end}` : `page ${end}`);
 const command = (words) => h("code", `spacy-prereq ${words}`);
 const section = (title, count, ...body) =>
   count > 0 && h("section", h("h3", title, h("span.count", number(count))), body);

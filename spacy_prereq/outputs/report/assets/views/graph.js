@@ -14,8 +14,8 @@ function partBox(part) {
     const title = h("span.title", part.title);
     return h("button.box", { ...attributes, onclick: () => selectPage(part) }, badge(part), " ", title, kindTag(part));
   }
-  const extent = h("span.note", part.end - part.start > 1 ? "pages " : "page ", stretch(part));
-  return h("button.box.group", { ...attributes, onclick: () => openGroup(part) }, h("span.title", part.name), extent);
+  const onclick = () => openGroup(part);
+  return h("button.box.group", { ...attributes, onclick }, h("span.title", part.name), stretch(part));
 }
 
 function partArrow(group, [source, target, concept]) {
