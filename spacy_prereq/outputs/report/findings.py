@@ -1,4 +1,4 @@
-"""The audit as the report shows it: each finding with what to do about it, and the comment that dismisses it."""
+"""The audit as the report shows it: each finding with the comment that dismisses it."""
 
 from pathlib import PurePosixPath
 from typing import Any
@@ -9,15 +9,6 @@ from ...course.audit.findings import RULES, Finding
 from ...course.audit.ordering import declares_order
 from ...course.audit.settings import AuditSettings
 
-# `{other}` is an id, which the script shows as a title.
-_ADVICE = {
-    "used-before-explained": "Explain it here in a sentence, link to {other}, or move this page after that one.",
-    "never-explained": "Explain it where it is first used, or tell readers that they need to know it.",
-    "defined-twice": "Keep the definition in {other}, and link to it from here.",
-    "circular-pages": "Let the earlier of the two pages explain what it needs, or link to the other.",
-    "too-many-new-terms": "Split the page, or move some of its terms to the pages that use them.",
-    "unchecked-order": "Add the missing pages to the table of contents, or exclude them.",
-}
 _MARKUP = ("html", "htm", "xhtml", "md", "markdown", "qmd", "rmd", "ipynb")
 _COMMENTS = {
     **dict.fromkeys(_MARKUP, "<!-- {} -->"),
@@ -35,14 +26,9 @@ def audit_contents(course: Course) -> dict[str, Any]:
     findings = auditor.findings()
     return {
         "rules": {rule: text for rule, text in RULES.items() if rule not in unshown},
-        "findings": [each.to_dict() | {"advice": _advice(each), "comment": _comment(each)} for each in findings],
+        "findings": [each.to_dict() | {"comment": _comment(each)} for each in findings],
         "moves": [move.to_dict() | {"message": move.message} for move in auditor.moves(findings)],
     }
-
-
-def _advice(finding: Finding) -> str:
-    other = finding.definition.page if finding.definition else ""
-    return finding.advice or _ADVICE.get(finding.rule, "").format(other=other)
 
 
 def _comment(finding: Finding) -> str:

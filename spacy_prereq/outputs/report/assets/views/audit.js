@@ -7,7 +7,9 @@ function withTitles(message, ids) {
   const known = ids.filter(pageOf).sort((a, b) => b.length - a.length);
   if (!known.length) return message;
   const parts = message.split(RegExp(`(?<!\\S)(${known.map(literally).join("|")})(?=[.,;:]?(?:\\s|$))`));
-  return parts.map((part, at) => (at % 2 ? pageLink(pageOf(part)) : part));
+  // The top of a page is named as “Title” in FILE, which would now say the title twice.
+  const before = (text, id) => (id ? text.replace(RegExp(`“${literally(pageOf(id).title)}” in $`), "") : text);
+  return parts.map((part, at) => (at % 2 ? pageLink(pageOf(part)) : before(part, parts[at + 1])));
 }
 
 /** @param {Finding} finding For each of its terms, the sentence here and the one that defines it. */
