@@ -15,7 +15,7 @@ from ..text.words import hashed
 from .outline import SECTIONS, Outline, words_of
 
 # The values of the features. A larger one is held back less when the weights are fitted.
-CUE, PATH_CUE, MEASURE, NAME_WORD, ALL_WORDS = 3.0, 2.0, 1.0, 0.7, 2.5
+CUE, PATH_CUE, MEASURE, NAME_WORD, ALL_WORDS = 5.0, 2.5, 1.0, 0.7, 2.5
 _QUESTION = hashed("?")
 
 
@@ -41,6 +41,7 @@ def kind_features(source: Source, tokens: Tokens, outline: Outline) -> tuple[np.
     steps["length"] = min(round(1.5 * math.log2(1 + size / 25)), 12)
     named |= {f"{name} {step}": MEASURE for name, top in steps.items() for step in range(1, top + 1)}
     named["every page"] = CUE
+    named["no heading"] = CUE * (outline.section[-1] == 0)
     words = tokens["word"][tokens.same_word[1]]
     hashes = np.concatenate([np.array(list(map(_hashed, named)), np.uint32), words])
     return hashes, np.append(list(named.values()), np.full(len(words), ALL_WORDS / math.sqrt(len(words))))

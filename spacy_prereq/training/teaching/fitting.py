@@ -17,13 +17,11 @@ from ...features.prominence import prominence
 from ...linear import fit_logistic
 from ...network import BATCH_ROWS, averaged, fit_network
 from ...records import Record, make_record
-from ...schema import Chain
-from ...sequencing.table import build_table
-from ...sequencing.teaching import alone_of, corpus_rows, live_selections
-from ...teaching import in_corpus, on_page
+from ...teaching import on_page
 from ...teaching.appraisal import DEFINED, EXPLAINS, KINDS, NEEDS, NO_TERM, OUTPUTS, TEACHES, Appraisal, probabilities
 from ...teaching.model import KIND_BITS, NamedNetwork, TeachingModel, kind_probabilities, weight_table
 from ...text.templates import buckets, indicator_matrix
+from .corpora import corpora, corpus_columns
 from .examples import Example, View
 
 FOLDS, ALL = 4, -1  # ALL is the fold that holds nothing back
@@ -31,10 +29,9 @@ KIND_COST = 0.3
 PASSAGES_APART = 12  # One in so many teaches that a short text with no title is a lesson.
 SENTENCE_VALUE = 0.35  # of each word of a mention's sentence, beside 1 for a template
 COURSE_POWER = -0.4  # A page's weight is its course's size to this power, so that no course rules.
-LISTED_WEIGHT = 0.3
+LISTED_WEIGHT, PASSAGE_WEIGHT = 0.3, 0.4
 NO_TERM_DRAWN = 0.3  # Most rows are no terms, so this share of them stands for all.
 OTHER_SENTENCE = 0.4  # the target for a defined term, where we would quote another sentence than the label does
-PART_SIZES = (1, 1, 3, 8, 16, 30)  # pages
 Fitted = TypeVar("Fitted")
 logger = logging.getLogger(__name__)
 
@@ -97,23 +94,21 @@ def fit_models(
                 appraised[-1].append((each, chances, datasets[-1].inputs))
     pages = _fit_networks(datasets, features, width=96, members=1, steps=settings.page_steps, random=random)
     logger.info("fitting the corpus network")
-    datasets = []
+    scored = []
     for view, examples in zip(views, appraised, strict=True):
-        fold = fold_of[view.course.family]
-        records = [
-            (_record(each, chances, probabilities(pages[fold].network(inputs))), each)
-            for each, chances, inputs in examples
-        ]
-        for part, ordered in (([each], False) for each in records) if view.passages else _parts(records, random):
-            for columns, classes, defined in _corpus_columns(part, ordered, classifier):
-                features = tuple(columns)
-                datasets.append(_dataset(columns, classes, defined, _weight(view), fold))
+        alone = pages[fold_of[view.course.family]].network
+        scored.append([(_record(each, chances, probabilities(alone(rows))), each) for each, chances, rows in examples])
+    datasets = []
+    for view, sources, ordered in corpora(views, scored, random):
+        for columns, classes, defined in corpus_columns(sources, ordered, classifier):
+            features = tuple(columns)
+            datasets.append(_dataset(columns, classes, defined, _weight(view), fold_of[view.course.family]))
     corpus = _fit_networks(datasets, features, width=48, members=2, steps=settings.corpus_steps, random=random)
     return {fold: TeachingModel(kinds[fold], *heads[fold], pages[fold], corpus[fold]) for fold in corpus}
 
 
 def _weight(view: View) -> float:
-    return len(view.course.lessons) ** COURSE_POWER * (LISTED_WEIGHT if view.listed else 1)
+    return len(view.course.lessons) ** COURSE_POWER * LISTED_WEIGHT**view.listed * PASSAGE_WEIGHT**view.passages
 
 
 def _by_fold(folds: np.ndarray, fit: Callable[[np.ndarray], Fitted]) -> dict[int, Fitted]:
@@ -187,34 +182,6 @@ def _dataset(
 
 def _record(example: Example, kinds: np.ndarray, concepts: np.ndarray) -> Record:
     return make_record(example.source, example.page, example.prediction, Appraisal(kinds, concepts.astype(np.float16)))
-
-
-Pages = Sequence[tuple[Record, Example]]
-
-
-def _parts(pages: Pages, random: np.random.Generator) -> Iterator[tuple[Pages, bool]]:
-    """The whole course, and runs of its pages, each with whether its order is declared."""
-    yield from ((pages, True), (pages, False))
-    start = 0
-    while start < len(pages):
-        size = int(random.choice(PART_SIZES))
-        yield pages[start : start + size], bool(random.integers(2))
-        start += size
-
-
-def _corpus_columns(
-    pages: Pages, ordered: bool, classifier: Classifier
-) -> Iterator[tuple[dict, np.ndarray, np.ndarray]]:
-    table = build_table([record for record, _ in pages], classifier)
-    classes, defined = np.full(len(table.page), NO_TERM, np.int8), np.zeros(len(table.page))
-    for number, (_, example) in enumerate(pages):  # The table has renamed the abbreviations that other pages explain.
-        _, here, given = np.intersect1d(table.records[number].keys, example.page.mentions.keys, return_indices=True)
-        rows = table.starts[number] + here
-        classes[rows], defined[rows] = example.classes[given], example.defined[given]
-    chains = [Chain(tuple(record.id for record, _ in pages), "the labels")] * ordered
-    selections = live_selections(table, alone := alone_of(table))
-    for chosen, rows in zip(selections, corpus_rows(table, alone, chains, selections), strict=True):
-        yield in_corpus.content_columns(rows) | in_corpus.order_columns(rows), classes[chosen], defined[chosen]
 
 
 def _fit_networks(
