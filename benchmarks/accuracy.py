@@ -295,7 +295,7 @@ def strongest_rival(results: Results, figure: str, show: Callable[[float], str])
     return f"{show(rivals[name])}, {f'`{name}`' if is_option else name}"
 
 
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+def markdown_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     lines = ["| " + " | ".join(row) + " |" for row in (header, *rows)]
     return "\n".join([lines[0], "|---" * len(header) + "|", *lines[1:]])
 
@@ -306,7 +306,7 @@ def headline_table(results: Results) -> str:
         if figure.headline and (found := means(results, name)):
             show = ("{:.0%}" if figure.is_error else "{:.2f}").format
             rows.append([figure.headline, show(found[OURS]), strongest_rival(results, name, show)])
-    return _table(["", "spacy-prereq", "The strongest rival"], rows)
+    return markdown_table(["", "spacy-prereq", "The strongest rival"], rows)
 
 
 def course_table(results: Results, figures: dict[str, Figure]) -> str:
@@ -319,22 +319,26 @@ def course_table(results: Results, figures: dict[str, Figure]) -> str:
         ["**Mean**", *(f"**{show(each[OURS])}**" if (each := means(results, name)) else "" for name in figures)]
     )
     rows.append(["The strongest rival's mean", *(strongest_rival(results, name, show) for name in figures)])
-    return _table(["Course (pages)", *(figure.column for figure in figures.values())], rows)
+    return markdown_table(["Course (pages)", *(figure.column for figure in figures.values())], rows)
 
 
 def write_tables(results: Results, root: Path) -> None:
-    """Each goes between `<!-- table: NAME -->` and `<!-- end of table -->`."""
     tables = (
         ("README.md", "headline", headline_table(results)),
         ("docs/accuracy.md", "terms", course_table(results, TERM_FIGURES)),
         ("docs/accuracy.md", "order", course_table(results, ORDER_FIGURES)),
     )
     for file, name, table in tables:
-        before, start, rest = (root / file).read_text("utf-8").partition(f"<!-- table: {name} -->")
-        _, end, after = rest.partition("<!-- end of table -->")
-        if not end:
-            sys.exit(f"{file} has no place marked for the table {name!r}")
-        (root / file).write_text(f"{before}{start}\n\n{table}\n\n{end}{after}", "utf-8")
+        replace_table(root / file, name, table)
+
+
+def replace_table(path: Path, name: str, table: str) -> None:
+    """It goes between `<!-- table: NAME -->` and `<!-- end of table -->`."""
+    before, start, rest = path.read_text("utf-8").partition(f"<!-- table: {name} -->")
+    _, end, after = rest.partition("<!-- end of table -->")
+    if not end:
+        sys.exit(f"{path} has no place marked for the table {name!r}")
+    path.write_text(f"{before}{start}\n\n{table}\n\n{end}{after}", "utf-8")
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -1,0 +1,143 @@
+"""Score the default pipeline and its rivals against what a reader would say of each page, and write the docs' tables.
+
+usage: python benchmarks/judgement.py SET [SET ...] [--write ROOT]
+
+A set is a folder with `pages/` and `labels.jsonl`, whose lines are as assets/labels/README.md describes, in the
+authors' order. YAKE comes with the dependency group `benchmark`.
+"""
+
+import argparse
+import json
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from statistics import fmean
+
+from accuracy import fold, markdown_table, replace_table
+
+import spacy_prereq
+
+SHOWN, LONGEST_PHRASE = 5, 3
+OURS = "default"
+FIGURES = {
+    "teaches_precision": "Teaches, precision",
+    "teaches_f1": "Teaches, F1",
+    "needs_f1": "Needs, F1",
+    "first_found": "What to read first",
+    "goal_found": "Goals found",
+}
+HEADLINES = {
+    "teaches_f1": "F1 of what each page is there to teach",
+    "needs_f1": "F1 of what it needs",
+    "first_found": "Pages whose strongest edge is from one to read first",
+}
+Figures = dict[str, float]
+
+
+def agreement(labels: list[dict], said: dict[str, list[str]], main: str, lesser: str) -> Figures:
+    """Recall is of the main terms. Precision also accepts the lesser ones, and each main term once."""
+    counts: Counter[str] = Counter()
+    for page in labels:
+        names = said.get(page["file"], [])[:SHOWN]
+        keys, terms = set(map(fold, names)), [set(map(fold, wordings)) for wordings in page[main]]
+        of_main, found = set().union(*terms), sum(not keys.isdisjoint(term) for term in terms)
+        right = min(found, len(keys & of_main)) + len(keys & set(map(fold, page[lesser])) - of_main)
+        counts.update(found=found, right=right, shown=len(names), wanted=len(terms))
+    precision, recall = counts["right"] / max(counts["shown"], 1), counts["found"] / counts["wanted"]
+    return {f"{main}_precision": precision, f"{main}_f1": 2 * precision * recall / (precision + recall or 1)}
+
+
+def first_found(labels: list[dict], first: dict[str, str]) -> float:
+    """A page that teaches the same as one to read first will do."""
+    same = {page["file"]: page.get("same_as", []) for page in labels}
+    return fmean(
+        any(first.get(page["file"]) in (each, *same[each]) for each in page["read_first"])
+        for page in labels
+        if page["read_first"]
+    )
+
+
+def goal_found(labels: list[dict], course: spacy_prereq.Course) -> float:
+    taught = {page["file"]: {fold(wording) for term in page["teaches"] for wording in term} for page in labels}
+    goals, guide, found = {term[0] for page in labels for term in page["teaches"]}, spacy_prereq.Guide(course), 0
+    for goal in goals:
+        with suppress(spacy_prereq.InputError):
+            found += fold(goal) in taught.get(guide.path([goal]).steps[-1].page, ())
+    return found / len(goals)
+
+
+def analysed(labels: list[dict], pages: Path, classifier: str) -> Figures:
+    course = spacy_prereq.analyze(pages, classifier=classifier)
+    strongest = {edge.target: edge.source for edge in sorted(course.edges, key=lambda edge: edge.weight)}
+    figures = {"first_found": first_found(labels, strongest), "goal_found": goal_found(labels, course)}
+    for role, main, lesser in (("outcome", "teaches", "explains"), ("prerequisite", "needs", "uses")):
+        figures |= agreement(labels, {page.id: page.named(role) for page in course.in_order()}, main, lesser)
+    return figures
+
+
+def rules(labels: list[dict], pages: Path) -> Iterator[tuple[str, Figures]]:
+    from yake import KeywordExtractor
+
+    nlp, extractor = spacy_prereq.load(), KeywordExtractor(lan="en", top=SHOWN)
+    docs = {doc._.prereq_id: doc for doc in map(nlp.get_pipe("prereq_formatting"), spacy_prereq.read(nlp, pages))}
+    keywords = {id: [term for term, _ in extractor.extract_keywords(doc.text)] for id, doc in docs.items()}
+    yield "YAKE", agreement(labels, keywords, "teaches", "explains")
+    headed = {id: _from_headings(doc) for id, doc in docs.items()}
+    yield "the headings' most used phrases", agreement(labels, headed, "teaches", "explains")
+    files = [page["file"] for page in labels]
+    yield "the page before", {"first_found": first_found(labels, dict(zip(files[1:], files, strict=False)))}
+
+
+def _from_headings(doc) -> list[str]:
+    usable = ["heading" in token._.prereq_format and token.is_alpha and not token.is_stop for token in doc]
+    spans = ((start, start + size) for start in range(len(doc)) for size in range(1, LONGEST_PHRASE + 1))
+    phrases = {fold(doc[start:stop].text) for start, stop in spans if all(usable[start:stop])}
+    text = f" {fold(doc.text)} "
+    return sorted(phrases, key=lambda phrase: (-(text.count(f" {phrase} ") - 1) * len(phrase.split()), phrase))
+
+
+def measure(folder: Path) -> dict[str, Figures]:
+    labels = [json.loads(line) for line in (folder / "labels.jsonl").read_text("utf-8").splitlines()]
+    systems = {name: analysed(labels, folder / "pages", name) for name in (OURS, "svm", "logistic")}
+    return systems | dict(rules(labels, folder / "pages"))
+
+
+def tables(results: dict[str, dict[str, Figures]]) -> tuple[str, str]:
+    """The whole table, and the README's."""
+
+    def means(figure: str) -> Figures:
+        systems = [name for name, figures in next(iter(results.values())).items() if figure in figures]
+        return {name: fmean(each[name][figure] for each in results.values()) for name in systems}
+
+    def rival(figure: str) -> str:
+        mean, name = max((mean, name) for name, mean in means(figure).items() if name != OURS)
+        return f"{mean:.2f}, {f'`{name}`' if name.isalpha() and name.islower() else name}"
+
+    rows = [[name, *(f"{each[OURS][figure]:.2f}" for figure in FIGURES)] for name, each in sorted(results.items())]
+    rows.append(["**Mean**", *(f"**{means(figure)[OURS]:.2f}**" for figure in FIGURES)])
+    rows.append(["The strongest rival's mean", *map(rival, FIGURES)])
+    headlines = [[text, f"{means(figure)[OURS]:.2f}", rival(figure)] for figure, text in HEADLINES.items()]
+    return (
+        markdown_table(["Set", *FIGURES.values()], rows),
+        markdown_table(["", "spacy-prereq", "The strongest rival"], headlines),
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("sets", nargs="+", type=Path, help="sets, or folders of sets")
+    parser.add_argument("--write", type=Path, metavar="ROOT", help="write the tables into this repository's docs")
+    arguments = parser.parse_args()
+    folders = sorted(path.parent for each in arguments.sets for path in each.rglob("labels.jsonl"))
+    if not folders:
+        parser.error("there is no labels.jsonl in those folders")
+    whole, headlines = tables({folder.name: measure(folder) for folder in folders})
+    print(whole)
+    if arguments.write:
+        replace_table(arguments.write / "docs/accuracy.md", "judgement", whole)
+        replace_table(arguments.write / "README.md", "judgement", headlines)
+
+
+if __name__ == "__main__":
+    main()
