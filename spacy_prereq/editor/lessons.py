@@ -21,21 +21,24 @@ _TAGS = {Style.CODE: "code", Style.FORMULA: "code", Style.TERM: "b", Style.BOLD:
 
 
 def lesson(course: Course, page: Page) -> list[dict[str, Any]]:
-    """Its blocks and listings in order. A block's `pieces` are each a concept or None, and its (text, tag) runs."""
-    source, names = page.source, [concept.name for concept in course.documents[page.source.id].concepts]
+    """Its blocks and listings in order. A piece of a block is a concept or "", and its (text, tag) runs."""
+    source = page.source
+    names = [concept.name for document in course.documents if document.id == source.id for concept in document.concepts]
     marks = _mentions(course, page.record, names)
     runs = [
         (run.start, run.end, next((tag for style, tag in _TAGS.items() if run.style & style), ""))
         for run in source.runs
     ]
-    placed = [(offset, 0, {"kind": "listing", "text": text}) for offset, _, text in source.listings]
+    placed: list[tuple[int, dict[str, Any]]] = [
+        (listing.offset, {"kind": "listing", "text": listing.text}) for listing in source.listings
+    ]
     for start, end, kind, level in source.blocks:
         pieces = [
             [name, [[source.text[a:b], tag] for a, b, tag in _cut(first, last, runs)]]
             for first, last, name in _cut(start, end, marks)
         ]
-        placed.append((start, 1, {"kind": kind, "level": level, "pieces": pieces}))
-    return [block for _, _, block in sorted(placed, key=lambda each: each[:2])]
+        placed.append((start, {"kind": kind, "level": level, "pieces": pieces}))
+    return [block for _, block in sorted(placed, key=lambda each: each[0])]
 
 
 def sentences(course: Course, pages: Mapping[str, Page], name: str) -> list[dict[str, str]]:

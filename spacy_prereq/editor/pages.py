@@ -61,7 +61,7 @@ class Pages:
             self._earlier[self._terms] = self.by_id
             old = finder_of(self.nlp).matcher
             self._set_terms(recipe)
-            self.by_id = self._earlier.pop(recipe.terms, None) or dict(self._with_new_terms(old))
+            self.by_id = self._earlier.pop(recipe.terms, {}) or dict(self._with_new_terms(old))
             self._earlier = dict(list(self._earlier.items())[-TERM_LISTS_KEPT:])
         if material is not self._material:
             self._read(material, progress)
@@ -79,7 +79,9 @@ class Pages:
         self._terms = recipe.terms
 
     def _read(self, material: Material, progress: Progress | None) -> None:
-        files, pages, states = {}, {}, {}
+        files: dict[str, _File] = {}
+        pages: dict[str, Page] = {}
+        states: dict[str, bytes] = {}
         for done, entry in enumerate(material.entries, 1):
             file = self._files.get(entry.id)
             if file and _is_current(file, entry, states):

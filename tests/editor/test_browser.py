@@ -12,6 +12,7 @@ from editor.browsing import AXE, DESKTOP, PHONE, PROGRAMS, Tab, launch
 from selenium.webdriver import Keys
 
 from spacy_prereq.cli import main
+from spacy_prereq.editor.analysis import MOST_WORDS_AT_ONCE
 
 EXAMPLE = Path(__file__).parents[2] / "assets" / "example-course"
 SPEED, FRICTION, CONSERVATION = "Speed and velocity", "Friction and drag", "Where energy goes"
@@ -226,6 +227,20 @@ def test_an_edit_that_cannot_be_saved_says_so_until_it_is_dismissed(tab, server)
     tab.click("#details button", "Leave out")
     tab.saved("is left out")
     assert len(tab.texts(".notice.failure")) == 2
+
+
+@pytest.mark.parametrize("tab", BOTH[:1], indirect=True)
+def test_a_new_lesson_appears_and_in_a_large_course_the_full_analysis_follows_an_edit(tab, server, request):
+    long = server.lessons / "long.md"
+    request.addfinalizer(long.unlink)
+    long.write_text("# A long lesson\n\n" + "It is so, and it is not otherwise.\n\n" * (MOST_WORDS_AT_ONCE // 8))
+    tab.find("#order .page", "A long lesson")
+    open_page(tab, SPEED)
+    tab.click("#details button", "Read the lesson")
+    tab.select_text("direction of travel")
+    tab.click(".selection-bar button", "Add as a concept")
+    tab.find('.lesson [data-concept="direction of travel"]')  # which no preview can know
+    tab.until(lambda: tab.run("return document.querySelector('.working').hidden"))
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="needs axe-core, from `npm ci`")
