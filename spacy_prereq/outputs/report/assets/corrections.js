@@ -38,7 +38,7 @@ function lineToCopy(meaning, line) {
 }
 
 /** `makeLines` gives, for each, what it means and then its subject, verb and names. */
-function correctionLines(what, makeLines, text = "Correct") {
+function correctionLines(what, makeLines, text = "Correct this") {
   const summary = h("summary.link", { "aria-label": `${text}: ${what}` }, text);
   return disclosure("details.correct", summary, () => [
     makeLines()
@@ -108,17 +108,17 @@ const planLines = () => [
  * @type {Correcting}
  */
 const correcting = {
-  page: (page) => correctionLines("this page", () => pageLines(page)),
+  page: (page) => correctionLines("the page", () => pageLines(page)),
   use: (use) => correctionLines(`the role of “${use.name}” in “${use.page.title}”`, () => useLines(use)),
-  concept: (name) => correctionLines("this concept", () => conceptLines(name)),
+  concept: (name) => correctionLines("the concept", () => conceptLines(name)),
   definition: (name) => correctionLines(`the entry for “${name}”`, () => conceptLines(name)),
   need: ({ source, target }) =>
     correctionLines(`that “${target}” needs “${source}”`, () => [["It does not", target, "does-not-need", source]]),
   group: (group) => {
     const at = topics.findIndex(({ start, end }) => start === group.start && end === group.end);
-    return at >= 0 && correctionLines("this topic", () => topicLines(at));
+    return at >= 0 && correctionLines("the topic", () => topicLines(at));
   },
   row: () => null,
-  alternatives: (list) => correctionLines("these alternatives", () => alternativeLines(list)),
+  alternatives: (list) => correctionLines("the alternatives", () => alternativeLines(list)),
   plan: () => correctionLines("the plan", planLines, "Set a goal, a time or a source"),
 };
