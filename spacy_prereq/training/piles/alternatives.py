@@ -78,7 +78,7 @@ def _fit(samples: Sequence[Sample]) -> dict[str, np.ndarray]:
     labels = np.concatenate([each.labels for each in samples])
     rivals = np.concatenate([each.candidates.rivals for each in samples])
     weights = np.repeat([_weight(each.pile) for each in samples], [len(each.labels) for each in samples])
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for wanted, name in MODELS.items():
         rows = rivals == wanted
         network = fit_regression(inputs[rows], labels[rows], weights[rows], COST)
