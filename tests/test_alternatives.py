@@ -116,3 +116,10 @@ def test_a_declared_order_makes_one_source_of_its_folders(texts, tmp_path):
         (tmp_path / "SUMMARY.md").write_text("".join(f"- [x]({name}/page.md)\n" for name in listed))
         course = spacy_prereq.analyze(tmp_path, unpublished=True)
         assert [course.documents[f"{name}/page.md"].source for name in LESSONS[:4]] == sources
+
+
+def test_a_lecture_that_spans_several_lessons_waits_for_the_last_with_its_other_edition():
+    chains = [Chain(tuple("abcd"), ""), Chain(tuple("AD"), "")]
+    pairs = [Likeness(*pair, 0.9, True) for pair in ("aA", "dD", "xy")]
+    pairs += [Likeness(*pair, 0.1, False) for pair in ("ax", "cy")]
+    assert "".join(follow_chains(list("xyabcdAD"), chains, [], pairs)) == "aAbcxydD"

@@ -3,7 +3,7 @@
 import heapq
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...schema import Edge
@@ -14,6 +14,7 @@ FIRM_NEED = 0.3  # the weight of an edge that a page with no declared place wait
 # A place is a path, so that a page can be put beside another without renumbering the rest. It ends in HERE.
 Place = tuple[int, ...]
 BEFORE, HERE, AFTER = range(3)
+Related = dict[str, list[tuple[str, Likeness]]]  # by page: each other that is like it
 
 
 class _Anchor(NamedTuple):
@@ -27,12 +28,12 @@ class _Anchor(NamedTuple):
 def weave(
     sources: Sequence[Sequence[str]], order: Sequence[str], likenesses: Sequence[Likeness], edges: Sequence[Edge]
 ) -> list[list[str]]:
-    """The sources, with each set of overlapping ones as one. A page that is in none follows its alternative.
+    """The sources, with each set of overlapping ones as one, and with the other pages that belong beside theirs.
 
-    If it has none, it follows its likest page in a set of several. The largest source of a set is laid out first, and
-    the others are lined up with it in turn. `order` has every page, and `likenesses` start with the likest.
+    The largest source of a set is laid out first, and the others are lined up with it in turn. `order` has every page,
+    and `likenesses` start with the likest.
     """
-    related: dict[str, list[tuple[str, Likeness]]] = defaultdict(list)
+    related: Related = defaultdict(list)
     for pair in likenesses:
         related[pair.first].append((pair.second, pair))
         related[pair.second].append((pair.first, pair))
@@ -49,21 +50,32 @@ def weave(
             ]
             end = (number, len(members[0]), HERE)
             places |= zip(pages, _line_up(len(pages), _heaviest_chain(anchors), end, turn), strict=True)
-    needs = defaultdict(list)
-    for edge in (edge for edge in edges if edge.weight >= FIRM_NEED and edge.source in places):
-        needs[edge.target].append(places[edge.source])
-    loose = {}
-    for turn, page in enumerate(order, len(sources)):
-        pairs = ((places[other], pair) for other, pair in related.get(page, ()) if other in places)
-        twins = (place for place, pair in pairs if pair.same or len(sets[place[0]]) > 1)
-        if page not in places and (twin := next(twins, None)):
-            last = max([twin, *(place for place in needs.get(page, ()) if place[0] == twin[0])])
-            loose[page] = (*last[:-1], AFTER, turn, HERE)
-    places |= loose
+    places |= dict(_loose_places(order, places, related, edges, [len(members) > 1 for members in sets]))
     woven = defaultdict(list)
     for page in sorted(places, key=places.__getitem__):
         woven[places[page][0]].append(page)
     return list(woven.values())
+
+
+def _loose_places(
+    order: Sequence[str], places: Mapping[str, Place], related: Related, edges: Sequence[Edge], is_woven: Sequence[bool]
+) -> Iterator[tuple[str, Place]]:
+    """A page that is in no source follows its alternative there, and the pages that it firmly needs.
+
+    With none, it may be a whole lecture, so in a woven set it follows the last page like it or like its other editions.
+    """
+    needs = defaultdict(list)
+    for edge in (edge for edge in edges if edge.weight >= FIRM_NEED and edge.source in places):
+        needs[edge.target].append(places[edge.source])
+    for turn, page in enumerate(order, len(order)):  # These turns come after every source's.
+        if page in places or page not in related:
+            continue
+        twins = [other for other, pair in related[page] if pair.same]
+        like = (places[other] for each in (page, *twins) for other, _ in related[each] if other in places)
+        beside = [places[twin] for twin in twins if twin in places][:1] or [each for each in like if is_woven[each[0]]]
+        if beside:
+            last = max(place for place in (*beside, *needs.get(page, ())) if place[0] == beside[0][0])
+            yield page, (*last[:-1], AFTER, turn, HERE)
 
 
 def _overlapping(sources: Sequence[Sequence[str]], likenesses: Sequence[Likeness]) -> Iterator[list[Sequence[str]]]:
