@@ -40,10 +40,15 @@ class Patterns:
 def unmatched(include: Patterns, exclude: Patterns) -> list[Notice]:
     """A warning for each pattern that has matched nothing. Reports show them, so none spells out the user's folders."""
     return [
-        Notice(Path(pattern).name if Path(pattern).is_absolute() else pattern, f"this {option} pattern matches nothing")
+        Notice(_without_folders(pattern), f"this {option} pattern matches nothing")
         for option, patterns in (("--include", include), ("--exclude", exclude))
         for pattern in patterns.unused()
     ]
+
+
+def _without_folders(pattern: str) -> str:
+    path = Path(pattern)
+    return path.name if path.is_absolute() or pattern.startswith(("..", "~")) else pattern
 
 
 def _plain(pattern: str) -> str:

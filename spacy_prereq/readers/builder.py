@@ -186,7 +186,7 @@ class SourceBuilder:
         source.runs += [_new(Run, (start + shift, end + shift, *rest)) for start, end, *rest in other.runs]
         source.links += [_new(Link, (start + shift, end + shift, target)) for start, end, target in other.links]
         source.listings += [Listing(offset + shift, kind, text) for offset, kind, text in other.listings]
-        source.figures += [Figure(offset + shift, *rest) for offset, *rest in other.figures]
+        source.figures += [figure._replace(offset=figure.offset + shift) for figure in other.figures]
         source.lines += [(offset + shift, line) for offset, line in other.lines]
         source.outline += [Cut(offset + shift, level, title) for offset, level, title in other.outline]
         source.comments += other.comments

@@ -109,6 +109,8 @@ def material():
             <input type=hidden value=leakfield><script type=application/json>"{secret("data")}"</script>
             <img src=.private/key.png><img src=drawing.svg><img src="file:///home/leakuser/a.png">
             <a href="https://example.org/b?access_token=leaktoken">b</a> <a href="../../leakfolder/c.html">c</a>""",
+        "jekyll.html": f"---\ntitle: Levers\nremark: {secret('htmlfrontmatter')}\n---\n<p>{shown('jekyll')}</p>\n"
+        f"{{% comment %}}<p>{secret('htmlliquid')}</p>{{% endcomment %}}{{% include leaktemplate.html %}}",
         "reveal.html": f"""<div class=reveal><div class=slides><section data-notes="{secret("datanotes")}">
             <p>{shown("reveal")}</p><aside class=notes>{secret("revealnote")}</aside></section>
             <section data-visibility=hidden>{secret("revealslide")}</section></div></div>""",
@@ -149,7 +151,8 @@ def handed_out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("leaks")
     course = write(folder / "leakfolders/course", material())
     (out := folder / "out").mkdir()
-    for name, source in (("first", [str(course), "--exclude", "answers"]), ("again", [str(out / "first.json")])):
+    excluded = ("--exclude", "answers", "--exclude", "../leakpattern/none")
+    for name, source in (("first", [str(course), *excluded]), ("again", [str(out / "first.json")])):
         assert main(["analyze", *source, "-q", *(f"-o{out}/{name}.{extension}" for extension in BUILT_IN)]) == 0
     return out
 
@@ -167,7 +170,7 @@ def test_all_that_shows_is_still_quoted_and_packed(handed_out):
             b"".join(unpacked(each if isinstance(each, bytes) else each.encode()) for each in material().values()),
         )
     )
-    assert len(expected) == 14
+    assert len(expected) == 15
     for name in ("again.imscc", "again.csv"):
         assert set(re.findall(rb"seen[a-z]+(?= is)", unpacked((handed_out / name).read_bytes()))) == expected
 

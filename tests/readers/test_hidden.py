@@ -28,6 +28,7 @@ NOTES = [
     ("tex", "\\note[item]{MARKER}"),
 ]
 HIDDEN = [
+    ("md", "{% if false %}\nMARKER\n\nMARKER\n{% endif %}"),
     ("rst", ".. only:: instructor\n\n   MARKER"),
     ("rst", ".. only:: html and (solutions or latex)\n\n   MARKER"),
     ("rst", ".. ifconfig:: show_solutions\n\n   MARKER"),
@@ -153,3 +154,14 @@ def test_the_option_reaches_the_readers_and_the_cache_knows_of_it(tmp_path):
         assert ("in the exam" in json.dumps(course.to_dict())) == notes
     main(["analyze", str(tmp_path / "deck.pptx"), "--notes", "--no-cache", "-o", str(tmp_path / "course.json")])
     assert "in the exam" in (tmp_path / "course.json").read_text()
+
+
+def test_a_jekyll_page_in_html_takes_its_title_and_place_from_its_front_matter():
+    page = "---\ntitle: Levers\nnav_order: 2\n---\n{% comment %}\nNo.{% endcomment %}\n<p>It turns.{{ page.x }}"
+    page += "{% raw %} {{ x }}{% endraw %}"
+    source = readers.get("html")(resource("a.html", page))
+    assert (blocks(source), source.navigation.position, line_of(source, "turns")) == (
+        ["Levers", "It turns. {{ x }}"],
+        2,
+        7,
+    )

@@ -17,6 +17,7 @@ from spacy_prereq.running.slices import annotate_source
 from spacy_prereq.sequencing.batches import BATCH_WORDS
 from spacy_prereq.sequencing.default import pairs
 from spacy_prereq.sequencing.default.profiles import Channel
+from spacy_prereq.teaching.appraisal import EXPLAINS, TEACHES
 
 
 @pytest.mark.parametrize("options", [{}, {"concepts": ["kinetic energy"]}, {"classifier": "logistic"}])
@@ -117,4 +118,8 @@ def test_a_page_that_is_annotated_in_slices_keeps_its_mentions_marks_and_sentenc
     # A weak candidate is kept only in the slices where it has a likely mention.
     assert mentions(sliced) == mentions(whole) if concepts else len(mentions(sliced) & mentions(whole)) > 100
     assert marked(sliced) == marked(whole) != []
+    assert len(sliced.teaching) == len(sliced.keys)
+    _, ours, theirs = np.intersect1d(sliced.keys, whole.keys, return_indices=True)
+    taught = [record.teaching[:, [TEACHES, EXPLAINS]].sum(axis=1, dtype=float) for record in (sliced, whole)]
+    assert concepts or np.corrcoef(taught[0][ours], taught[1][theirs])[0, 1] > 0.5  # Rows out of step would give 0.
     assert whole.scores[np.searchsorted(whole.keys, sliced.keys[sliced.scores.argmax()])] > 0.5

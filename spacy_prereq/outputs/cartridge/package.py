@@ -18,6 +18,7 @@ from ...material import Entry
 from ...material.storage import extension
 from ...readers.credentials import without_secrets
 from ...readers.decoding import decode_markup
+from ...readers.html import published
 from ...readers.includes import above
 from ...readers.resource import Resource
 from ...readers.targets import resolve
@@ -89,7 +90,7 @@ class Package:
         if kind in AS_FILES:
             return resource.data if kind == "pdf" else shown_copy(resource, kind)
         if kind in HTML:
-            markup = decode_markup(resource.data, resource.id)
+            markup = published(decode_markup(resource.data, resource.id))
         else:
             markup = plain.page(
                 title, notebook_body(resource) if kind == "ipynb" else markdown_body(resource, kind, title)

@@ -24,6 +24,12 @@ from .stylesheets import SheetFinder, Stylesheets, find_local_sheet
 from .walker import Entries, ParsedPage, walk
 
 _COMMENT = re.compile(r"<!--(\s*+spacy-prereq:[^<>]*?)-->")
+_FRONT_MATTER_FENCES = ("---\n", "+++\n")
+_LIQUID = re.compile(
+    r"\{%-?\s*+raw\s*+-?%\}(?P<raw>.*?)(?:\{%-?\s*+endraw\s*+-?%\}|\Z)"
+    r"|\{%-?\s*+comment\s*+-?%\}.*?(?:\{%-?\s*+endcomment\s*+-?%\}|\Z)|\{%[^{}%]*+%\}|\{\{[^{}]*+\}\}",
+    re.DOTALL,
+)
 _STUB_LENGTH = 300  # characters; a page with fewer may only stand for another
 _CODE_PER_PROSE = 10  # characters in `pre` for each one outside it, in a text file that was made a page
 _COMMON_SHARE = 0.12  # of its words, above which it is sentences and not code
@@ -31,7 +37,24 @@ _COMMON_WORDS = {"a", "and", "are", "be", "is", "it", "of", "that", "the", "to"}
 
 
 def read(resource: Resource) -> Source:
-    return read_page(decode_markup(resource.data, resource.id), resource)
+    markup = decode_markup(resource.data, resource.id)
+    if not markup.startswith(_FRONT_MATTER_FENCES):
+        return read_page(markup, resource)
+    from ..markdown.front_matter import split_front_matter, with_title  # Markdown's reader imports this one.
+
+    front_matter = split_front_matter(markup)[0]
+    source = read_page(published(markup), resource)
+    source.navigation = replace(source.navigation, position=front_matter.position)
+    return with_title(source, front_matter.title, front_matter.line)
+
+
+def published(markup: str) -> str:
+    """A page of a Jekyll or Hugo site, without its front matter and Liquid. No line moves. Any other stays as it is."""
+    if not markup.startswith(_FRONT_MATTER_FENCES):
+        return markup
+    from ..markdown.front_matter import split_front_matter
+
+    return _LIQUID.sub(lambda tag: tag["raw"] or "\n" * tag[0].count("\n"), split_front_matter(markup)[1])
 
 
 def read_markup(markup: str | bytes, id: str) -> Source:

@@ -171,12 +171,12 @@ class Expander:
         if name.startswith("/"):
             paths = [name]
         if file := self._includer.open(name, paths, quietly=quietly or name.endswith((".sty", ".bbl", ".pgf"))):
-            names = macro_names(file.text)
-            headings = any(heading_rank(each) in (1, 2, 3) for each in names)
+            used = macro_names(file.text)
+            headings = any(heading_rank(each) in (1, 2, 3) for each in used)
             if self._is_learning and headings and not self.in_preamble:
                 return self.stream.tokens.clear()  # or every chapter would read the whole book
             self._includer.note(parent, file, headings=0 if self.in_preamble else headings)
-            if not self._skims or self.in_preamble or not headings or self._may_include(names):
+            if not self._skims or self.in_preamble or not headings or self._may_include(used):
                 self._open(file.path, included_tokens(file.text))
         return None
 

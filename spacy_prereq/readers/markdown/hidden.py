@@ -16,6 +16,7 @@ _COMMENTS = {
     r"<!--(?!\s*+spacy-prereq:)": r"-->",
     r"\{\s*+/\*(?!\s*+spacy-prereq:)": r"\*/\s*+\}",  # MDX
     r"\{%-?\s*+comment\s*+-?%\}": r"\{%-?\s*+endcomment\s*+-?%\}",  # Liquid
+    r"\{%-?\s*+if false\s*+-?%\}": r"\{%-?\s*+(?:endif|else)\s*+-?%\}",
     r"\{\{[<%]\s*+(?:comment|hidden)\s*+[>%]\}\}": r"\{\{[<%]\s*+/\s*+(?:comment|hidden)\s*+[>%]\}\}",  # Hugo
     r"\{#\s": r"#\}",  # Jinja
     r"\{>>": r"<<\}",  # CriticMarkup
@@ -27,7 +28,8 @@ _CLOSINGS = [re.compile(closing) for closing in _COMMENTS.values()]
 _HTML, _OBSIDIAN = 0, len(_COMMENTS) - 1
 # One is on every line at which something hidden starts. Each begins with a rare character, for a quick search.
 _SIGN = re.compile(
-    r"<!--|\{(?:\s*+/\*|[{%][-<% ]*+(?:comment|hidden)|#\s|>>)|%%|::: *+[^\s:]|``` *+\{|\?\?\?|\+\+\+ |visibility="
+    r"<!--|\{(?:\s*+/\*|[{%][-<% ]*+(?:comment|hidden|if false)|#\s|>>)"
+    r"|%%|::: *+[^\s:]|``` *+\{|\?\?\?|\+\+\+ |visibility="
 )
 _NOTE_LINE = re.compile(r"^[Nn]otes?:", re.MULTILINE)
 _DIV = re.compile(r"(?:[-*+>]\s++)?:{3,}+\s*+(.*)")
