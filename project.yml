@@ -110,9 +110,9 @@ commands:
     script:
       - >-
         python -m spacy_prereq.training ordering assets spacy_prereq/model/ordering.npz metrics/ordering.json
-        --teaching training/teaching --held-out training/held-out --ablate
+        --teaching training/teaching --ablate
     deps: [assets/labels, spacy_prereq/model/classifier-default.npz, spacy_prereq/model/teaching.npz]
-    outputs: [spacy_prereq/model/ordering.npz, training/held-out, metrics/ordering.json]
+    outputs: [spacy_prereq/model/ordering.npz, metrics/ordering.json]
 
   - name: piles
     help: "Fit the alternatives and the concept map on the model-labelled courses, and cross-validate them"

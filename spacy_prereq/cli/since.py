@@ -1,58 +1,76 @@
 """The two versions of the pages that `audit --since` compares."""
 
+import os
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from copy import copy
-from dataclasses import fields
+from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from spacy.language import Language
 
 from ..classifiers.protocol import Classifier, Spread
 from ..course import Course
 from ..course.audit.revision import Revision
-from ..material import Material
 from ..passes import Passes, Steps
 from ..pipeline import Recipe
 from ..records import Record
+from ..running.cache import Cache
+from ..running.signature import code_digest, digest, settings_digest
 from ..schema import Chain, ConceptEdge, InputError, Notice
 from ..sequencing.linked import mark_links
 from ..sequencing.protocol import Declared, Likeness, Ordered
 from ..sequencing.roles import Roles
 from ..sequencing.sequencer import Sequencer
-from .source import course_from
+from .source import analysis_options, course_from
 
 
 def versions(arguments: Namespace) -> tuple[Course, Course]:
-    """At the revision `arguments.since`, and now."""
+    """At the revision `arguments.since`, and now. The first is kept in the cache, since a commit never changes."""
     revision, steps = Revision(arguments.since, Path(arguments.sources[0])), _Steps()
-    places = [revision.inside(source) for source in arguments.sources]
+    if any(revision.inside(source) is None for source in arguments.sources):
+        raise InputError(f"--since needs all the sources in one repository, which is {revision.top}")
     now = course_from(arguments, steps=steps)
+    if arguments.no_cache or steps.signature is None:
+        return _course_at(revision, arguments, steps), now
+    paths = [path and revision.inside(path) for path in (*arguments.sources, arguments.order, Path())]
+    corrections = Path(arguments.corrections).read_bytes() if arguments.corrections else b""
+    options = ascii((revision.commit, paths, analysis_options(arguments))).encode()
+    cache, key = Cache(arguments.cache), digest(steps.signature, options, corrections)
+    if (saved := cache.get(key)) is not None:
+        return msgspec.msgpack.decode(saved, type=Course), now
+    before = _course_at(revision, arguments, steps)
+    with suppress(UnicodeEncodeError):  # MessagePack cannot hold half of a surrogate pair.
+        cache.put(key, msgspec.msgpack.encode(replace(before, texts=None, root=None)))
+    return before, now
+
+
+def _course_at(revision: Revision, arguments: Namespace, steps: "_Steps") -> Course:
+    """With the order file of that time, but today's concept list and corrections."""
     with revision.files() as top:
 
-        def there(path: str | PathLike[str]) -> Path | None:
-            return top / inside if (inside := revision.inside(path)) is not None else None
+        def there(*paths: str | Path | None) -> list[str]:
+            places = (revision.inside(path) for path in paths if path)
+            return [str(top / place) for place in places if place is not None]
 
         then = copy(arguments)
-        then.sources = [str(top / place) for place in places if place is not None and (top / place).exists()]
-        if None in places:
-            raise InputError(f"--since needs all the sources in one repository, which is {revision.top}")
+        then.sources = list(filter(os.path.exists, there(*arguments.sources)))
+        then.order = next(filter(os.path.isfile, there(arguments.order)), None)
+        then.records, then.strict, steps.has_pages = None, False, False
         for name in ("include", "exclude"):  # A pattern may be a path from the working folder.
             if patterns := getattr(arguments, name):
-                setattr(then, name, [*patterns, *map(str, filter(None, map(there, patterns)))])
-        then.records, then.strict = None, False
-        order = there(arguments.order) if arguments.order else None
-        then.order = order if order and order.is_file() else None
-        lists = (there(path) for path in (arguments.concepts, arguments.corrections) if path)
+                setattr(then, name, [*patterns, *there(*patterns)])
         try:
-            before = course_from(then, tuple(map(str, filter(None, lists))), is_quiet=True, steps=steps)
+            lists = tuple(there(arguments.concepts, arguments.corrections))
+            return course_from(then, lists, is_quiet=True, steps=steps)
         except InputError as error:
-            if then.sources and steps.found_twice:
-                raise InputError(f"at {arguments.since}: {str(error).replace(f'{top}/', '')}") from error
-            before = Course([], [], [])  # There were no pages yet.
-    return before, now
+            if steps.has_pages:
+                raise InputError(f"at {arguments.since}: {str(error).replace(f'{top}{os.sep}', '')}") from error
+            return Course([], [], [])
 
 
 class _Steps(Steps):
@@ -60,23 +78,19 @@ class _Steps(Steps):
 
     def __init__(self) -> None:
         self._built: tuple[Recipe, Language] | None = None
-        self._gathered = 0
-
-    @property
-    def found_twice(self) -> bool:
-        return self._gathered > 1
-
-    def gather(self, find: Any) -> Material:
-        material: Material = find()
-        self._gathered += 1
-        return material
+        self.signature: bytes | None = None  # of the code, the weights and the concept list
+        self.has_pages = False
 
     def annotate(
         self, passes: Passes, recipe: Recipe, records_to: str | PathLike[str] | None, strict: bool
     ) -> tuple[Language, list[Record], list[Notice]]:
         if not self._built or self._built[0] != recipe:
             self._built = recipe, recipe.build()
-        return self._built[1], *passes.annotate(recipe, self._built[1], records_to, strict)
+        nlp = self._built[1]
+        records, skipped = passes.annotate(recipe, nlp, records_to, strict)
+        code = code_digest(nlp, {entry.kind for entry in passes.material.entries})
+        self.signature, self.has_pages = code and code + settings_digest(recipe), bool(records)
+        return nlp, records, skipped
 
     def sequencer(self, own: Sequencer) -> Sequencer:
         return _RolesOnly(*(getattr(own, each.name) for each in fields(own)))

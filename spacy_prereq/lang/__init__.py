@@ -103,7 +103,9 @@ class LanguageData:
     docs_parts: str  # a pattern for the whole name of a file or folder that a docs site has, and a book has not
     getting_started: str  # and for that of one which all its readers start with
     tutorial: str  # of one that is read in order
+    tutorials: str  # of one whose folders each hold a tutorial
     news: str  # and of one that records the past
+    heading_lead: str  # a pattern for the words of a heading, in lower case, that only lead up to its subject
     list_separator: str  # a pattern for what stands between the names in a list
     title_places: Mapping[str, str]  # patterns, with no groups, for the words of a title that hint at its place
     points_elsewhere: Callable[[str], bool]  # whether a sentence recalls or announces, and does not explain

@@ -51,7 +51,6 @@ def _parser() -> argparse.ArgumentParser:
         steps.choices[name].add_argument(
             "--teaching", type=Path, help="a folder with FAMILY.npz: a teaching model that has not seen that family"
         )
-    steps.choices["ordering"].add_argument("--held-out", type=Path, help="a folder to save the textbooks' courses in")
     steps.choices["teaching"].add_argument("--plot", type=Path, help="where to draw the learning curve")
     steps.choices["teaching"].add_argument("--unseen", type=Path, help="a folder for the ordering's --teaching")
     steps.choices["ordering"].add_argument("--steps", type=int, default=400)

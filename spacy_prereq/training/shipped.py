@@ -9,19 +9,16 @@ import numpy as np
 
 from .. import model
 from ..classifiers.default import DefaultClassifier
-from ..classifiers.protocol import Classifier
 from ..components.concepts import ConceptRuler, finder_of
 from ..components.examples import LabelledCorpus, LabelledPages, without_emphasis
 from ..components.roles import RoleClassifier
 from ..pipeline import component, load
-from ..sequencing.sequencer import Sequencer
-from ..sequencing.weights import ORDERING
 from .assets import read_listing
 from .books import Unit, by_chapter, by_passage, by_subsection, read_book
 from .corpus import read_corpus, write_corpus
 from .manuals import read_manual
 from .ordering.material import read_books
-from .ordering.samples import RIVAL, Book, make_samples, pile_sample
+from .ordering.samples import RIVAL, make_samples, pile_sample
 from .ordering.validation import ABLATIONS, CrossValidation, rival_figures
 from .roles import ABLATIONS as ROLE_ABLATIONS
 from .roles import role_figures
@@ -58,9 +55,7 @@ def validate_roles(pipeline: Path, corpus: Path, metrics: Path, ablate: bool) ->
     _write_figures(figures, metrics)
 
 
-def fit_ordering(
-    assets: Path, weights: Path, metrics: Path, teaching: Path | None, held_out: Path | None, ablate: bool, steps: int
-) -> None:
+def fit_ordering(assets: Path, weights: Path, metrics: Path, teaching: Path | None, ablate: bool, steps: int) -> None:
     """On the roles that the package's own weights give. `teaching` is as for `ordering.material.read_books`."""
     nlp, random = load(), np.random.default_rng(0)
     classifier = component(nlp, RoleClassifier).classifier
@@ -73,8 +68,6 @@ def fit_ordering(
     weights.write_bytes(validation.fitted().to_bytes())
     figures = {"ordering": validation.figures(), RIVAL: rival_figures(samples)}
     logger.info("%s", figures)
-    if held_out:
-        _save_courses(books, classifier, validation, held_out)
     for name, dropped in ABLATIONS.items() if ablate else ():
         logger.info("ablation: %s", name)
         figures[name] = CrossValidation(samples, steps, SEEDS, dropped).figures()
@@ -84,19 +77,6 @@ def fit_ordering(
 def _write_figures(figures: dict[str, dict[str, float]], path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(figures, indent=1), encoding="utf-8")
-
-
-def _save_courses(books: list[Book], classifier: Classifier, validation: CrossValidation, folder: Path) -> None:
-    """Each textbook as an ordering that has not seen it makes it out, for fitting the audit."""
-    folder.mkdir(parents=True, exist_ok=True)
-    fold_of = {sample.family: fold for sample, fold in zip(validation.samples, validation.folds, strict=True)}
-    models = {fold: validation.fitted(fold).to_bytes() for fold in set(validation.folds)}
-    for book in books:
-        records, labels = [record for record, _ in book.pages], book.pages[0][1]
-        if book.origin == "textbook" and not labels.cut_from:
-            sequencer = Sequencer(weights=book.sequencer.weights.updated({ORDERING: models[fold_of[labels.family]]}))
-            course = sequencer(records, classifier, order=[record.id for record in records])
-            course.save(folder / f"{labels.book}.json", force=True)
 
 
 def ship(pipeline: Path) -> None:

@@ -26,12 +26,21 @@ class Changes:
 
     def __init__(self, before: Index, reading: Reading, after: Index, order: OrderCheck, edited: set[str]) -> None:
         self._before, self._reading, self._after, self._order, self._edited = before, reading, after, order, edited
+        # Unless pages have changed places, only a term whose teachers differ can fail on a page that was not edited.
+        kept = [page for page in before.rank if page in after.rank]
+        self._is_reordered = kept != [page for page in after.rank if page in before.rank]
+        self._retaught = {
+            name for name, pages in before.teachers.items() if {*pages} != {*after.teachers.get(name, ())}
+        }
 
     def needed(self, page: str) -> dict[str, list[str]]:
         """As `OrderCheck.needed`, but only what the page did not lack before."""
         order, odds = self._order, defaultdict[str, dict[str, float]](dict)
         if page not in self._before.rank:
             return order.needed(page, order.declared, NEW_PAGE_ODDS, every=True)
+        names = (concept.name for concept in self._after.documents[page].concepts)
+        if page not in self._edited and not self._is_reordered and self._retaught.isdisjoint(names):
+            return {}
         for use in order.unmet_uses(page, order.declared, only=lambda concept: self._weight(page, concept) > 0):
             if self._counts(page, use):
                 odds[use.teacher][use.concept.name] = self._weight(page, use.concept) * use.odds("need")

@@ -4,25 +4,42 @@ import re
 
 from ...lang import get_language
 from ..index import Index
+from ..names import key
 from .findings import Target
 from .reach import is_news
 from .reliance import Use, rarity
 
-# These were chosen by reading the findings on the docs of pytest and Scrapy.
+# These were chosen by reading the findings on the docs of pytest, Scrapy, Flask, Redux, Hugo, uv and Sphinx.
 JARGON = 13.0  # the rarity from which one word is no everyday one. "Plugin" has 12, and "blueprint" 14.
-SITE_WORD_SHARE, SITE_WORD_PAGES = 0.3, 8  # A term on so many of the pages is known to whoever uses the site.
-HEADING_SLACK = 1  # the content words beside a term, in a title or heading that is about it
+# A term on this share of the pages, within these bounds, is known to whoever uses the site.
+SITE_WORD_SHARE, FEWEST_SITE_PAGES, MOST_SITE_PAGES = 0.3, 8, 20
+FEWEST_USES, FEWEST_REFERENCE_USES = 2, 3
+ENTRY_WORDS = 300  # A shorter page that defines nothing is an entry of a reference, whatever its kind.
+FEWEST_WORDS = 2  # beside the term, in a sentence that is more than a label
 
 
 def is_worth_a_link(index: Index, page: str, use: Use) -> bool:
     """It is a term of art that the page uses again and again, and a page or section elsewhere is devoted to it."""
-    name = use.concept.name
-    if use.concept.count < 2 or use.signs.in_title or not is_term_of_art(index, name):
+    concept, name, language = use.concept, use.concept.name, get_language()
+    document, teacher = index.documents[page], index.documents[use.teacher]
+    if (
+        concept.count < (FEWEST_REFERENCE_USES if document.kind == "reference" else FEWEST_USES)
+        or len(concept.evidence.text.split()) - len(name.split()) < FEWEST_WORDS
+        or use.signs.in_title
+        or _heading_about(index, page, name)
+        or not is_term_of_art(index, name)
+    ):
         return False
-    outcomes = index.outcomes[use.teacher]
-    if use.signs.in_teacher_title:
-        return name == next(iter(outcomes)) or _is_about(index.documents[use.teacher].title, name)
-    return " " in name and outcomes[name].main and _heading_about(index, use.teacher, name) is not None
+    outcome, is_titled = index.outcomes[use.teacher][name], _is_about(teacher.title, name)
+    is_headed = outcome.main and _heading_about(index, use.teacher, name) is not None
+    if not name.isalpha():
+        is_subject = outcome.defined and name == next(iter(index.outcomes[use.teacher]))
+        return is_titled or is_headed or (is_subject and bool(use.signs.in_teacher_title))
+    # One word has many senses: an entry called "Identifier" is seldom about the identifier that another page means.
+    is_entry = teacher.kind == "reference" or (teacher.words < ENTRY_WORDS and not outcome.defined)
+    if is_entry or re.search(language.glossary_title, use.teacher.lower()) or name.upper() in concept.evidence.text:
+        return False
+    return is_titled or (is_headed and outcome.defined)
 
 
 def is_term_of_art(index: Index, name: str) -> bool:
@@ -30,7 +47,9 @@ def is_term_of_art(index: Index, name: str) -> bool:
     if " " not in name and rarity(name) < JARGON:
         return False
     using = sum(not is_news(page) for page in index.occurrences[name])
-    return using < SITE_WORD_PAGES or using < SITE_WORD_SHARE * sum(not is_news(page) for page in index.rank)
+    if not FEWEST_SITE_PAGES <= using < MOST_SITE_PAGES:
+        return using < FEWEST_SITE_PAGES
+    return using < SITE_WORD_SHARE * sum(not is_news(page) for page in index.rank)
 
 
 def target_of(index: Index, teacher: str, name: str) -> Target:
@@ -48,8 +67,9 @@ def _heading_about(index: Index, page: str, name: str) -> Target | None:
 
 
 def _is_about(heading: str, name: str) -> bool:
+    """It, or one of the things that it lists, is just the term. "View decorators" is about less than decorators."""
     language = get_language()
     if not language.title_names(heading, name):
         return False
-    words = [word for word in re.findall(r"[^\W\d]\S*", heading.lower()) if word not in language.function_words]
-    return len(words) <= len(name.split()) + HEADING_SLACK
+    parts = re.split(f"{language.list_separator}|: ", heading.lower())
+    return any(key(re.sub(language.heading_lead, "", part)) == key(name) for part in parts)

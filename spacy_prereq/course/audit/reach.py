@@ -38,7 +38,8 @@ def sections_of(ids: Iterable[str], read_as: str | None) -> dict[str, Section]:
         depth = min((len(top) for top in tops if path[: len(top)] == top), default=0)
         is_start = bool(re.fullmatch(language.getting_started, _words(path[depth])))
         is_tutorial = is_start or bool(re.fullmatch(language.tutorial, _words(path[depth])))
-        sections[id] = Section("/".join(path[:-1][: depth + 1]), is_start, is_tutorial)
+        holds_several = bool(re.fullmatch(language.tutorials, _words(path[depth])))
+        sections[id] = Section("/".join(path[:-1][: depth + 1 + holds_several]), is_start, is_tutorial)
     return sections
 
 

@@ -24,7 +24,7 @@ class Revision:
         except InputError as error:
             raise InputError(f"{source}: --since needs pages in a git repository ({error})") from error
         try:
-            self._commit = self._git("rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}").decode().strip()
+            self.commit = self._git("rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}").decode().strip()
         except InputError as error:
             cure = "a shallow clone may lack it, so fetch it first"
             raise InputError(f"--since {name}: {self.top} has no such commit; {cure}") from error
@@ -41,7 +41,7 @@ class Revision:
         Whatever has not changed is taken from the working folder, so that it has the same bytes whatever git's filters
         do, and the cache knows it.
         """
-        fields = self._git("diff", "--raw", "-z", "--no-renames", "--no-abbrev", self._commit, "--").split(b"\0")
+        fields = self._git("diff", "--raw", "-z", "--no-renames", "--no-abbrev", self.commit, "--").split(b"\0")
         changed = {name: status[1:].split() for status, name in zip(fields[::2], fields[1::2], strict=False)}
         changed = {name: status for name, status in changed.items() if _SUBMODULE not in status[:2]}
         old = [(name, mode, blob) for name, (mode, _, blob, *_) in changed.items() if mode != _ABSENT]

@@ -22,6 +22,10 @@ PAGES = {
     r"|copyright|thanks|authors|about us|(?:further|additional) readings?|getting help|break$|404)\b",
 }
 GLOSSARY = r"(?<![a-z])(?:glossary|key[ _-]terms|terminology)(?![a-z])"
+LEAD = (
+    r"^[\d.\s]*(?:(?:about|using|writing|creating|defining|managing|understanding|working with|introduction to"
+    r"|what (?:is|are)) )?(?:(?:an?|the|your) )?|\?$"
+)
 # The names of files and folders, in lower case and with spaces.
 DOCS_PARTS = (
     r"(?:\w+ )?(?:guides?|reference)|api(?: docs)?|how ?tos?|tutorials?|faqs?|recipes|cookbook|concepts|explanations?"
