@@ -18,6 +18,7 @@ from .table import ConceptTable
 # A concept that a page does not teach is a mere mention if it is used less often than this, and is signposted, or
 PASSING_USES = 3
 LONGEST_EVIDENCE = 320  # characters
+SHORT_SENTENCE = 100
 FEW_USES = 2
 LABEL_SLACK = 8  # the characters beside a term, such as its abbreviation, in a line that only names it
 # The fields that a document has from its record.
@@ -80,18 +81,26 @@ def _rounded(probabilities: np.ndarray, places: int = 3) -> np.ndarray:
 
 
 def _definition(text: str, lows: np.ndarray, highs: np.ndarray, start: int, end: int) -> tuple[int, int]:
-    """The bounds of a mention's sentence: with the one before if it points back, or the next if it is only a label.
+    """The bounds of a mention's sentence: with the one before if it points back, or the next if it only announces.
 
     `lows` and `highs` are the bounds of the page's sentences, among which the gaps between its blocks count.
     """
-    number = int(lows.searchsorted(start, side="right")) - 1
+    number, language = int(lows.searchsorted(start, side="right")) - 1, get_language()
     low, high = lows[number], highs[number]
-    if len(text[low:high].strip(" \n:.")) <= end - start + LABEL_SLACK:
-        following = zip(lows[number + 1 : number + 3], highs[number + 1 : number + 3], strict=True)
-        return low, next((stop for at, stop in following if text[at:stop].strip()), high)
-    before = lows[max(number - 1, 0)]
-    same_block = "\n\n" not in text[before:low] and high - before <= LONGEST_EVIDENCE
-    return (before if same_block and get_language().points_back.match(text[low:start]) else low), high
+
+    def beside(step: int) -> tuple[int, int]:
+        near = (n for n in (number + step, number + 2 * step) if 0 <= n < len(lows))
+        return next(((lows[n], highs[n]) for n in near if text[lows[n] : highs[n]].strip()), (low, high))
+
+    sentence, (before, _), (after, stop) = text[low:high].strip(), beside(-1), beside(1)
+    if len(sentence.strip(":.")) <= end - start + LABEL_SLACK:
+        return low, stop
+    if language.points_back.match(text[low:start]) and high - before <= LONGEST_EVIDENCE:
+        return before if text[before:low].rstrip()[-1:] in ".:?" else low, high  # A heading has no stop.
+    if sentence[-1:].isalpha() and stop - low <= LONGEST_EVIDENCE and text[after : after + 1].islower():
+        return low, stop  # It runs on into a list, or past a formula.
+    announces = len(sentence) < SHORT_SENTENCE and not language.defines(sentence, text[start:end])
+    return low, stop if announces and "\n\n" not in text[low:after] and stop - low <= LONGEST_EVIDENCE else high
 
 
 def excerpt(text: str, low: int, high: int, start: int, end: int) -> str:

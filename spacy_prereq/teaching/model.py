@@ -21,7 +21,6 @@ from . import in_corpus, on_page
 from .appraisal import Appraisal, probabilities
 
 KIND_BITS = 16
-CLASSIFIER_EVIDENCE = 0.5  # the weight of its opinion of a mention, beside ours
 
 
 @dataclass(frozen=True)
@@ -63,9 +62,7 @@ class TeachingModel:
             return Appraisal(kinds)
         logits = on_page.mention_logits(page, self.context, self.sentence)
         columns = prominence(source, page, outline) | on_page.page_columns(page, prediction.signals, logits, kinds)
-        evidence = logits[:, on_page.DEFINES]
-        if prediction.evidence is not None:
-            evidence = evidence + CLASSIFIER_EVIDENCE * prediction.evidence
+        evidence = on_page.evidence(page, logits, prediction.evidence)
         return Appraisal(kinds, self.page(columns, len(page)).astype(np.float16), evidence)
 
     def to_bytes(self) -> bytes:

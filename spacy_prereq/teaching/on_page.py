@@ -31,6 +31,9 @@ OWN_TEMPLATES = (
 BITS, SENTENCE_BITS = 18, 15
 WEIGHT_STEP = 1 / 512
 TABLE_WIDTH = 8  # Rows of 16 bytes are the quickest to gather.
+# Beside our own log odds that a mention defines: the classifier's, and the logarithms of the uses before it and of
+# its sentence's length. Chosen by cross-validation.
+CLASSIFIER_EVIDENCE, PER_EARLIER_USE, PER_LENGTH = 0.15, -0.6, 0.5
 
 
 def mention_hashes(page: Page) -> tuple[np.ndarray, np.ndarray]:
@@ -48,6 +51,16 @@ def mention_logits(page: Page, context: np.ndarray, sentence: np.ndarray) -> np.
     for hashes in mention_hashes(page):
         steps += summed_weights(hashes, context, BITS)
     return np.multiply(steps[:, : len(HEADS)], WEIGHT_STEP, dtype=np.float32)
+
+
+def evidence(page: Page, logits: np.ndarray, by_classifier: np.ndarray | None) -> np.ndarray:
+    """For each mention, how well its sentence would serve as a definition."""
+    tokens, groups = page.tokens, page.mentions.groups
+    earlier = np.empty(len(logits))
+    earlier[groups.order] = np.arange(len(logits)) - groups.starts.repeat(groups.sizes)
+    length = np.diff(tokens.sentence_starts)[tokens.sentence[page.mentions.first]]
+    own = logits[:, DEFINES] + PER_EARLIER_USE * np.log1p(earlier) + PER_LENGTH * np.log(length)
+    return own if by_classifier is None else own + CLASSIFIER_EVIDENCE * by_classifier
 
 
 def page_columns(page: Page, signals: np.ndarray, logits: np.ndarray, kinds: np.ndarray) -> dict[str, ArrayLike]:
