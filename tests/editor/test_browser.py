@@ -200,6 +200,8 @@ def test_a_teacher_reorders_the_course_plans_it_and_hands_it_out(tab, server, tm
     tab.click(".plan-settings button", "Set a time")
     fill_in(tab, "90")
     tab.saved("The plan has 1 h 30 min")
+    tab.choose(".plan-settings select", "motion")
+    tab.saved("“motion” is preferred")
     assert server.file.read_text().startswith(typed)
     plan = by_command(server, "plan", tmp_path / "plan.json")
     assert titles_in(plan)[-2:] == [FRICTION, CONSERVATION]
