@@ -115,6 +115,8 @@ def get_labels(doc: Doc) -> Labels | None:
     if (stored := get(doc, LABELS)) is None:
         return None
     labels = Labels(*stored)
+    if len(stored) <= Labels._fields.index("glossary"):  # Version 0.1 gave every user's corpus this name.
+        labels = labels._replace(glossary=labels.book != "material")
     if len(stored) <= Labels._fields.index("cut_from"):  # Version 0.1 said it in the name alone, as in book@chapters.
         book, _, pages = labels.book.partition("@")
         return labels._replace(cut_from=book, cut_into=pages) if pages else labels

@@ -112,6 +112,7 @@ def make_context(nlp: Language, name: str, templates: list[str] | None) -> Any:
         "prereq_r": 0.0,
         "prereq_f": 1.0,
         "prereq_open_f": 0.0,
+        "prereq_roles_right": 0.0,
         "spans_concepts_per_type": None,
     },
 )

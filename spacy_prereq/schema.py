@@ -258,3 +258,8 @@ class Labels(NamedTuple):
     requires: tuple[str, ...] = ()  # the ids of the earlier pages that it refers to
     cut_from: str = ""  # for a copy of a book that is cut into other pages: that book
     cut_into: str = ""  # and what its pages are: "subsections", "chapters", or "passages", which have no order
+    needed: tuple[str, ...] = ()  # those of `others` that are known to be prerequisites
+    mentioned: tuple[str, ...] = ()  # and known not to be
+    given: tuple[str, ...] | None = None  # where the shipped model guessed the rest: the names that a user labelled
+    glossary: bool = True  # the outcomes are what the page defines, and not all that it teaches
+    placed: bool = False  # an analysis is told the page's position

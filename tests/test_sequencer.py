@@ -48,7 +48,8 @@ def test_an_ordering_is_trained_scored_and_carried_by_the_model(tmp_path, exampl
     before, after = (distance(tmp_path, known, "--method", method, *more) for more in ((), ("--model", model)))
     assert after < 0.3 and before > 0.7
     course = spacy_prereq.analyze(EXAMPLE, model=model, content_only=True)
-    assert kendall_distance(course.order, known.read_text().split()) == pytest.approx(after)
+    # Scoring hides the ids and links, so a tie or two may fall the other way.
+    assert kendall_distance(course.order, known.read_text().split()) == pytest.approx(after, abs=0.05)
     assert [page.concepts for page in course.documents] == [page.concepts for page in example_course.documents]
     nlp = spacy.load(model)
     copy = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())

@@ -131,6 +131,8 @@ def test_initialize_learns_from_a_users_own_examples(classifier, by_spans):
     nlp.initialize(lambda: examples)
     assert nlp(unseen.reference.text)._.outcomes[0] == "erosion"
     assert nlp.evaluate([unseen])["prereq_auc"] == 1
+    trials = nlp.get_pipe("prereq_roles").trials
+    assert [trial.after > trial.before for trial in trials] == [True] * (classifier == "default")
 
 
 def test_initialize_says_when_it_cannot_learn():

@@ -9,7 +9,7 @@ from ..schema import PluginError
 from .protocol import CLASSES, Classifier, Prediction
 
 REQUIRED = ("templates", "fit", "predict", "to_bytes", "from_bytes")
-OPTIONAL = ("weights_file", "needs_order", "learns_unlabelled", "default_signals", "judges_terms")
+OPTIONAL = ("weights_file", "needs_order", "learns_unlabelled", "adjusts", "default_signals", "judges_terms")
 ROUNDING = 1e-3  # by which a probability in half precision may pass 0 or 1
 
 

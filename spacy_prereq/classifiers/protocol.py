@@ -50,6 +50,7 @@ class Classifier(Protocol):
     weights_file: Path | None = None  # what `to_bytes` gave, so that it works with no training
     needs_order: bool = False  # `Refiner.refine` is given each page's place, where an order is known
     learns_unlabelled: bool = False  # it infers the labels that are missing, so none are guessed for it
+    adjusts: bool = False  # `fit` starts from shipped weights, so its result is kept only if it beats them
     default_signals: bool = False  # its signals are the default's, so the teaching model can build on them
     judges_terms: bool = False  # with no concept list it is shown every candidate, and tells the terms itself
 

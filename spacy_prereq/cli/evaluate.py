@@ -13,6 +13,7 @@ FIGURES = {
     "prereq_f": "F1",
     "prereq_auc": "AUC",
     "prereq_open_f": "F1 with no concept list",
+    "prereq_roles_right": "roles right",
     "prereq_order_distance": "pairs in the wrong order",
 }
 

@@ -9,6 +9,7 @@ from .. import registry
 from .labelled import add_labelled_arguments, corpus_from, require_order
 
 if TYPE_CHECKING:
+    from ..classifiers.protocol import Classifier
     from ..training.user import Labelled
 
 
@@ -43,22 +44,31 @@ def run(arguments: Namespace) -> int:
     # With only an order to learn from, the roles stay the shipped model's.
     fits_roles = not arguments.method or bool(arguments.labels or arguments.classifier or settings or arguments.tagger)
     config = user.build_config(name, settings, arguments.matching, arguments.tagger, arguments.method, fits_roles)
-    latent = conforming(registry.classifiers.get(name)(**settings)).learns_unlabelled
-    with corpus_from(arguments, "unlabelled" if latent else "guessed") as (corpus, labelled):
+    classifier = conforming(registry.classifiers.get(name)(**settings))
+    with corpus_from(arguments, "unlabelled" if classifier.learns_unlabelled else "guessed") as (corpus, labelled):
         if labelled and arguments.method:
             require_order(labelled, "fitting an ordering")
         if labelled and fits_roles:
-            print(_summary(labelled, arguments.complete, latent), flush=True)
-        user.save_pipeline(user.train(config, corpus, labelled.terms if labelled else ()), folder, arguments.force)
-    fitted = [repr(name)] * fits_roles + [f"the ordering {arguments.method!r}"] * bool(arguments.method)
-    print(f"Saved {' and '.join(fitted)} to {folder}. Use it with: spacy-prereq analyze SOURCE --model {folder}")
+            print(_summary(labelled, arguments.complete, classifier), flush=True)
+        nlp = user.train(config, corpus, labelled.terms if labelled else (), listed=bool(arguments.concepts))
+        user.save_pipeline(nlp, folder, arguments.force)
+    if fits_roles and not classifier.adjusts:
+        print(
+            f"{name!r} was fitted from nothing, and may be worse than the shipped model. Compare them with `evaluate`."
+        )
+    saved = [repr(name)] * fits_roles + [f"the ordering {arguments.method!r}"] * bool(arguments.method)
+    print(f"Saved {' and '.join(saved)} to {folder}. Use it with: spacy-prereq analyze SOURCE --model {folder}")
     return 0
 
 
-def _summary(labelled: "Labelled", complete: bool, latent: bool) -> str:
+def _summary(labelled: "Labelled", complete: bool, classifier: "Classifier") -> str:
     if complete:
-        rest = "No other concept is an outcome."
+        rest = " No other concept is an outcome."
     else:
-        rest = "The classifier infers the rest." if latent else "The shipped model labels the rest."
-        rest += " If yours name every outcome, say --complete." * bool(labelled.given)
-    return f"Pages: {len(labelled.units):,}. Labels given: {labelled.given:,}. {rest}"
+        rest = (
+            " The classifier infers the rest."
+            if classifier.learns_unlabelled
+            else " The shipped model labels the rest."
+        )
+        rest = rest * (not classifier.adjusts) + " If yours name every outcome, say --complete." * bool(labelled.given)
+    return f"Pages: {len(labelled.units):,}. Labels given: {labelled.given:,}.{rest}"

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..arrays import sigmoid
-from ..concepts.candidates import TERMHOOD_BITS, TERMHOOD_TEMPLATES
+from ..concepts.candidates import TERMHOOD_BITS
 from ..concepts.finder import ConceptFinder
 from ..concepts.matcher import TermMatcher
 from ..features.page import Page
@@ -23,7 +23,7 @@ from ..schema import InputError, Term
 from ..sequencing.selection import names_of, standing
 from . import conversion
 from .base import Component, find_component
-from .examples import LabelledPages, fit_termhood
+from .examples import LabelledPages, fitted_finder
 
 
 def _shipped_finder(language: LanguageData) -> ConceptFinder:
@@ -55,6 +55,7 @@ class ConceptRuler(Component):
             raise InputError(f"unknown matching {matching!r}; choose from lemma, stem")
         self.spans_key, self.threshold, self._discover = spans_key, threshold, discover
         self.finder = replace(_shipped_finder(language), matching=matching, abbreviations=abbreviations)  # type: ignore[arg-type]
+        self.before_fitting: ConceptFinder | None = None  # what `initialize` last adjusted
 
     @property
     def terms(self) -> list[Term]:
@@ -72,18 +73,24 @@ class ConceptRuler(Component):
         *,
         nlp: Language | None = None,
         terms: str | list[str] | None = None,
+        discover: bool = False,
         fit: bool = False,
         afresh: bool = False,
     ) -> None:
-        """Add `terms`. With `fit`, learn from the examples which phrases are terms; with `afresh`, from those alone."""
+        """Add `terms` as `add_terms` does. With `fit`, learn from the examples which phrases are terms.
+
+        With `afresh`, from those alone. Otherwise `prereq_roles` takes that back if held-out labels show no gain.
+        """
         if terms is not None:
-            self.add_terms(terms)
+            self.add_terms(terms, discover=discover)
+        self.before_fitting = None
         if fit and get_examples and nlp:
             pages = LabelledPages.from_examples(get_examples(), nlp, self.finder.matching, self.spans_key)
-            weights = fit_termhood(pages, None if afresh else self.finder.weights)
-            self.finder = replace(
-                self.finder, weights=weights.astype(np.float16).astype(np.float32), templates=TERMHOOD_TEMPLATES
-            )
+            given = pages.without_guesses()
+            if afresh:
+                self.finder = fitted_finder(self.finder, pages, afresh)
+            elif any(page.labels.complete for page in given.pages):
+                self.before_fitting, self.finder = self.finder, fitted_finder(self.finder, given)
 
     def __call__(self, doc: Doc) -> Doc:
         tokens = conversion.read_tokens(doc, self.finder.matching, self.finder.language)

@@ -1,7 +1,7 @@
 """spaCy's training examples, turned into what classifiers learn from by the same code that annotates."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from ..features.page import Page
 from ..lang import get_language
 from ..linear import fit_logistic
 from ..schema import InputError, Labels, Run, Source, Term
+from ..teaching import adjustment
 from ..text.folding import Matching, key_of
 from ..text.templates import hash_features, indicator_matrix
 from ..text.tokens import Tokens
@@ -96,12 +97,28 @@ class LabelledPages:
             pages.append(LabelledPage(source, conversion.read_tokens(doc, matching, get_language(nlp.lang)), labels))
         return cls(pages)
 
+    def without_guesses(self) -> "LabelledPages":
+        """With only the labels that a user gave, where the shipped model supplied the rest."""
+        return LabelledPages([page._replace(labels=_without_guesses(page.labels)) for page in self.pages])
+
     def books(self) -> list[list[LabelledPage]]:
         """The pages of each book, in its order."""
         books: dict[str, list[LabelledPage]] = {}
         for page in self.pages:
             books.setdefault(page.labels.book, []).append(page)
         return [sorted(book, key=lambda page: page.labels.position) for book in books.values()]
+
+
+def _without_guesses(labels: Labels) -> Labels:
+    if (given := labels.given) is None:
+        return labels
+    return labels._replace(
+        outcomes=tuple(name for name in labels.outcomes if name in given),
+        others=tuple(name for name in labels.others if name in given),
+        unlabelled=tuple(name for name in (*labels.outcomes, *labels.others) if name not in given),
+        complete=False,
+        given=None,
+    )
 
 
 class Glossary:
@@ -123,6 +140,20 @@ class Glossary:
     def concepts(self, keys: np.ndarray) -> np.ndarray:
         """The list's key for each spelling, or zero."""
         return self._concepts[look_up(self._spellings, keys)]
+
+    def roles(self, labels: Labels) -> dict[int, int]:
+        """What the labels say of each concept that they name, by its key: see `teaching.adjustment`."""
+        by_role = {
+            adjustment.NOT_OUTCOME: labels.others,
+            adjustment.MENTION: labels.mentioned,
+            adjustment.PREREQUISITE: labels.needed,
+            adjustment.OUTCOME: labels.outcomes,
+        }
+        return {key: role for role, names in by_role.items() for key in self.keys(names)}
+
+    def as_analysed(self, finder: ConceptFinder) -> ConceptFinder:
+        """How a user of `finder` meets the book: with its list, or with no help from the labels."""
+        return finder.for_discovery() if finder.discover else self.finder
 
     def example(self, page: Page, labels: Labels) -> Example:
         """The page with a label for each concept, and the mention that defines each outcome."""
@@ -157,6 +188,12 @@ class LabelledCorpus:
                 tokens = labelled.tokens if styled else labelled.plain().tokens
                 if len(page := Page.featurize(tokens, finder(tokens), self.templates)):
                     yield glossary.example(page, labelled.labels)
+
+
+def fitted_finder(finder: ConceptFinder, pages: LabelledPages, afresh: bool = False) -> ConceptFinder:
+    """With its weights rounded as they will be saved."""
+    weights = fit_termhood(pages, None if afresh else finder.weights)
+    return replace(finder, weights=weights.astype(np.float16).astype(np.float32), templates=TERMHOOD_TEMPLATES)
 
 
 def fit_termhood(pages: LabelledPages, start: np.ndarray | None) -> np.ndarray:

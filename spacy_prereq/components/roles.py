@@ -12,9 +12,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from .. import annotations, registry
+from .. import annotations
 from ..classifiers.checks import checked_prediction, conforming
 from ..classifiers.protocol import BatchPredictor, Classifier, Prediction
+from ..concepts.finder import ConceptFinder
 from ..features.page import Page
 from ..model import shipped
 from ..records import Record
@@ -22,10 +23,12 @@ from ..schema import Chain, Document, InputError
 from ..sequencing.sequencer import Sequencer
 from ..sequencing.weights import Weights
 from . import conversion
-from .base import Component
-from .concepts import finder_of
+from .adjusting import RoleModel, adjust_roles, adjusted_untried
+from .base import Component, find_component
+from .concepts import ConceptRuler, finder_of
 from .examples import LabelledCorpus, LabelledPages
 from .scoring import ordered_books, score_books
+from .trials import Trial, adjust_ordering
 
 SEQUENCER = "sequencer"  # its name in the config, in the saved state and as a folder
 PLACEHOLDER = "x y z "  # the text of the example that `nlp.initialize()` makes up when it is given none
@@ -47,6 +50,7 @@ class RoleClassifier(Component):
         self._nlp, self._classifier = nlp, conforming(classifier)
         self._weights: bytes | None = None
         self._digest = ""
+        self.trials: list[Trial] = []
 
     @cached_property
     def classifier_name(self) -> str:
@@ -94,6 +98,8 @@ class RoleClassifier(Component):
         """Learn from the examples' labels and, with `fit_ordering`, from the order in which the examples come.
 
         A reference Doc is labelled by spans in `doc.spans["concepts"]` whose labels are roles, or by `doc._.outcomes`.
+        Weights that are adjusted are kept only if held-out labels bear them out. Both figures are printed, and kept
+        in `trials`.
         """
         nlp, examples = nlp or self._nlp, list(get_examples() if get_examples else ())
         finder = finder_of(nlp)
@@ -103,15 +109,33 @@ class RoleClassifier(Component):
                 advice = 'label spans as "outcome" or "prerequisite", or set doc._.outcomes, on the reference Docs'
                 warnings.warn(f"{self.name} learnt nothing, since no example has labels; {advice}", stacklevel=2)
             return
-        if fit_classifier:
+        trials: list[Trial | None] = []
+        if fit_classifier and self._classifier.adjusts:
+            trials.append(self._adjust(pages.without_guesses(), find_component(nlp, ConceptRuler), finder))
+        elif fit_classifier:
             self._classifier.fit(LabelledCorpus(pages, finder, self.templates))
             self.load_weights(self._classifier.to_bytes())
+            fitted = RoleModel(finder, self._classifier, self.sequencer)
+            self.sequencer.weights = adjusted_untried(fitted, pages.without_guesses()).sequencer.weights
         if fit_ordering:
-            fit = registry.ordering_trainers.get(self.sequencer.method)
-            trained = fit(
-                ordered_books(pages, finder, self.classifier, self.sequencer), self.classifier, self.sequencer
-            )
-            self.sequencer.weights = self.sequencer.weights.updated(trained)
+            books = ordered_books(pages, finder_of(nlp), self.classifier, self.sequencer)
+            self.sequencer.weights, trial = adjust_ordering(books, self.classifier, self.sequencer)
+            trials.append(trial)
+        self.trials = [trial for trial in trials if trial]
+        for trial in self.trials:
+            print(trial)
+
+    def _adjust(self, pages: LabelledPages, ruler: ConceptRuler | None, finder: ConceptFinder) -> Trial:
+        """The ruler has fitted its finder on all the labels, so the trial starts from the one that it had before."""
+        unfitted = ruler.before_fitting if ruler else None
+        start = RoleModel(unfitted or finder, self.classifier, self.sequencer)
+        model, trial = adjust_roles(start, pages, with_finder=unfitted is not None)
+        if model.classifier is not start.classifier:
+            self.load_weights(model.classifier.to_bytes())
+        if ruler:
+            ruler.finder = model.finder
+        self.sequencer.weights = model.sequencer.weights
+        return trial
 
     def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
         """The classifier's scores for each Doc's concepts. A `BatchPredictor` is given all their pages at once."""

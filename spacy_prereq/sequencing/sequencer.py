@@ -11,7 +11,7 @@ from ..features.page import Page
 from ..material import Material
 from ..records import Record, make_record
 from ..schema import Chain, ConceptEdge, Source
-from ..teaching.appraisal import Appraisal
+from ..teaching.appraisal import Appraisal, Reviser
 from .alternatives import as_corrected, mark_alternatives
 from .assembly import assemble
 from .concept_map import concept_edges
@@ -44,7 +44,11 @@ class Sequencer:
 
     def appraise(self, source: Source, page: Page, prediction: Prediction, classifier: Classifier) -> Appraisal:
         """What the teaching model says of the page alone."""
-        return self.weights.teaching.appraise(source, page, prediction if classifier.default_signals else None)
+        model = self.weights.teaching
+        appraisal = model.appraise(source, page, prediction if classifier.default_signals else None)
+        if isinstance(classifier, Reviser):
+            appraisal = classifier.revise(source, page, appraisal)
+        return model.adjusted(page, appraisal)
 
     def __call__(
         self,

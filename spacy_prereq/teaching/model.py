@@ -18,7 +18,8 @@ from ..network import Network
 from ..schema import Source
 from ..text.templates import buckets
 from . import in_corpus, on_page
-from .appraisal import Appraisal, probabilities
+from .adjustment import Adjustment, concept_features
+from .appraisal import Appraisal, probabilities, shifted
 
 KIND_BITS = 16
 
@@ -53,6 +54,7 @@ class TeachingModel:
     sentence: np.ndarray  # (2**SENTENCE_BITS, TABLE_WIDTH): and for the words of the sentence
     page: NamedNetwork
     corpus: NamedNetwork
+    adjustment: Adjustment | None = None  # from a user's labels
 
     def appraise(self, source: Source, page: Page, prediction: Prediction | None) -> Appraisal:
         """The page's kind and, given a prediction with the default classifier's signals, its concepts."""
@@ -65,6 +67,12 @@ class TeachingModel:
         evidence = on_page.evidence(page, logits, prediction.evidence)
         return Appraisal(kinds, self.page(columns, len(page)).astype(np.float16), evidence)
 
+    def adjusted(self, page: Page, appraisal: Appraisal) -> Appraisal:
+        """With what was learnt from a user's labels."""
+        if self.adjustment is None or appraisal.concepts is None:
+            return appraisal
+        return appraisal._replace(concepts=shifted(appraisal.concepts, self.adjustment(concept_features(page))))
+
     def to_bytes(self) -> bytes:
         heads = len(on_page.HEADS)
         return pack(
@@ -76,6 +84,7 @@ class TeachingModel:
                 "templates": np.array([*TEMPLATES, *on_page.OWN_TEMPLATES]),
                 **prefixed("page", self.page.to_arrays()),
                 **prefixed("corpus", self.corpus.to_arrays()),
+                **prefixed("adjustment", self.adjustment.to_arrays() if self.adjustment else {}),
             },
             compressed=False,  # Inflating them would cost as much as reading five pages.
         )
@@ -88,7 +97,8 @@ class TeachingModel:
         heads = column_numbers(on_page.HEADS, tuple(arrays["heads"].tolist()))
         context, sentence = (weight_table(arrays[name][:, heads]) for name in ("context", "sentence"))
         page, corpus = (NamedNetwork.from_arrays(section(name, arrays)) for name in ("page", "corpus"))
-        return TeachingModel(arrays["kinds"], context, sentence, page, corpus)
+        adjustment = Adjustment.from_arrays(saved) if (saved := section("adjustment", arrays)) else None
+        return TeachingModel(arrays["kinds"], context, sentence, page, corpus, adjustment)
 
 
 def weight_table(steps: np.ndarray) -> np.ndarray:

@@ -1,4 +1,8 @@
+import csv
 import json
+import re
+from collections import Counter, defaultdict
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -41,21 +45,78 @@ def test_our_commands_and_spacys_give_the_same(terms):
     assert all(theirs[name] == ours[name] for name in ("prereq_p", "prereq_r", "prereq_f", "prereq_auc"))
 
 
-def test_the_whole_pipeline_trains_with_no_labels(terms):
-    assert main(["train", str(EXAMPLE), "--set", "steps=100", "--save-corpus", "a.spacy", "-o", "ours"]) == 0
-    assert "acceleration" in outcomes(spacy_prereq.analyze(EXAMPLE, model="ours"))["motion/acceleration.md"]
-    overrides = {"paths.train": "a.spacy", "paths.dev": "a.spacy", f"{CLASSIFIER}.steps": 100}
-    train(CONFIGS / "default.cfg", "theirs", overrides=overrides)
-    assert weights("ours") == weights("theirs/model-best") != spacy_prereq.load().get_pipe("prereq_roles").identity
+def all_weights(nlp):
+    roles = nlp.get_pipe("prereq_roles")
+    return nlp.get_pipe("prereq_concepts").weights_bytes(), roles.identity, roles.sequencer.weights.to_dict()
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_a_few_pages_adjust_the_shipped_weights_and_do_not_undo_them(tmp_path, seed):
-    assert main(["train", str(EXAMPLE), "--set", f"seed={seed}", "-o", str(tmp_path / "model")]) == 0
-    nlp = spacy_prereq.load(tmp_path / "model")
-    assert "moraine" in nlp("A ridge of debris that a glacier leaves behind is known as a moraine.")._.outcomes
-    assert nlp("A tax on imports is called a tariff.")._.outcomes == ["tariff"]
-    assert nlp("We camped beside the river that night.")._.outcomes == []
+def figures(output):
+    return tuple(map(float, re.search(r"([\d.]+) before training, ([\d.]+) after", output).groups()))
+
+
+def test_with_no_labels_the_shipped_weights_are_saved_and_the_user_is_told(terms, capsys, nlp):
+    assert main(["train", str(EXAMPLE), "--save-corpus", "a.spacy", "-o", "ours"]) == 0
+    assert "There are no labels, so nothing can show a gain. The weights stay" in capsys.readouterr().out
+    train(CONFIGS / "default.cfg", "theirs", overrides={"paths.train": "a.spacy", "paths.dev": "a.spacy"})
+    assert all_weights(spacy.load("ours")) == all_weights(spacy.load("theirs/model-best")) == all_weights(nlp)
+
+
+def most_assumed(course):
+    """Each prerequisite with its pages, of which the one that needs it least is first."""
+    pages = defaultdict(list)
+    uses = [(each, page.id) for page in course.documents for each in page.concepts if each.role == "prerequisite"]
+    for concept, page in sorted(uses, key=lambda use: use[0].need):
+        pages[concept.name].append(page)
+    return sorted(pages.items(), key=lambda item: -len(item[1]))
+
+
+def test_corrections_on_some_pages_move_the_roles_on_the_others(terms, capsys, example_course):
+    term, assuming = most_assumed(example_course)[0]
+    Path("a.txt").write_text("".join(f"{page} mentions: {term}\n" for page in assuming[1:]))
+    assert main(["train", str(EXAMPLE), "--labels", "a.txt", "--save-corpus", "a.spacy", "-o", "ours"]) == 0
+    before, after = figures(capsys.readouterr().out)
+    assert before == 0 < after
+    course = spacy_prereq.analyze(EXAMPLE, model="ours")
+    assert term not in course.documents[assuming[0]].named("prerequisite")
+    assert "acceleration" in outcomes(course)["motion/acceleration.md"]
+    assert spacy_prereq.load("ours")("A tax on imports is called a tariff.")._.outcomes == ["tariff"]
+    train(CONFIGS / "default.cfg", "theirs", overrides={"paths.train": "a.spacy", "paths.dev": "a.spacy"})
+    assert all_weights(spacy.load("ours")) == all_weights(spacy.load("theirs/model-best"))
+
+
+def test_labels_that_make_held_out_pages_worse_leave_the_model_as_it_was(terms, capsys, example_course, nlp):
+    """One page is labelled as the model has it, and another the opposite way for the same terms."""
+    pairs = Counter(pair for _, pages in most_assumed(example_course) for pair in combinations(pages, 2))
+    agreeing, opposed = (example_course.documents[page] for page in pairs.most_common(1)[0][0])
+    shared = set(agreeing.named("prerequisite")) & set(opposed.named("prerequisite"))
+    rows = (f"{agreeing.id},{term},prerequisite\n{opposed.id},{term},mention\n" for term in sorted(shared))
+    Path("a.csv").write_text("".join(rows))
+    assert main(["train", str(EXAMPLE), "--labels", "a.csv", "-o", "model"]) == 0
+    output = capsys.readouterr().out
+    before, after = figures(output)
+    assert after < before == 0.5 and "the weights stay as they were" in output
+    assert all_weights(spacy.load("model")) == all_weights(nlp)
+
+
+def test_an_order_that_held_out_pages_do_not_bear_out_is_not_learnt(terms, capsys, nlp):
+    """Every other page runs backwards, so what either half teaches is wrong for the other."""
+    order = [f"{term}.md" for term in Path("seen.txt").read_text().split()]
+    order[1::2] = order[1::2][::-1]
+    Path("order.txt").write_text("\n".join(order))
+    assert main(["train", "seen", "--method", "default", "--order", "order.txt", "-o", "model"]) == 0
+    before, after = figures(capsys.readouterr().out)
+    assert after >= before
+    assert all_weights(spacy.load("model")) == all_weights(nlp)
+
+
+def test_evaluate_scores_the_roles_that_an_analysis_shows(terms, example_course):
+    rows = [(page.id, each.name, each.role) for page in example_course.documents for each in page.concepts]
+    needs = [row for row in rows if row[2] == "prerequisite"]
+    for labels, right in ((rows, 1), ([(page, name, "mention") for page, name, _ in needs], 0)):
+        with Path("a.csv").open("w", newline="") as file:
+            csv.writer(file).writerows(labels)
+        assert main(["evaluate", str(EXAMPLE), "--labels", "a.csv", "-o", "scores.json"]) == 0
+        assert json.loads(Path("scores.json").read_text())["prereq_roles_right"] == right
 
 
 def test_a_model_keeps_no_concept_list_and_is_replaced_whole(terms):

@@ -22,7 +22,7 @@ class DefaultClassifier(Classifier):
         self.threshold = threshold
         self.steps = steps
         self.seed = seed
-        self.afresh = afresh
+        self.afresh, self.adjusts = afresh, not afresh
         self.templates: tuple[str, ...] = TEMPLATES
         self.held_out: dict[tuple[str, int], Model] = {}  # after `fit`: by book and position, one that has not seen it
 

@@ -10,7 +10,7 @@ from ...material.storage import extension
 from ...material.tables import delimited_rows, visible_sheets
 from ...material.terms import read_file
 from ...readers.decoding import decode
-from ...schema import InputError
+from ...schema import InputError, Role
 
 TABLES = ("csv", "tsv", "xlsx")
 HEADINGS = (("document", "page", "id", "file"), ("concept", "term"), ("role", "label"))
@@ -19,11 +19,11 @@ _ROLE_OF = ROLES | {role: role for role in ROLES.values()}
 
 
 class Label(NamedTuple):
-    """Whether a page teaches a concept, as a user says."""
+    """A concept's role on a page, as a user says."""
 
     page: str  # as typed
     concept: str
-    taught: bool
+    role: Role
     origin: str  # the file and, for a table, the row
 
 
@@ -33,7 +33,7 @@ def read_labels(path: str) -> tuple[list[Label], Corrections | None]:
         labels, corrections = _table_labels(path), None
     else:
         corrections = read_corrections(path)
-        labels = [Label(page, name, role == "outcome", path) for page, name, role in corrections.labels()]
+        labels = [Label(page, name, role, path) for page, name, role in corrections.labels()]
     if not labels:
         raise InputError(f"{path}: it holds no labels")
     return labels, corrections
@@ -58,7 +58,7 @@ def _table_labels(path: str) -> list[Label]:
             raise InputError(f"{origin}: a label needs a document, a concept and a role")
         if role.lower() not in _ROLE_OF:
             raise InputError(f"{origin}: the role is {role!r}; write outcome, prerequisite or mention")
-        labels.append(Label(page, concept, _ROLE_OF[role.lower()] == "outcome", origin))
+        labels.append(Label(page, concept, _ROLE_OF[role.lower()], origin))
     return labels
 
 

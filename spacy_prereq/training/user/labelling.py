@@ -78,8 +78,10 @@ def _by_page(labels: list[Label], pages: Pages, name_of: dict[int, str]) -> dict
         if len(ids := pages.matching(label.page)) != 1:
             raise InputError(f"{label.origin}: {pages.problem(label.page)}")
         earlier = known.setdefault(ids[0], {}).setdefault(name_of[key_of(label.concept)], label)
-        if earlier.taught != label.taught:
-            raise InputError(f"{label.origin}: {label.concept!r} is labelled both as an outcome of {ids[0]} and not")
+        if earlier.role != label.role:
+            raise InputError(
+                f"{label.origin}: {label.concept!r} is labelled both {earlier.role} and {label.role} on {ids[0]}"
+            )
     return known
 
 
@@ -88,7 +90,7 @@ def _labels(
 ) -> Labels:
     found = {name_of.get(key_of(concept.name), concept.name): concept for concept in document.concepts}
     taught = {name: concept.role == "outcome" for name, concept in found.items() if rest == "guessed"}
-    taught |= {name: label.taught for name, label in known.items()}
+    taught |= {name: label.role == "outcome" for name, label in known.items()}
     outcomes = tuple(name for name in taught if taught[name])
     # Nobody says which mention defines an outcome, so the shipped model's evidence stands in.
     sentences = {found[name].evidence.text for name in outcomes if name in found and found[name].role == "outcome"}
@@ -100,6 +102,11 @@ def _labels(
         unlabelled=tuple(name for name in found if name not in taught),
         complete=rest in ("others", "guessed"),
         defining=tuple(sorted((at, at + len(text)) for text in sentences if (at := source.text.find(text)) >= 0)),
+        needed=tuple(name for name, label in known.items() if label.role == "prerequisite"),
+        mentioned=tuple(name for name, label in known.items() if label.role == "mention"),
+        given=tuple(known) if rest == "guessed" else None,
+        glossary=False,
+        placed=document.placed_by != "content",
     )
 
 

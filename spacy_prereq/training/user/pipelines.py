@@ -70,19 +70,23 @@ def build_config(
     return config
 
 
-def train(config: Config, corpus: Path, terms: Sequence[Term] = ()) -> Language:
-    """`terms` give the labels' aliases. The result does not keep them, so that it works on other material."""
+def train(config: Config, corpus: Path, terms: Sequence[Term] = (), listed: bool = True) -> Language:
+    """`terms` give the labels' aliases. The result does not keep them, so that it works on other material.
+
+    Unless they are `listed` by the user, it is judged as it will be used: with no list.
+    """
     config = config.copy()
     config["paths"] |= {"train": str(corpus), "dev": str(corpus)}
     with tempfile.TemporaryDirectory() as scratch:
         if terms:
             listing = Path(scratch, "terms.json")
             listing.write_text(json.dumps([term._asdict() for term in terms]), encoding="utf-8")
-            config["initialize"]["components"]["prereq_concepts"]["terms"] = str(listing)
+            config["initialize"]["components"]["prereq_concepts"] |= {"terms": str(listing), "discover": not listed}
         nlp = init_nlp(config)
     ruler = component(nlp, ConceptRuler)
     ruler.finder = ruler.finder.for_discovery()
-    nlp.config["initialize"]["components"]["prereq_concepts"].pop("terms", None)
+    for setting in ("terms", "discover"):
+        nlp.config["initialize"]["components"]["prereq_concepts"].pop(setting, None)
     nlp.config["paths"] |= {"train": None, "dev": None}
     return nlp
 
