@@ -1,4 +1,4 @@
-"""Fits the weights that ship with this plug-in.
+"""Fits the definition scorer that ships with this plug-in. `fit_reader.py` then adds the reader.
 
 usage: python fit_weights.py PIPELINE CORPUS
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,11 @@ from spacy_prereq.classifiers.default import DefaultClassifier
 from spacy_prereq.classifiers.default.signals import SIGNAL, taught_alone
 from spacy_prereq.classifiers.protocol import OUTCOME, UNLABELLED, Corpus, Example, Prediction
 from spacy_prereq.features.page import Page
+from spacy_prereq.schema import Source
+from spacy_prereq.teaching.appraisal import Appraisal
 
+from .excerpts import choose_excerpt, revised
+from .reader import PageReader
 from .sentences import possible, promising, sentences_with
 from .spans import Sentence, SpanScorer, tuned_scorer
 
@@ -38,6 +42,8 @@ class EncoderClassifier(DefaultClassifier):
         super().__init__(threshold, steps, seed, afresh)
         self.base = base
         self.epochs = epochs
+        self.adjusts = not afresh and base == BASE
+        self.reader: PageReader | None = None
 
     def predict(self, page: Page) -> Prediction:
         first, listed = super().predict(page), page.mentions.listed
@@ -47,6 +53,12 @@ class EncoderClassifier(DefaultClassifier):
         signals = first.signals.astype(np.float32)
         signals[:, [ODDS, SIGNAL["defines_term" if listed else "defines"]]] += change[:, None]
         return Prediction(taught_alone(signals), first.evidence + logits / 2, signals.astype(np.float16))
+
+    def revise(self, source: Source, page: Page, appraisal: Appraisal) -> Appraisal:
+        """With the reader's opinion of the page's likeliest concepts, and of the sentences that may define them."""
+        if self.reader is None or (choice := choose_excerpt(source.title, page, appraisal)) is None:
+            return appraisal
+        return revised(appraisal, choice, *self.reader.changes(choice.excerpt))
 
     def _opinions(self, page: Page, first: Prediction) -> tuple[np.ndarray, np.ndarray]:
         """For each concept, what the blend weighs; and the encoder's logit for each mention."""
@@ -65,12 +77,14 @@ class EncoderClassifier(DefaultClassifier):
             for example in corpus.examples(listed=listed, styled=False)
             if not example.cut_into and (example.book, example.position) in self.held_out
         ]
-        if self.afresh or self.base != BASE:
+        if not self.adjusts:
+            self.reader = None
             self._fit_afresh(examples)
         else:
             shipped = unpack(self.weights_file.read_bytes())
             start, self.blend = section("encoder", shipped), shipped["blend"]
             self.scorer = tuned_scorer(self.base, self._lessons(examples), self.epochs, self.seed, start)
+            self.reader = _reader(self.base, section("reader", shipped))
 
     def _fit_afresh(self, examples: list[Example]) -> None:
         """One of the default's folds is kept from the encoder, to learn how far to trust it on unseen pages."""
@@ -125,6 +139,7 @@ class EncoderClassifier(DefaultClassifier):
     def to_bytes(self) -> bytes:
         default = np.frombuffer(super().to_bytes(), np.uint8)
         arrays = {"default": default, "blend": self.blend, **prefixed("encoder", self.scorer.to_arrays())}
+        arrays |= prefixed("reader", self.reader.to_arrays() if self.reader else {})
         if Path(self.base).is_dir():  # The model may be loaded from another working folder.
             arrays["folder"] = np.array(str(Path(self.base).resolve()))
         return pack(arrays)
@@ -136,3 +151,13 @@ class EncoderClassifier(DefaultClassifier):
             self.base = folder
         self.blend, self.scorer = arrays["blend"], SpanScorer(self.base)
         self.scorer.from_arrays(section("encoder", arrays))
+        self.reader = _reader(self.base, section("reader", arrays))
+
+
+def _reader(base: str, arrays: Mapping[str, np.ndarray]) -> PageReader | None:
+    """There is none in a model that was fitted afresh, or saved by version 0.1."""
+    if not arrays:
+        return None
+    reader = PageReader(base)
+    reader.from_arrays(arrays)
+    return reader

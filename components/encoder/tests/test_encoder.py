@@ -8,7 +8,8 @@ import pytest
 import spacy
 from huggingface_hub import hf_hub_download
 from spacy_prereq_encoder import BASE
-from spacy_prereq_encoder.spans import FILES, Sentence
+from spacy_prereq_encoder.adapters import FILES
+from spacy_prereq_encoder.spans import Sentence
 
 import spacy_prereq
 from spacy_prereq.cli import main
@@ -29,6 +30,22 @@ def test_the_encoder_tells_a_definition_from_a_use():
     spans = [np.array([[text.index("moraine"), text.index("moraine") + 7, 0]]) for text in texts]
     defined, used = scorer.score([Sentence(*each, np.zeros(0)) for each in zip(texts, spans, strict=True)])
     assert defined[0] > used[0] + 2
+
+
+def test_the_reader_revises_the_teaching_model_and_is_saved_with_it(tmp_path):
+    nlp = spacy_prereq.load(classifier="encoder")
+    text = (
+        "A ridge of debris that a glacier leaves behind is known as a moraine. Each moraine marks where the ice ended."
+    )
+
+    def score(pipeline):
+        return next(span._.prereq_score for span in pipeline(text).spans["concepts"] if span.text == "moraine")
+
+    revised = score(nlp)
+    nlp.to_disk(tmp_path)
+    assert score(spacy.load(tmp_path)) == revised
+    nlp.get_pipe("prereq_roles").classifier.reader = None
+    assert score(nlp) != revised
 
 
 @pytest.mark.parametrize(
