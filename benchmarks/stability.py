@@ -1,6 +1,6 @@
 """How much one small edit changes the order that content gives to the other pages.
 
-usage: python benchmarks/stability.py [ASSETS] [--pages N]
+usage: python benchmarks/stability.py [ASSETS] [--pages N] [--every N]
 
 ASSETS holds the training books and tutorials, as `spacy project run fetch` leaves them. Each course is ordered from
 content alone, and again after each edit. The figure is the share of the other pages' pairs that are turned round.
@@ -30,11 +30,10 @@ ADDED = {
 }
 
 
-def courses(assets: Path) -> Iterator[tuple[str, list[Source]]]:
-    for book in read_listing(assets / "books.tsv"):
-        if book["use"] == "train":
-            yield book["name"], [unit.source for unit in read_book(assets / "books" / book["name"])]
-    for tutorial in read_listing(assets / "tutorials.tsv"):
+def courses(assets: Path, every: int) -> Iterator[tuple[str, list[Source]]]:
+    for book in [book for book in read_listing(assets / "books.tsv") if book["use"] == "train"][::every]:
+        yield book["name"], [unit.source for unit in read_book(assets / "books" / book["name"])]
+    for tutorial in read_listing(assets / "tutorials.tsv")[every - 1 :: every]:
         for units in filter(None, read_tutorial(tutorial, assets / "tutorials")):
             yield units[0].labels.book, [unit.source for unit in units]
 
@@ -60,7 +59,8 @@ def with_typo(text: str, start: int, generator: random.Random) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("assets", nargs="?", type=Path, default=Path("assets"))
-    parser.add_argument("--pages", type=int, default=75, help="how many of each course's first pages are taken")
+    parser.add_argument("--pages", type=int, default=60, help="how many of each course's first pages are taken")
+    parser.add_argument("--every", type=int, default=1, help="take only one course in so many")
     arguments = parser.parse_args()
     nlp, generator = spacy_prereq.load(), random.Random(0)
     roles = nlp.get_pipe("prereq_roles")
@@ -69,7 +69,7 @@ def main() -> None:
     def order(records: dict) -> list[str]:
         return roles.sequencer([records[id] for id in sorted(records)], roles.classifier, content_only=True).order
 
-    for name, pages in courses(arguments.assets):
+    for name, pages in courses(arguments.assets, arguments.every):
         if len(pages := pages[: arguments.pages]) >= FEWEST_PAGES:
             records = {page.id: roles.record(nlp(to_doc(nlp, page))) for page in pages}
             before = order(records)

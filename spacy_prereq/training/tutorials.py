@@ -46,7 +46,7 @@ def read_tutorial(tutorial: Listing, folder: Path) -> Iterator[list[Unit]]:
     elif name in BY_FILE_NAME:
         order = sorted(sources)
     else:
-        order = list(max((chain.ids for chain in declared_chains(material, list(sources.values()))), key=len))
+        order = list(max(declared_chains(material, list(sources.values())), key=lambda chain: len(chain.ids)).ids)
     pages = [part for id in order for part in (_sections(sources[id]) if id.endswith(".tex") else [sources[id]])]
     yield with_references(_units(pages, name, family))
 
