@@ -47,6 +47,12 @@ def kind_features(source: Source, tokens: Tokens, outline: Outline) -> tuple[np.
     return hashes, np.append(list(named.values()), np.full(len(words), ALL_WORDS / math.sqrt(len(words))))
 
 
+def titled_kind(title: str, language: LanguageData) -> str | None:
+    """The kind that a title such as "Glossary" or "Instructor notes" states outright."""
+    words = " ".join(words_of(title))
+    return next((kind for kind, pattern in language.page_titles.items() if re.fullmatch(pattern, words)), None)
+
+
 def _hashed(name: str) -> int:
     return hashed(f"page {name}")
 

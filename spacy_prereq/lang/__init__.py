@@ -98,6 +98,7 @@ class LanguageData:
     points_back: re.Pattern[str]  # a definition that needs the sentence before it, as "This is called..." does
     placeholder: re.Pattern[str]  # the start of a name that an example makes up
     sections: Mapping[str, str]  # patterns for the headings of each of `features.outline.SECTIONS`
+    page_titles: Mapping[str, str]  # by kind of page, a pattern for the whole titles that settle it
     page_kinds: Mapping[str, str]  # patterns for the titles of pages that are no lessons
     glossary_title: str  # a pattern for the title or file name of the authors' own glossary
     docs_parts: str  # a pattern for the whole name of a file or folder that a docs site has, and a book has not

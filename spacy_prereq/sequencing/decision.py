@@ -19,6 +19,7 @@ from .variants import discounted
 # A term's importance is the chance that it is main or needed, plus this much of the chance of the lesser class.
 EXPLAINS_WORTH, USES_WORTH = 0.25, 0.25
 LEAST_MAIN, LEAST_SOLE_MAIN, LEAST_NEED = 0.25, 0.12, 0.17
+ORPHAN_PAGES, LEAST_ADOPTED = 2, 0.2
 MOST_DOUBTFUL, SURE_MAIN, SURE_NEED = 5, 0.5, 0.4  # After a page's first five, only the sure ones count.
 # The chance of a defining sentence: for a term that the classifier would put in a glossary, and for any other.
 LEAST_DEFINED, SURE_DEFINED = 0.5, 0.72
@@ -55,7 +56,7 @@ def by_teaching(table: ConceptTable, batches: list[PageBatch], opinions: Opinion
     furniture = np.isin(table.keys, np.array(list(map(key_of, get_language().course_parts)), np.uint64))
     as_main[(furniture & ~forced)[table.concept]] = 0
     as_outcome, defined = as_main >= as_need, _defined(table, chances[:, DEFINED])
-    worth = np.maximum(as_main, as_need)
+    worth, undiscounted = np.maximum(as_main, as_need), as_main
     for batch in () if table.listed else batches:
         mentions, rows = batch.mentions(), batch.rows
         defined[rows] = without_rivals(mentions, by_classifier[rows] + chances[rows, DEFINED] / 10, defined[rows])
@@ -71,6 +72,8 @@ def by_teaching(table: ConceptTable, batches: list[PageBatch], opinions: Opinion
     taught = main | defined
     needed = ~taught & (term > 0) & (as_need >= LEAST_NEED) & (needs + uses > teaches + explains)
     needed &= (_ranks(table, as_need, needed) < MOST_DOUBTFUL) | (as_need >= SURE_NEED)
+    main[adopted := _teachers_of_orphans(table, undiscounted * (term > 0), taught, needed)] = True
+    taught[adopted], needed[adopted] = True, False
     vocabulary = _vocabulary(table, term, taught | needed, forced)
     anywhere = forced | (np.bincount(table.concept[defined], minlength=len(table.keys)) > 0)
     in_use = (vocabulary[table.concept] & (term >= LEAST_TERM)) | anywhere[table.concept]
@@ -99,6 +102,14 @@ def by_classifier(table: ConceptTable, batches: list[PageBatch], forced: np.ndar
     passing = (other > 1 - LEAST_TERM) | (later > 3 * earlier)
     shown = _vocabulary(table, 1 - other, taught, forced)[table.concept]
     return Decision(taught, taught, ~taught, passing, shown, scores * taught, scores, zeros, zeros, earlier)
+
+
+def _teachers_of_orphans(table: ConceptTable, worth: np.ndarray, taught: np.ndarray, needed: np.ndarray) -> np.ndarray:
+    """For each concept that several pages need and none teaches, the row that comes nearest to it, if any is near."""
+    orphan = np.bincount(table.concept[needed], minlength=len(table.keys)) >= ORPHAN_PAGES
+    orphan[table.concept[taught]] = False
+    rows = np.flatnonzero(orphan[table.concept] & (worth >= LEAST_ADOPTED))
+    return rows[rank_within(table.concept[rows], worth[rows]) == 0]
 
 
 def _ranks(table: ConceptTable, worth: np.ndarray, chosen: np.ndarray) -> np.ndarray:

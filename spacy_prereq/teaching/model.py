@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..arrays import column_numbers, pack, prefixed, section, softmax, unpack
 from ..classifiers.protocol import Prediction
 from ..features.columns import stack
-from ..features.kinds import kind_features
+from ..features.kinds import kind_features, titled_kind
 from ..features.outline import outline_of
 from ..features.page import TEMPLATES, Page
 from ..features.prominence import prominence
@@ -19,7 +19,7 @@ from ..schema import Source
 from ..text.templates import buckets
 from . import in_corpus, on_page
 from .adjustment import Adjustment, concept_features
-from .appraisal import Appraisal, probabilities, shifted
+from .appraisal import KINDS, Appraisal, probabilities, shifted
 
 KIND_BITS = 16
 
@@ -60,6 +60,8 @@ class TeachingModel:
         """The page's kind and, given a prediction with the default classifier's signals, its concepts."""
         outline = outline_of(source, page.tokens)
         kinds = kind_probabilities(self.kinds, *kind_features(source, page.tokens, outline))
+        if stated := titled_kind(source.title, page.tokens.language):
+            kinds = (np.array(KINDS) == stated).astype(np.float32)
         if prediction is None or prediction.signals is None or not len(page):
             return Appraisal(kinds)
         logits = on_page.mention_logits(page, self.context, self.sentence)

@@ -135,3 +135,11 @@ def test_the_labels_name_only_pages_that_are_labelled():
     for name, labels in courses.items():
         for page in labels:
             assert {*((name, file) for file in page.read_first), *page.same_as} <= pages - {(name, page.file)}
+
+
+@pytest.mark.parametrize(
+    ("title", "kind"), [("Instructor's Guide", "other"), ("7. Glossary", "reference"), ("Choosing a licence", "lesson")]
+)
+def test_only_a_whole_title_settles_a_kind(title, kind):
+    text = f"# {title}\n{PAGES['01-creating-a-vault.md'].partition(chr(10))[2]}"
+    assert spacy_prereq.analyze({"page.md": text}).documents[0].kind == kind

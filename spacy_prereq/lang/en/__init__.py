@@ -46,6 +46,7 @@ LANGUAGE = LanguageData(
     news=headings.NEWS,
     heading_lead=headings.LEAD,
     list_separator=r"\s*,\s*(?:and\s+)?|\s+and\s+",
+    page_titles=headings.TITLES,
     page_kinds=headings.PAGES,
     title_places=headings.PLACES,
     points_elsewhere=cues.points_elsewhere,

@@ -56,3 +56,11 @@ CONTAINERS = frozenset(
         *("content", "src", "source", "notebook", "index", "readme", "intro", "welcome", "en"),
     }
 )
+# Whole titles that leave no doubt.
+TITLES = {
+    "reference": r"glossary|(?:api |quick )?reference|cheat ?sheet|key terms",
+    "exercise": r"exercises?|quiz|homework|problem set|worksheet|answer key",
+    "other": r"(?:instructor|teacher|teaching|facilitator)s?(?: s)? (?:guide|notes|manual)"
+    r"|notes for (?:instructors|teachers)|(?:lesson|page|episode|chapter) template|contact(?: us)?|about us|licen[cs]e"
+    r"|change ?log|release notes|acknowledge?ments?|credits|code of conduct|bibliography|privacy policy",
+}
