@@ -24,7 +24,7 @@ MOST_DOUBTFUL, SURE_MAIN, SURE_NEED = 5, 0.5, 0.4  # After a page's first five, 
 # The chance of a defining sentence: for a term that the classifier would put in a glossary, and for any other.
 LEAST_DEFINED, SURE_DEFINED = 0.5, 0.72
 LEAST_IF_VOUCHED = 0.08  # for the first sort, where a concept list or the authors' emphasis says what is a term
-MARKS_TERMS = 0.75  # Authors who emphasise this share of their definitions have said which terms they define.
+MARKS_TERMS = 0.9  # Authors who emphasise this share of their definitions have said which terms they define.
 LEAST_ASSUMED = 0.45  # the mean chance of being a term, for a concept that no page teaches or needs
 LEAST_TERM = 0.15  # and for one use of any concept
 
