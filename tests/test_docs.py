@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 
+from spacy_prereq.cli import COMMANDS, main
+
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 OTHER_PAGES = [
     ROOT / "CHANGELOG.md",
@@ -67,3 +69,12 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_links_to_every_page():
     assert set((ROOT / "docs").glob("*.md")) <= {target for target, _ in links(ROOT / "README.md")}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_option_is_in_the_manual(command, capsys):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    options = set(re.findall(r"^  (?:-\w(?: \S+)?, )?(--[\w-]+)", capsys.readouterr().out, re.MULTILINE))
+    assert "--help" in options
+    assert options <= set(re.findall(r"--[\w-]+", (ROOT / "docs/commands.md").read_text("utf-8")))
