@@ -1,7 +1,8 @@
 """Plug-in points. A name loads its module on first use, so a broken plug-in breaks nothing else."""
 
+import sys
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, TypeVar
@@ -9,6 +10,12 @@ from typing import Any, TypeVar
 from .schema import PluginError
 
 Registered = TypeVar("Registered")
+
+
+@lru_cache(maxsize=1)
+def _installed(path: tuple[str, ...]) -> Any:
+    """The entry points of all the packages on `sys.path`. One search reads a file of each, so it serves every kind."""
+    return entry_points()
 
 
 class Registry:
@@ -23,7 +30,8 @@ class Registry:
     @cached_property
     def _entries(self) -> dict[str, EntryPoint]:
         built_in = import_module(self._package).BUILT_IN
-        added = {entry.name: entry for entry in sorted(entry_points(group=self.group), key=lambda entry: entry.name)}
+        installed = sorted(_installed(tuple(sys.path)).select(group=self.group), key=lambda entry: entry.name)
+        added = {entry.name: entry for entry in installed}
         own = {name: EntryPoint(name, f"{self._package}.{target}", self.group) for name, target in built_in.items()}
         return own | {name: entry for name, entry in added.items() if name not in own}
 

@@ -36,7 +36,7 @@ class PageFacts:
         # For each of `_by_mention`'s columns: over a concept's mentions, and at its first.
         self.total = reduce_together(self.groups.sum, values, names)
         self.highest = reduce_together(self.groups.max, values, names)
-        self.opening = dict(zip(names, values[self.groups.first].T, strict=True))
+        self.opening = dict(zip(names, values.T.take(self.groups.first, axis=1), strict=True))
         self.count = self.groups.sizes
         self.best = self.groups.argmax(defines)
         self.best_defines, self.best_behind = defines[self.best], _behind_best(page, defines)[self.best]
@@ -82,7 +82,7 @@ def _by_mention(page: Page, logits: np.ndarray) -> tuple[tuple[str, ...], np.nda
         "term_lead": -behind,
         "bare": (before < Kind.LETTER.value) & (after < Kind.LETTER.value),  # with no content word beside it
     }
-    return tuple(columns), np.ascontiguousarray(stack(columns, len(first)))
+    return tuple(columns), stack(columns, len(first))
 
 
 def _behind_best(page: Page, scores: np.ndarray) -> np.ndarray:

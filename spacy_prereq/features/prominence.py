@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import look_up, rank_within
+from ..arrays import look_up, numbered, rank_within
 from ..concepts.code import code_of, declared_keys, keys_in_code, word_key
 from ..concepts.marks import CODE
 from ..schema import Link, Source, Style
@@ -46,26 +46,27 @@ def prominence(source: Source, page: Page, outline: Outline) -> dict[str, ArrayL
 def _in_titles(source: Source, page: Page, outline: Outline, content: np.ndarray) -> dict[str, ArrayLike]:
     """A phrase is `in` a title by the share of its words that are there, and `covers` a share of the title's."""
     tokens, mentions, language = page.tokens, page.mentions, page.tokens.language
-    first, last, root = mentions.first, mentions.last, _roots(tokens)
+    first, last = mentions.first, mentions.last
     title, name = (
         [word for word in words_of(text) if word not in language.function_words]
         for text in (source.title, file_name(source.id))
     )
     headed = tokens["block"] == HEADING
+    roots, same_root = numbered(_roots(tokens))
+    root_uses = np.bincount(same_root)
     flags = [
         content,
         _among(tokens["key"], np.array([word_key(word, "lemma", language) for word in title], np.uint64)),
-        _among(root, _roots_of(title)),
-        _among(root, _roots_of(name)),
-        _among(root, root[headed & content]),
+        _among(roots, _roots_of(title)).take(same_root),
+        _among(roots, _roots_of(name)).take(same_root),
+        (np.bincount(same_root, headed & content) > 0).take(same_root),
     ]
     running = np.cumsum(np.array(flags) & content, axis=1, dtype=np.int32)  # Row 0 is a break, and has no flag.
-    size, exact, in_title, in_name, in_heading = running[:, last] - running[:, first - 1]
+    size, exact, in_title, in_name, in_heading = running.take(last, axis=1) - running.take(first - 1, axis=1)
     size = np.maximum(size, 1)
     block, heads = outline.block[first], headed[first]
     cover = heads * np.minimum(size / np.maximum(np.bincount(outline.block, content)[block], 1), 1)
     share = np.bincount(outline.section[outline.block])[outline.section[block]] / len(tokens)
-    _, same_root, root_uses = np.unique(root, return_inverse=True, return_counts=True)
     subheadings = outline.level[1:][outline.level[1:] > 0]
     columns = {
         "in_title": exact / size,
@@ -85,7 +86,7 @@ def _in_titles(source: Source, page: Page, outline: Outline, content: np.ndarray
         "modifier": tokens["kind"][last] == Kind.MODIFIER.value,
         "termhood": mentions.termhood,
     }
-    highest = reduce_together(mentions.groups.max, np.ascontiguousarray(stack(columns, len(first))), tuple(columns))
+    highest = reduce_together(mentions.groups.max, stack(columns, len(first)), tuple(columns))
     return {**highest, "title_words": np.log1p(len(title))}
 
 
@@ -119,7 +120,7 @@ def _settings(source: Source, page: Page, outline: Outline, content: np.ndarray,
         "free_on_left": ~content[first - 1],
         "free_on_right": ~content[last + 1],
     }
-    sums = groups.sum(np.ascontiguousarray(stack(counted | shared, len(first)))).T
+    sums = groups.sum(stack(counted | shared, len(first))).T
     values = *np.log1p(sums[: len(counted)]), *(sums[len(counted) :] / groups.sizes)
     return dict(zip(counted | shared, values, strict=True))
 
@@ -137,7 +138,8 @@ def _frequency(page: Page, outline: Outline) -> dict[str, ArrayLike]:
 
     def distinct(values: np.ndarray) -> np.ndarray:
         """`values` rise within each concept's mentions."""
-        new = np.diff(values, prepend=-1) != 0
+        new = np.empty(len(values), bool)
+        new[1:] = values[1:] != values[:-1]
         new[groups.starts] = True
         return np.add.reduceat(new, groups.starts, dtype=np.int32)
 

@@ -48,8 +48,9 @@ def other_language(text: str) -> str | None:
     if english > SURELY_ENGLISH * len(words) and text.isascii():
         return None
     other_letters = sum(map(len, _OTHER_SCRIPT.findall(text)))
-    outweighed = max(PER_LATIN_LETTER * len(_LATIN.findall(text)), PER_ENGLISH_WORD * english)
-    if other_letters >= LEAST_LETTERS and other_letters > outweighed:
+    if other_letters >= LEAST_LETTERS and other_letters > max(
+        PER_LATIN_LETTER * len(_LATIN.findall(text)), PER_ENGLISH_WORD * english
+    ):
         return "another script"
     counts = Counter(words)
     found = {language: [counts[word] for word in common & counts.keys()] for language, common in _LANGUAGES.items()}

@@ -1,7 +1,8 @@
 """The forms of English words: plurals, stems and word classes."""
 
-from collections.abc import Callable
 from functools import cache, lru_cache
+
+from Stemmer import Stemmer
 
 from .lexicon import ADJECTIVE, ADVERB, NOUN, VERB, lookup_table, usage
 from .spellings import REWRITES, american
@@ -14,6 +15,7 @@ _SINGULAR_ENDINGS = ("ss", "us", "is", "ics")
 _PLURALS = {"bacteria": "bacterium", "axes": "axis", "testes": "testis", "men": "man", "women": "woman"}
 _UNITS = frozenset("cm mm nm km pm um ml dl mg kg ms ns lb oz ft hr sec min mol pa ev".split())  # noqa: SIM905
 _INVARIABLE = frozenset({"news", "series", "species", "does", "has", "was", "its", "as"})
+_PORTER = Stemmer("porter", maxCacheSize=0)
 
 
 @cache
@@ -110,21 +112,9 @@ def is_nominal(word_class: str) -> bool:
     return word_class in ("", "-s") or "nou" in word_class or word_class.endswith("ing")
 
 
+@lru_cache(maxsize=2**17)
 def stem(word: str) -> str:
     """Porter's, of the American spelling."""
-    return _porter()(word)
-
-
-@cache
-def _porter() -> Callable[[str], str]:
-    import snowballstemmer
-
-    porter = snowballstemmer.stemmer("porter").stemWord
-
-    @lru_cache(maxsize=2**17)
-    def respelt_stem(word: str) -> str:
-        base = singular(word)
-        respelt = american(base)
-        return porter(word if respelt == base else respelt)
-
-    return respelt_stem
+    base = singular(word)
+    respelt = american(base)
+    return _PORTER.stemWord((word if respelt == base else respelt).encode(errors="replace")).decode()
