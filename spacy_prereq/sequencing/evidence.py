@@ -1,6 +1,7 @@
 """Each page's concepts as its reader sees them: with a role, and the sentence and line that show it."""
 
 from collections.abc import Container
+from functools import cache
 from typing import get_args
 
 import numpy as np
@@ -62,10 +63,11 @@ def documents_of(
         *(batch.lines_at(shown["start"]), put_off, _rounded(row.reliance), row.main, row.defined),
         *(_rounded(row.focus * row.taught), _rounded(row.need)),
     )
+    quoted = cache(Evidence)  # The concepts of one sentence share it.
     for at, concept, number, code, score, count, stretch, line, signposted, reliance, *rest in zip(
         *(column[order].tolist() for column in columns), strict=True
     ):
-        evidence, linked = Evidence(excerpt(text, *stretch), line), links.get(concept, ())
+        evidence, linked = quoted(excerpt(text, *stretch), line), links.get(concept, ())
         documents[at].concepts.append(
             Concept(names[number], ROLES[code], score, count, evidence, signposted, linked, reliance, False, *rest)
         )
@@ -77,7 +79,13 @@ def _document(record: Record) -> Document:
 
 
 def _rounded(probabilities: np.ndarray, places: int = 3) -> np.ndarray:
-    return probabilities.astype(float).clip(0, 1).round(places)
+    """An array of Python's floats, in which equal ones are one object: a large course has tens of millions."""
+    return _fractions(10**places)[(probabilities.astype(float).clip(0, 1) * 10**places).round().astype(np.intp)]
+
+
+@cache
+def _fractions(denominator: int) -> np.ndarray:
+    return (np.arange(denominator + 1) / denominator).astype(object)
 
 
 def _definition(text: str, lows: np.ndarray, highs: np.ndarray, start: int, end: int) -> tuple[int, int]:
