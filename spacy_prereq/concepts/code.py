@@ -76,7 +76,9 @@ def code_of(listings: Iterable[Listing]) -> tuple[str, np.ndarray]:
 @lru_cache(maxsize=1)  # A page's features ask, and then its record.
 def words_in_code(code: str, language: LanguageData) -> np.ndarray:
     """The key of each word, as often as it occurs."""
-    return np.array([word_key(word, "lemma", language) for word in _WORD.findall(code)], np.uint64)
+    words = _WORD.findall(code)
+    keys = {word: word_key(word, "lemma", language) for word in set(words)}
+    return np.fromiter(map(keys.__getitem__, words), np.uint64, len(words))
 
 
 def keys_in_code(code: str, language: LanguageData) -> np.ndarray:

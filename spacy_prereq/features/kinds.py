@@ -3,7 +3,7 @@
 import math
 import posixpath
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from .outline import SECTIONS, Outline, words_of
 # The values of the features. A larger one is held back less when the weights are fitted.
 CUE, PATH_CUE, MEASURE, NAME_WORD, ALL_WORDS = 5.0, 2.5, 1.0, 0.7, 2.5
 _QUESTION = hashed("?")
+_PURPOSE_BITS = np.arange(2 ** len(SECTIONS))[:, None] >> np.arange(len(SECTIONS)) & 1  # (n_purposes, len(SECTIONS))
 
 
 def kind_features(source: Source, tokens: Tokens, outline: Outline) -> tuple[np.ndarray, np.ndarray]:
@@ -27,14 +28,14 @@ def kind_features(source: Source, tokens: Tokens, outline: Outline) -> tuple[np.
         named[f"title cue {name}"] = CUE * bool(pattern.search(" ".join(title)))
         named[f"path cue {name}"] = PATH_CUE * bool(pattern.search(" ".join(path)))
     size, blocks = len(tokens), np.bincount(tokens["block"], minlength=len(BLOCK_KINDS))
-    purposes = np.bincount(outline.purpose[outline.block], minlength=2 ** len(SECTIONS))
+    purposes = np.bincount(outline.purpose[outline.block], minlength=len(_PURPOSE_BITS)) @ _PURPOSE_BITS
     shares = {
         "links": sum(end - start for start, end, _ in source.links) / (len(source.text) + 1),
         "code": np.count_nonzero(tokens.style & CODE) / size,
         "listings": len(source.listings) * 30 / size,
         "questions": np.count_nonzero(tokens["word"] == _QUESTION) * 20 / size,
-        **{kind: blocks[code] / size for kind, code in BLOCK_KINDS.items()},
-        **{name: purposes[np.arange(len(purposes)) >> bit & 1 > 0].sum() / size for bit, name in enumerate(SECTIONS)},
+        **dict(zip(BLOCK_KINDS, (blocks / size).tolist(), strict=False)),
+        **dict(zip(SECTIONS, (purposes / size).tolist(), strict=True)),
     }
     # A measure sets each step up to its own, so that near values share most of their weights.
     steps = {name: round(5 * math.sqrt(min(share, 1))) for name, share in shares.items()}
@@ -53,6 +54,7 @@ def titled_kind(title: str, language: LanguageData) -> str | None:
     return next((kind for kind, pattern in language.page_titles.items() if re.fullmatch(pattern, words)), None)
 
 
+@lru_cache(maxsize=2**12)
 def _hashed(name: str) -> int:
     return hashed(f"page {name}")
 

@@ -38,7 +38,8 @@ def outline_of(source: Source, tokens: Tokens) -> Outline:
             led = _purpose(text[max(start, end - LEAD_IN_CHARACTERS) : end], language) & LED_INTO if leads else 0
         purposes.append(headed | led)
         levels.append(level if kind == "heading" else 0)
-    block = np.searchsorted([block[0] for block in source.blocks[1:]], tokens.start, side="right")
+    first_rows = tokens.start.searchsorted([block[0] for block in source.blocks[1:]])
+    block = np.bincount(first_rows, minlength=len(tokens))[: len(tokens)].cumsum()
     heading_level = np.array(levels or [0])
     return Outline(block, heading_level, np.cumsum(heading_level > 0), np.array(purposes or [0]))
 

@@ -18,6 +18,7 @@ from .page import Page
 ROOT_LETTERS, LETTER_BITS = 4, 5  # Words that start alike, as `merge` and `merging` do, have one root.
 OPENING_TOKENS = 80
 LONGEST_HOLDER = 5  # in tokens after the first
+FEW_WANTED = 12  # up to which comparing with each is quicker than a binary search
 _BOLD, _ITALIC = int(Style.BOLD | Style.TERM), int(Style.ITALIC)
 _BRACKET = hashed("(")
 
@@ -30,7 +31,8 @@ def prominence(source: Source, page: Page, outline: Outline) -> dict[str, ArrayL
     listings, _ = code_of(source.listings)
 
     def times(keys: np.ndarray) -> np.ndarray:
-        return np.log1p(np.bincount(look_up(mentions.keys, keys) + 1, minlength=len(page) + 1)[1:])
+        # In order, they are found several times as fast.
+        return np.log1p(np.bincount(look_up(mentions.keys, np.sort(keys)) + 1, minlength=len(page) + 1)[1:])
 
     return {
         **_in_titles(source, page, outline, content),
@@ -173,6 +175,8 @@ def _linked(links: Sequence[Link], offsets: np.ndarray) -> ArrayLike:
 
 
 def _among(values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    if len(wanted) <= FEW_WANTED:
+        return (values == wanted[:, None]).any(axis=0)
     return look_up(np.sort(wanted), values) >= 0
 
 

@@ -19,6 +19,7 @@ from .decoding import decode
 from .html import read_page
 from .includes.rst import spliced
 from .resource import Resource
+from .rst_states import parser_with
 from .sphinx import (
     OPTION,
     glossary_lines,
@@ -33,6 +34,7 @@ from .sphinx import (
 LONGEST_LINE = 50_000
 LONGEST_STRETCH = 3_000  # characters of a paragraph that are parsed at once
 _LONG_RUN = re.compile(r"(?<!\S)(\S{1000,})")
+_MARK = re.compile(r"[*`_|\\:@]")  # Text with none of these has no markup, and docutils' patterns are slow to say so.
 
 # Every directive is renamed to one of ours, which leaves docutils' own table as other users of it expect.
 _OURS = "spacy-prereq-directive"
@@ -65,7 +67,7 @@ def read(resource: Resource) -> Source:
         raise InputError(f"{resource.id}: it has a line of more than {LONGEST_LINE:,} characters")
     document = utils.new_document(resource.id, copy.copy(_settings()))
     try:
-        Parser(inliner=_inliner()).parse(_DIRECTIVE.sub(rf"\1{_OURS}:: \2", text.replace("\0", "")), document)
+        parser_with(_inliner()).parse(_DIRECTIVE.sub(rf"\1{_OURS}:: \2", text.replace("\0", "")), document)
         writer = _Writer(document, text)
     except RecursionError:
         raise InputError(f"{resource.id}: its blocks are nested too deeply") from None
@@ -82,19 +84,26 @@ def read(resource: Resource) -> Source:
 def _inliner() -> states.Inliner:
     """docutils takes quadratic time over a long run without spaces, and over a paragraph of marks that never close."""
     inliner = states.Inliner()  # It reads its patterns from its own class, so a subclass would not work.
-    parse = inliner.parse
+    parse, find_addresses = inliner.parse, inliner.implicit_inline
 
     def parse_around(text: str, *context: Any) -> tuple[list[nodes.Node], list[nodes.Node]]:
         found: list[nodes.Node] = []
         messages: list[nodes.Node] = []
         for part, is_plain in _stretches(text):
-            inline, more = ([nodes.Text(part)], []) if is_plain else parse(part, *context)
+            inline, more = parse(part, *context) if not is_plain and _MARK.search(part) else (_plain(part), [])
             found += inline
             messages += more
         return found, messages
 
-    inliner.parse = parse_around
+    def with_addresses(text: str, line: int) -> list[nodes.Node]:
+        return find_addresses(text, line) if ":" in text or "@" in text else _plain(text)
+
+    inliner.parse, inliner.implicit_inline = parse_around, with_addresses
     return inliner
+
+
+def _plain(text: str) -> list[nodes.Node]:
+    return [nodes.Text(text)] if text else []
 
 
 def _stretches(text: str) -> Iterator[tuple[str, bool]]:
