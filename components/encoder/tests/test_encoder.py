@@ -39,7 +39,8 @@ def test_the_reader_revises_the_teaching_model_and_is_saved_with_it(tmp_path):
     )
 
     def score(pipeline):
-        return next(span._.prereq_score for span in pipeline(text).spans["concepts"] if span.text == "moraine")
+        doc = pipeline(text)
+        return next(span._.prereq_score for span in doc.spans["concepts"] if span.text == "moraine")
 
     revised = score(nlp)
     nlp.to_disk(tmp_path)
