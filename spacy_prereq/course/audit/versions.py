@@ -78,6 +78,8 @@ def _settled(old: Document, new: Document, is_edited: bool, taught: set[str]) ->
     was, now = ({concept.name: concept for concept in page.concepts} for page in (old, new))
     if is_edited:
         concepts = {name: _settled_role(was.get(name), each, new, name in taught) for name, each in now.items()}
+        dropped = (each for name, each in was.items() if each.role == "outcome" and name not in now)
+        concepts |= {each.name: each for each in dropped if _keeps_words(old, new, each.name)}
     else:
         kept = {name: now.get(name, each) if each.role != "outcome" else each for name, each in was.items()}
         concepts = {name: _with_role(each, was[name]) for name, each in kept.items()}
@@ -100,6 +102,14 @@ def _settled_role(old: Concept | None, new: Concept, page: Document, is_taught: 
     explains = new.defined or any(get_language().title_names(each, new.name) for each in headings)
     is_use = new.role == "outcome" and not explains and (is_taught or is_coined(new))
     return replace(new, role="prerequisite") if is_use else new
+
+
+def _keeps_words(old: Document, new: Document, name: str) -> bool:
+    """Whether the page has the term's words as often as before, so that only the model has let it go."""
+    from ...text.word_index import count_words  # which loads NumPy
+
+    counts = count_words([old.word_index, new.word_index], list(map(key, name.split())))
+    return any(counts) and all(each.get(1, 0) >= each.get(0, 0) for each in counts)
 
 
 def _defines_anew(concept: Concept) -> bool:
