@@ -9,6 +9,7 @@ are held out, so that they can measure precision. It prints the figures of cross
 import argparse
 import json
 import math
+import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -41,6 +42,7 @@ class Case(NamedTuple):
     is_fault: bool
     weight: float
     family: str
+    move: str = ""
 
 
 def _reading(course: Course) -> tuple[Index, Reading]:
@@ -49,12 +51,19 @@ def _reading(course: Course) -> tuple[Index, Reading]:
 
 
 def order_cases(family: str, course: Course, moved: Sequence[tuple[str, Course]]) -> Iterable[Case]:
-    """Each page as its authors placed it, and each page that was moved."""
-    sound = _reading(course)
-    for is_fault, pages in enumerate(([(page, sound) for page in course.order], [(p, _reading(c)) for p, c in moved])):
-        for page, (index, reading) in pages:
-            is_judged = index.documents[page].kind in ("lesson", "exercise")
-            yield Case(list(reading.unmet_uses(page)) if is_judged else [], bool(is_fault), 1 / len(pages), family)
+    """Each page as its authors placed it; and each that was moved, both there and at a random earlier place."""
+
+    def case(index: Index, reading: Reading, page: str, move: str, weight: float) -> Case:
+        is_judged = index.documents[page].kind in ("lesson", "exercise")
+        return Case(list(reading.unmet_uses(page)) if is_judged else [], bool(move), weight, family, move)
+
+    sound, generator = _reading(course), random.Random(0)
+    yield from (case(*sound, page, "", 1 / len(course.order)) for page in course.order)
+    for page, changed in moved:
+        index, reading = _reading(changed)
+        further = Reading(index, Reach(index, {}, index.rank | {page: generator.randint(0, index.rank[page]) - 0.5}))
+        yield case(index, reading, page, "just ahead", 0.5 / len(moved))
+        yield case(index, further, page, "anywhere ahead", 0.5 / len(moved))
 
 
 def need_cases(family: str, course: Course, labels: Sequence[PageLabels]) -> Iterable[Case]:
@@ -115,8 +124,9 @@ def order_model(cases: Sequence[Case]) -> tuple[np.ndarray, float]:
     noise = sorted(shown, reverse=True)
     allowed = FINDINGS_A_PAGE * sum(case.weight for case in cases if not case.is_fault)
     least = noise[np.cumsum([weight for _, weight in noise]).searchsorted(allowed)][0]
-    caught, weights = zip(*((max(each, default=0) > least, case.weight) for case, each in scored if case.is_fault))  # noqa: B905
-    print(f"order: {np.average(caught, weights=weights):.2f} of {len(caught)} moves, at {FINDINGS_A_PAGE} a page")
+    for move in sorted({case.move for case in cases} - {""}):
+        rows = np.array([(max(each, default=0) > least, case.weight) for case, each in scored if case.move == move])
+        print(f"{move}: {np.average(rows[:, 0], weights=rows[:, 1]):.2f} of {len(rows)} moves caught")
     return fitted(cases), least
 
 

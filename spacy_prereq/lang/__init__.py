@@ -102,9 +102,11 @@ class LanguageData:
     page_kinds: Mapping[str, str]  # patterns for the titles of pages that are no lessons
     glossary_title: str  # a pattern for the title or file name of the authors' own glossary
     docs_parts: str  # a pattern for the whole name of a file or folder that a docs site has, and a book has not
+    guides: str  # for that of a folder which is enough to tell a docs site
     getting_started: str  # and for that of one which all its readers start with
     tutorial: str  # of one that is read in order
     tutorials: str  # of one whose folders each hold a tutorial
+    contributing: str  # of one that is for those who work on the project
     news: str  # and of one that records the past
     heading_lead: str  # a pattern for the words of a heading, in lower case, that only lead up to its subject
     list_separator: str  # a pattern for what stands between the names in a list

@@ -6,10 +6,10 @@ from ...lang import get_language
 from ..index import Index
 from ..names import key
 from .findings import Target
-from .reach import is_news
+from .reach import is_for_contributors, is_news
 from .reliance import Use, rarity
 
-# These were chosen by reading the findings on the docs of pytest, Scrapy, Flask, Redux, Hugo, uv and Sphinx.
+# These were chosen by reading the findings on docs sites, other than those that docs/audit.md measures.
 JARGON = 13.0  # the rarity from which one word is no everyday one. "Plugin" has 12, and "blueprint" 14.
 # A term on this share of the pages, within these bounds, is known to whoever uses the site.
 SITE_WORD_SHARE, FEWEST_SITE_PAGES, MOST_SITE_PAGES = 0.3, 8, 20
@@ -28,10 +28,11 @@ def is_worth_a_link(index: Index, page: str, use: Use) -> bool:
         or use.signs.in_title
         or _heading_about(index, page, name)
         or not is_term_of_art(index, name)
+        or (is_for_contributors(use.teacher) and not is_for_contributors(page))
     ):
         return False
     outcome, is_titled = index.outcomes[use.teacher][name], _is_about(teacher.title, name)
-    is_headed = outcome.main and _heading_about(index, use.teacher, name) is not None
+    is_headed = outcome.main and outcome.defined and _heading_about(index, use.teacher, name) is not None
     if not name.isalpha():
         is_subject = outcome.defined and name == next(iter(index.outcomes[use.teacher]))
         return is_titled or is_headed or (is_subject and bool(use.signs.in_teacher_title))
@@ -39,7 +40,7 @@ def is_worth_a_link(index: Index, page: str, use: Use) -> bool:
     is_entry = teacher.kind == "reference" or (teacher.words < ENTRY_WORDS and not outcome.defined)
     if is_entry or re.search(language.glossary_title, use.teacher.lower()) or name.upper() in concept.evidence.text:
         return False
-    return is_titled or (is_headed and outcome.defined)
+    return is_titled or is_headed
 
 
 def is_term_of_art(index: Index, name: str) -> bool:
@@ -58,8 +59,7 @@ def target_of(index: Index, teacher: str, name: str) -> Target:
     if get_language().title_names(document.title, name):
         return Target(teacher)
     above = [Target(teacher, *each) for each in document.headings if each.line <= outcome.evidence.line]
-    explaining, about = above[-1] if above else Target(teacher), _heading_about(index, teacher, name)
-    return explaining if outcome.defined or not about else about
+    return _heading_about(index, teacher, name) or (above[-1] if above else Target(teacher))
 
 
 def _heading_about(index: Index, page: str, name: str) -> Target | None:

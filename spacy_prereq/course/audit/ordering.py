@@ -84,10 +84,9 @@ class OrderCheck:
             return math.inf
         is_reference = "reference" in {self._index.documents[each].kind for each in (page, use.teacher)}
         by_order = use.odds("order") if reach.in_sequence(page, use.teacher) and not is_reference else 0.0
-        by_need = use.odds("need")
         if reach.is_docs and is_worth_a_link(self._index, page, use):
-            return max(by_order, LINK_ODDS * by_need)
-        return max(by_order, by_need) if by_order and reach.is_course(page) else 0.0
+            return max(by_order, LINK_ODDS * use.odds("need"))
+        return by_order if reach.is_course(page) else 0.0
 
     def is_sure(self, odds: float) -> bool:
         return odds > 0 and 1 - 1 / (1 + odds) >= self._confidence

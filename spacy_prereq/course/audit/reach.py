@@ -1,7 +1,7 @@
 """Which pages a page's reader has met. A book is read from end to end, and a docs site is not."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -31,6 +31,9 @@ def sections_of(ids: Iterable[str], read_as: str | None) -> dict[str, Section]:
     # A book of one folder may have a chapter on usage and another on configuration, but it has no sections.
     nested = {path[:depth] for path in paths.values() for depth in range(len(path) - 1)}
     tops = [top for top, names in parts.items() if len(names) >= FEWEST_DOCS_PARTS and top in nested]
+    folders = {path[: depth + 1] for path in paths.values() for depth in range(min(len(path) - 1, DEEPEST_TOP + 1))}
+    beside = Counter(folder[:-1] for folder in folders)
+    tops += [each[:-1] for each in folders if beside[each[:-1]] > 1 and re.fullmatch(language.guides, _words(each[-1]))]
     if read_as == "book" or not (tops or read_as == "docs"):
         return {}
     sections = {}
@@ -47,6 +50,10 @@ def sections_of(ids: Iterable[str], read_as: str | None) -> dict[str, Section]:
 def is_news(id: str) -> bool:
     """Release notes and their like are not rewritten, and explain nothing to a learner."""
     return any(re.fullmatch(get_language().news, _words(name)) for name in file_of(id).split("/"))
+
+
+def is_for_contributors(id: str) -> bool:
+    return any(re.fullmatch(get_language().contributing, _words(name)) for name in file_of(id).split("/"))
 
 
 @lru_cache(maxsize=2**12)

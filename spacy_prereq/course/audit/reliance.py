@@ -42,6 +42,7 @@ class Signs(NamedTuple):
     pages_using: float
     pages_met: float  # from here on, what depends on the order: the pages before this one that use the term
     need_met: float  # the highest there. A term that they need too is no news.
+    distance: float  # in pages. A term that is explained much later is more often meant loosely here.
     edge: float  # the probability that this page builds on the teacher
     log_edge: float
     basis: float  # and the highest that it builds on an earlier page
@@ -133,6 +134,7 @@ class Reading:
             pages_using=math.log(len(pages)),
             pages_met=math.log1p(len(met)),
             need_met=_log(max(map(self.need, met), default=0)),
+            distance=math.log(max(abs(self.rank[teacher] - self.rank[page]), 1)),
             edge=edge,
             log_edge=math.log(edge + LEAST_EDGE),
             basis=basis,

@@ -30,9 +30,12 @@ LEAD = (
 DOCS_PARTS = (
     r"(?:\w+ )?(?:guides?|reference)|api(?: docs)?|how ?tos?|tutorials?|faqs?|recipes|cookbook|concepts|explanations?"
     r"|topics|usage|config(?:uration)?|cli|troubleshooting|integrations|deploy(?:ing|ment)|get(?:ting)? started"
+    r"|commands|manual|(?:using|configuring) \w+"
 )
+GUIDES = r"how ?tos?|(?:\w+ ?)?guides|user ?guide|manual"
 GETTING_STARTED = r"get(?:ting)? started|quick ?start|intro(?:duction)?|install(?:ation|ing)?|first steps|basics|start"
 TUTORIAL = r"(?:\w+ )?(?:tutorials?|course|lessons|walkthrough)|learn"
+CONTRIBUTING = r"contribut\w+|develop(?:ers?|ment)|dev(?: guide)?|internals?|hacking"
 NEWS = r"news|blog|announce(?:ments)?|change ?(?:s|logs?)|releases?(?: notes)?|what ?s ?new|deprecations|proposals"
 # The words of a title that hint at a page's place in a course, by the ordering's name for each kind.
 PLACES = {
