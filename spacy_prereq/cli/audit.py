@@ -34,7 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--ignore", action="append", choices=RULES, metavar="RULE", help=f"turn off {', '.join(RULES)}")
     group.add_argument(
-        "--enable", action="append", choices=RULES, metavar="RULE", help=f"turn on {', '.join(OFF_BY_DEFAULT)}"
+        "--enable",
+        action="append",
+        choices=RULES,
+        metavar="RULE",
+        help=f"widen unlinked-term, or turn on {', '.join(OFF_BY_DEFAULT)}",
     )
     group.add_argument(
         "--read-as", choices=READINGS, help="from end to end, or by section (default: as the folders' names suggest)"

@@ -65,6 +65,12 @@ def test_an_overview_may_name_what_is_coming(kind):
     assert audit(course(page("a", used("enthalpy"), kind=kind), page("b", taught("enthalpy")))) == []
 
 
+@pytest.mark.parametrize(("name", "count"), [("sorting", 1), ("index", 0)])
+def test_a_page_is_no_overview_just_for_being_short(name, count):
+    short = page(name, used("enthalpy"), kind="overview", words=40)
+    assert len(audit(course(short, page("z", taught("enthalpy"))))) == count
+
+
 def test_a_page_that_passes_for_a_teacher_by_coming_first_does_not_hide_its_need():
     first = taught("enthalpy", score=0.2, main=True, focus=0.3, need=0.7)
     assert rules(course(page("a", first), page("b", taught("enthalpy")))) == ["used-before-explained"]
@@ -86,13 +92,20 @@ def site(user, teacher, term="lockfile", **more):
         (site("guides/a", "01-getting-started/b"), []),
         (site("guides/a", "concepts/b", links=("concepts/b.md",)), []),
         (site("guides/a", "concepts/b", term="tool"), []),
-        (site("news/a", "concepts/b"), []),
+        (site("3.1-announcement/a", "concepts/b"), []),
+        (site("guides/a", "internals/b"), []),
         (site("guides/a", "concepts/b", comments=(Comment(1, "ignore used-before-explained"),)), []),
     ],
 )
 def test_a_reader_of_docs_has_met_their_section_the_first_pages_and_the_links(audited, expected):
     assert rules(audited) == expected
     assert rules(audited, read_as="book") == []
+
+
+def test_a_link_to_a_mere_section_of_another_part_is_advised_only_when_asked():
+    teacher = page("concepts/b", taught("lockfile"), title="Layout", headings=(Heading("The lockfile", 2),))
+    audited = course(teacher, page("guides/a", used("lockfile")))
+    assert (rules(audited), rules(audited, enable="unlinked-term")) == ([], ["unlinked-term"])
 
 
 def test_chapters_in_folders_are_read_as_a_book_unless_the_settings_say_otherwise():

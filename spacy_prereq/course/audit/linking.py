@@ -18,8 +18,8 @@ ENTRY_WORDS = 300  # A shorter page that defines nothing is an entry of a refere
 FEWEST_WORDS = 2  # beside the term, in a sentence that is more than a label
 
 
-def is_worth_a_link(index: Index, page: str, use: Use) -> bool:
-    """It is a term of art that the page uses again and again, and a page or section elsewhere is devoted to it."""
+def is_worth_a_link(index: Index, page: str, use: Use, by_section: bool) -> bool:
+    """It is a term of art that the page keeps using, and another page is devoted to it; or a section, `by_section`."""
     concept, name, language = use.concept, use.concept.name, get_language()
     document, teacher = index.documents[page], index.documents[use.teacher]
     if (
@@ -32,7 +32,7 @@ def is_worth_a_link(index: Index, page: str, use: Use) -> bool:
     ):
         return False
     outcome, is_titled = index.outcomes[use.teacher][name], _is_about(teacher.title, name)
-    is_headed = outcome.main and outcome.defined and _heading_about(index, use.teacher, name) is not None
+    is_headed = by_section and outcome.main and outcome.defined and _heading_about(index, use.teacher, name) is not None
     if not name.isalpha():
         is_subject = outcome.defined and name == next(iter(index.outcomes[use.teacher]))
         return is_titled or is_headed or (is_subject and bool(use.signs.in_teacher_title))

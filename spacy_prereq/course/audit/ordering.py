@@ -13,7 +13,7 @@ from ..paths.needs import Needs
 from .findings import Move
 from .ignores import Ignores
 from .linking import is_worth_a_link
-from .reach import Reach, is_news, sections_of
+from .reach import Reach, is_news, kind_of, sections_of
 from .reliance import Reading, Use
 from .settings import AuditSettings
 
@@ -38,6 +38,7 @@ class OrderCheck:
     def __init__(self, index: Index, ignores: Ignores, settings: AuditSettings) -> None:
         self._index, self._ignores, self._confidence = index, ignores, settings.confidence
         self._sections = sections_of(index.rank, settings.read_as)
+        self._links_sections = "unlinked-term" in settings.enable  # Across a site, a heading is often another sense.
         self._unlisted = set(unlisted(index.course))
         self.declared = self.reading({})
 
@@ -51,18 +52,20 @@ class OrderCheck:
 
         """
         odds: dict[str, dict[str, float]] = defaultdict(dict)
+        need: dict[str, float] = defaultdict(float)  # the odds of the term that is most needed from each
         for use in self.unmet_uses(page, reading):
             odds[use.teacher][use.concept.name] = weight * self.odds(page, use, reading.reach)
+            need[use.teacher] = max(need[use.teacher], use.odds("need"))
         totals = {teacher: sum(each.values()) for teacher, each in odds.items()}
-        sure = sorted((each for each in totals if self.is_sure(totals[each])), key=totals.__getitem__, reverse=True)
+        sure = sorted((each for each in totals if self.is_sure(totals[each])), key=need.__getitem__, reverse=True)
         if reading.reach.is_course(page) and not every:
-            sure[1:] = [each for each in sure[1:] if self.is_sure(totals[each] / FURTHER_ODDS)]
+            sure[1:] = [each for each in sure[1:] if self.is_sure(min(totals[each] / FURTHER_ODDS, need[each]))]
         return {teacher: strongest(odds[teacher]) for teacher in sure}
 
     def unmet_uses(self, page: str, reading: Reading, only: Callable[[Concept], bool] = bool) -> Iterator[Use]:
         """Those for which the page's author can be blamed. An overview is there to name what is coming."""
         document, reach = self._index.documents[page], reading.reach
-        is_judged = document.kind not in ("overview", "other") and not (reach.is_docs and is_news(page))
+        is_judged = kind_of(document) not in ("overview", "other") and not (reach.is_docs and is_news(page))
         if not (is_judged or any(concept.corrected for concept in document.concepts)):
             return
         for use in reading.unmet_uses(page, only):
@@ -84,7 +87,7 @@ class OrderCheck:
             return math.inf
         is_reference = "reference" in {self._index.documents[each].kind for each in (page, use.teacher)}
         by_order = use.odds("order") if reach.in_sequence(page, use.teacher) and not is_reference else 0.0
-        if reach.is_docs and is_worth_a_link(self._index, page, use):
+        if reach.is_docs and is_worth_a_link(self._index, page, use, self._links_sections or by_order > 0):
             return max(by_order, LINK_ODDS * use.odds("need"))
         return by_order if reach.is_course(page) else 0.0
 

@@ -7,10 +7,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...lang import get_language
+from ...schema import Document, PageKind
 from .. import file_of
 from ..index import Index
 
 FEWEST_DOCS_PARTS = 2  # names such as "guides" and "reference" in one folder, for it to be the top of a docs site
+SHORT_PAGE = 150  # words
 DEEPEST_TOP = 2  # folders down
 
 
@@ -52,6 +54,15 @@ def is_news(id: str) -> bool:
     return any(re.fullmatch(get_language().news, _words(name)) for name in file_of(id).split("/"))
 
 
+def kind_of(page: Document) -> PageKind:
+    """Any very short page looks like an overview. It is taken for one only if it is called so, or leads to others."""
+    if page.kind != "overview" or page.words >= SHORT_PAGE or page.links[1:]:
+        return page.kind
+    names = f"{page.title.lower()} {_words(page.id.rpartition('/')[2])}"
+    is_called_so = any(re.search(get_language().page_kinds[each], names) for each in ("overview", "opening"))
+    return "overview" if is_called_so else "lesson"
+
+
 def is_for_contributors(id: str) -> bool:
     return any(re.fullmatch(get_language().contributing, _words(name)) for name in file_of(id).split("/"))
 
@@ -59,7 +70,7 @@ def is_for_contributors(id: str) -> bool:
 @lru_cache(maxsize=2**12)
 def _words(name: str) -> str:
     """Without its number or extension."""
-    return " ".join(re.findall(r"[^\W\d_]+", name.lower().rpartition(".")[0] or name.lower()))
+    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"\.[a-z]{1,8}$", "", name.lower())))
 
 
 class Reach:
