@@ -134,7 +134,7 @@ def test_a_second_definition_is_reported_unless_it_points_to_the_first():
     [finding] = audit(course(first, page("b", taught("enthalpy"))), EVERY_RULE)
     assert (finding.rule, finding.page, finding.definition.page) == ("defined-twice", "b.md", "a.md")
     assert audit(course(first, page("b", taught("enthalpy", links=("a.md",)))), EVERY_RULE) == []
-    assert audit(course(first, page("glossary", taught("enthalpy"), kind="reference")), EVERY_RULE) == []
+    assert audit(course(first, page("glossary", taught("enthalpy"))), EVERY_RULE) == []
     assert audit(course(first, page("b", taught("enthalpy")))) == []
 
 

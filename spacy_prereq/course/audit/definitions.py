@@ -92,6 +92,7 @@ def _defines(index: Index, page: str, concept: Concept) -> bool:
         or (
             concept.defined
             and document.kind == "lesson"
+            and not re.search(language.glossary_title, f"{page} {document.title}", re.IGNORECASE)
             and concept.score >= SURE_DEFINITION
             and concept.count * WORDS_PER_USE >= document.words
             and language.defines(concept.evidence.text, concept.name)
