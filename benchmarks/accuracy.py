@@ -26,6 +26,7 @@ from typing import Any, NamedTuple
 
 from sklearn.metrics import roc_auc_score
 from spacy.tokens import Doc
+from tables import markdown_table, replace_table
 from w3lib.html import remove_tags, replace_entities, replace_tags
 
 import spacy_prereq
@@ -295,11 +296,6 @@ def strongest_rival(results: Results, figure: str, show: Callable[[float], str])
     return f"{show(rivals[name])}, {f'`{name}`' if is_option else name}"
 
 
-def markdown_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    lines = ["| " + " | ".join(row) + " |" for row in (header, *rows)]
-    return "\n".join([lines[0], "|---" * len(header) + "|", *lines[1:]])
-
-
 def headline_table(results: Results) -> str:
     rows = []
     for name, figure in FIGURES.items():
@@ -330,15 +326,6 @@ def write_tables(results: Results, root: Path) -> None:
     )
     for file, name, table in tables:
         replace_table(root / file, name, table)
-
-
-def replace_table(path: Path, name: str, table: str) -> None:
-    """It goes between `<!-- table: NAME -->` and `<!-- end of table -->`."""
-    before, start, rest = path.read_text("utf-8").partition(f"<!-- table: {name} -->")
-    _, end, after = rest.partition("<!-- end of table -->")
-    if not end:
-        sys.exit(f"{path} has no place marked for the table {name!r}")
-    path.write_text(f"{before}{start}\n\n{table}\n\n{end}{after}", "utf-8")
 
 
 def main(argv: Sequence[str] | None = None) -> None:

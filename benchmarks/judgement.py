@@ -14,7 +14,8 @@ from contextlib import suppress
 from pathlib import Path
 from statistics import fmean
 
-from accuracy import fold, markdown_table, replace_table
+from accuracy import fold
+from tables import markdown_table, replace_table
 
 import spacy_prereq
 

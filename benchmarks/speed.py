@@ -15,9 +15,10 @@ from operator import attrgetter, itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tables import markdown_table, replace_table
 from timing.processes import BENCHMARKS, command, probe, python
 
-PARTS = ("core", "start", "components", "machine", "large", "wide", "methods", "readers", "outputs")
+PARTS = ("core", "textrank", "start", "components", "machine", "large", "wide", "methods", "readers", "outputs")
 TRAINING_PAGES = range(10, 2001)
 
 
@@ -34,18 +35,25 @@ class Benchmark:
         return folder
 
     def core(self) -> None:
-        """One core, no cache, CPU time: the whole job, and its peers on ready-made text"""
+        """One core, no cache, CPU time: the whole job, and YAKE on ready-made text"""
+        results = []
         for book in self.books:
             pairs = [(probe("whole_job", book), probe("yake", book)) for _ in self.runs]
             ours, yake = (min(each, key=itemgetter("seconds")) for each in zip(*pairs, strict=True))
-            textrank = probe("pytextrank", book)
-            speed = yake["words"] / ours["seconds"]
-            print(f"{book}: {ours['pages']:,} pages, {yake['words']:,} words")
-            print(f"  spacy-prereq: {speed:,.0f} words/s, {ours['megabytes']:,.0f} MB")
-            for name, peer in (("YAKE", yake), ("en_core_web_sm with PyTextRank", textrank)):
-                theirs = peer["words"] / peer["seconds"]
-                print(f"  {name}: {theirs:,.0f} words/s; ours is {speed / theirs:.1f} times that")
+            ours |= {"name": book.name, "words": yake["words"], "times": yake["seconds"] / ours["seconds"]}
+            results.append(ours)
+            print(f"{book}: {ours['pages']:,} pages, {ours['words']:,} words, {ours['times']:.1f} times YAKE")
             print_stages(ours)
+        if root := self.options.write:
+            replace_table(root / "docs/speed.md", "speed", core_table(results))
+            replace_table(root / "README.md", "speed", headline(results))
+
+    def textrank(self) -> None:
+        """The whole job beside en_core_web_sm with PyTextRank, in words a second of CPU time"""
+        for book in self.books:
+            runs = probe("whole_job", book), probe("pytextrank", book)
+            ours, theirs = (run["words"] / run["seconds"] for run in runs)
+            print(f"  {book}: {ours:,.0f} against {theirs:,.0f}, or {ours / theirs:.1f} times")
 
     def start(self) -> None:
         """Starting up, wall time"""
@@ -131,6 +139,29 @@ class Benchmark:
         print(python(BENCHMARKS / "outputs.py", "speed", self.scratch / "book.json").output, end="")
 
 
+def core_table(results: list[dict]) -> str:
+    def row(run: dict) -> list[str]:
+        stages = run["stages"]
+        corpus = sum(seconds for name, seconds in stages.items() if name.startswith("corpus"))
+        shares = (
+            f"{seconds / run['seconds']:.0%}" for seconds in (stages["reading"], stages["teaching model"], corpus)
+        )
+        sizes = (f"{run['pages']:,}", f"{run['words']:,}", f"{round(run['words'] / run['seconds'], -3):,.0f}")
+        return [run["name"], run["kind"], *sizes, f"**{run['times']:.1f}**", *shares, f"{run['megabytes']:,.0f}"]
+
+    header = ["Input", "Kind", "Pages", "Words", "Words a second", "Times YAKE"]
+    header += ["Reading", "The teaching model, on each page", "The corpus step", "Peak memory, MB"]
+    return markdown_table(header, list(map(row, results)))
+
+
+def headline(results: list[dict]) -> str:
+    times: dict[str, list[float]] = {}
+    for run in results:
+        times.setdefault(run["kind"], []).append(run["times"])
+    ranges = {kind: dict.fromkeys(f"{end(each):.1f}" for end in (min, max)) for kind, each in times.items()}
+    return markdown_table(["Input", "Times YAKE"], [[kind, " to ".join(ends)] for kind, ends in ranges.items()])
+
+
 def print_stages(run: dict) -> None:
     for name, seconds in run["stages"].items():
         print(f"    {name:32}{seconds:9.2f} s {seconds / run['seconds']:6.1%}")
@@ -145,6 +176,7 @@ def main() -> None:
     parser.add_argument("--large", type=int, default=200_000, metavar="PAGES", help="for large")
     parser.add_argument("--sizes", type=int, nargs="+", default=[1, 100, 10_000], metavar="PAGES", help="for wide")
     parser.add_argument("--grow-from", type=Path, nargs="+", metavar="BOOK", help="other books for the corpora")
+    parser.add_argument("--write", type=Path, metavar="ROOT", help="write core's tables into this repository's docs")
     options = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = "1"
     with TemporaryDirectory() as scratch:

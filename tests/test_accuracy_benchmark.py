@@ -22,7 +22,9 @@ RULES = ["share of mentions", "page with most mentions", "whatever is bold", "wh
 
 @pytest.fixture(scope="module")
 def accuracy():
-    return runpy.run_path(str(ROOT / "benchmarks/accuracy.py"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(ROOT / "benchmarks")  # as Python does for a script
+        return runpy.run_path(str(ROOT / "benchmarks/accuracy.py"))
 
 
 @pytest.fixture

@@ -15,15 +15,15 @@ import spacy
 
 import spacy_prereq
 from spacy_prereq import api, registry
-from spacy_prereq.components.roles import RoleClassifier
 from spacy_prereq.material import find, read_entry
 from spacy_prereq.material.storage import extension
 from spacy_prereq.pipeline import COMPONENTS, Recipe
-from spacy_prereq.running import worker
+from spacy_prereq.running import slices, worker
 from spacy_prereq.schema import InputError
 from spacy_prereq.sequencing import sequencer
 
 PEER_WORDS = 30_000  # en_core_web_sm is timed on the book's first pages alone
+KINDS = {"html": "Book in HTML", "md": "Markdown", "mdx": "Markdown", "rst": "reStructuredText"}
 spent: Counter[str] = Counter()
 
 
@@ -62,17 +62,21 @@ def word_count(pages: list[str]) -> int:
 
 def whole_job(book: str, output: str = "") -> dict[str, Any]:
     """From the files to the order, and then to `output` if one is given."""
-    for kind in {extension(entry.id) for entry in find(book).entries}:
+    formats = Counter(extension(entry.id) for entry in find(book).entries)
+    for kind in formats:
         registry.readers.get(kind)
     for name, component in Recipe().build().pipeline:
         type(component).__call__ = timed(name, type(component).__call__)  # type: ignore[method-assign]
     for name, owner, function in (
         ("building the pipeline", Recipe, "build"),
         ("reading", worker, "read_entry"),
-        ("tokenising", worker, "to_doc"),
-        ("making records", RoleClassifier, "record"),
-        ("corpus: refining scores", sequencer, "build_table"),
+        ("tokenising", slices, "to_doc"),
+        ("teaching model", sequencer.Sequencer, "appraise"),
+        ("making records", sequencer, "make_record"),
+        ("corpus: refining scores", sequencer.Sequencer, "weigh"),
         ("corpus: concepts and evidence", sequencer, "assign_roles"),
+        ("corpus: alternatives", sequencer, "mark_alternatives"),
+        ("corpus: concept map", sequencer, "concept_edges"),
     ):
         setattr(owner, function, timed(name, getattr(owner, function)))
     registry.orderings.register("default")(timed("corpus: ordering", registry.orderings.get("default")))
@@ -84,11 +88,17 @@ def whole_job(book: str, output: str = "") -> dict[str, Any]:
     spent["the rest"] = seconds - spent.total()
     return {
         "seconds": seconds,
+        "kind": kind_of(book, formats.most_common(1)[0][0]),
         "stages": spent,
         "pages": len(course.order),
         "words": sum(page.words for page in course.documents),
         "concepts": len({name for page in course.documents for name in page.named("outcome")}),
     }
+
+
+def kind_of(book: str, format: str) -> str:
+    """A saved site is HTML that came with its stylesheets."""
+    return "Saved site" if format == "html" and any(Path(book).rglob("*.css")) else KINDS.get(format, format)
 
 
 def yake(book: str) -> dict[str, Any]:
