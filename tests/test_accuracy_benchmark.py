@@ -60,7 +60,8 @@ def test_it_measures_ours_and_the_rivals_and_writes_the_tables(accuracy, course,
     readme = (tmp_path / "README.md").read_text("utf-8")
     assert "| 0.86, whatever is bold |" in readme
     assert f"| {means['book_distance']['vm-entering']:.0%}, `vm-entering` |" in readme
-    assert readme.endswith((ROOT / "README.md").read_text("utf-8").partition("<!-- end of table -->")[2])
+    _, _, rest = (ROOT / "README.md").read_text("utf-8").partition("<!-- table: headline -->")
+    assert readme.endswith(rest.partition("<!-- end of table -->")[2])
     assert (tmp_path / "docs/accuracy.md").read_text("utf-8").count("| Tiny (4) |") == 2
 
 
