@@ -23,10 +23,9 @@ ORPHAN_PAGES, LEAST_ADOPTED = 2, 0.2
 MOST_DOUBTFUL, SURE_MAIN, SURE_NEED = 5, 0.5, 0.4  # After a page's first five, only the sure ones count.
 # The chance of a defining sentence: for a term that the classifier would put in a glossary, and for any other.
 LEAST_DEFINED, SURE_DEFINED = 0.5, 0.72
-# For the first sort, where a concept list or the authors' emphasis says what is a term; and in plain text, where the
-# chances are all lower, since the teaching model has learned that authors emphasise what they define.
+# For the first sort, where a concept list or the authors' emphasis says what is a term; and where next to no
+# definition is emphasised, as the chances are then all lower: the teaching model has learned to expect emphasis.
 LEAST_IF_VOUCHED = 0.08
-PLAIN = 0.5  # the most emphasised concepts in plain text, for each that the classifier would put in a glossary
 MARKS_TERMS = 0.9  # Authors who emphasise this share of their definitions have said which terms they define.
 LEAST_ASSUMED = 0.45  # the mean chance of being a term, for a concept that no page teaches or needs
 LEAST_TERM = 0.15  # and for one use of any concept
@@ -139,5 +138,5 @@ def _defined(table: ConceptTable, chance: np.ndarray) -> np.ndarray:
     clear = sure | (by_classifier & (chance >= LEAST_DEFINED))
     if np.count_nonzero(clear & marked) > MARKS_TERMS * np.count_nonzero(clear):
         return (sure & marked) | (by_classifier & (chance >= LEAST_IF_VOUCHED))
-    is_plain = np.count_nonzero(marked) <= PLAIN * np.count_nonzero(by_classifier)
+    is_plain = np.count_nonzero(by_classifier & marked) <= (1 - MARKS_TERMS) * np.count_nonzero(by_classifier)
     return sure | (by_classifier & (chance >= LEAST_IF_VOUCHED)) if table.listed or is_plain else clear
