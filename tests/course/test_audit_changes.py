@@ -11,6 +11,7 @@ from material.folders import write
 
 from spacy_prereq import audit
 from spacy_prereq.cli import main
+from spacy_prereq.schema import Evidence, Heading
 
 PAGES = {
     "docs/lists.md": "# Lists\n\nA **list** is a sequence of items. You can add an item to a list, or take one out.\n",
@@ -100,6 +101,14 @@ def test_a_deleted_page_is_missed_by_those_that_rely_on_it():
     user = page("b", used("enthalpy"))
     [finding] = audit(course(user), since=course(page("a", taught("enthalpy")), user))
     assert finding.message.startswith("a.md no longer explains “enthalpy”, and this page relies on it.")
+
+
+def test_a_page_that_loses_the_section_on_a_term_no_longer_explains_it():
+    user, shown = page("b", used("enthalpy")), taught("enthalpy", main=True)
+    before = course(page("a", shown, headings=(Heading("Heat", 2),)), user)
+    left = replace(shown, count=2, evidence=Evidence("Mind the enthalpy.", 1))
+    assert [each.rule for each in audit(course(page("a", left), user), since=before)] == ["never-explained"]
+    assert audit(course(page("a", left, headings=(Heading("Heat", 1),)), user), since=before) == []
 
 
 @settings(derandomize=True, max_examples=50, deadline=None)

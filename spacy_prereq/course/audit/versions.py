@@ -78,6 +78,9 @@ def _settled(old: Document, new: Document, is_edited: bool, taught: set[str]) ->
     was, now = ({concept.name: concept for concept in page.concepts} for page in (old, new))
     if is_edited:
         concepts = {name: _settled_role(was.get(name), each, new, name in taught) for name, each in now.items()}
+        for name in (name for name, each in concepts.items() if each.role == "outcome" and name in was):
+            if now[name].count < was[name].count and _has_lost_section(old, new, was[name], now[name]):
+                concepts[name] = replace(concepts[name], role="mention")
         dropped = (each for name, each in was.items() if each.role == "outcome" and name not in now)
         concepts |= {each.name: each for each in dropped if _keeps_words(old, new, each.name)}
     else:
@@ -102,6 +105,14 @@ def _settled_role(old: Concept | None, new: Concept, page: Document, is_taught: 
     explains = new.defined or any(get_language().title_names(each, new.name) for each in headings)
     is_use = new.role == "outcome" and not explains and (is_taught or is_coined(new))
     return replace(new, role="prerequisite") if is_use else new
+
+
+def _has_lost_section(old: Document, new: Document, was: Concept, now: Concept) -> bool:
+    """The sentence that showed the term has gone with its heading, and no other is worded as its definition."""
+    above = [heading.text for heading in old.headings if heading.line <= was.evidence.line]
+    if not above or above[-1] in (heading.text for heading in new.headings) or now.evidence.text == was.evidence.text:
+        return False
+    return not now.corrected and not get_language().defines(now.evidence.text, now.name)
 
 
 def _keeps_words(old: Document, new: Document, name: str) -> bool:
