@@ -11,7 +11,7 @@ import numpy as np
 from ..records import Record
 from .tuning import size_setting
 
-BUDGET_VARIABLE, DEFAULT_MB = "SPACY_PREREQ_MEMORY_MB", 400
+BUDGET_VARIABLE, DEFAULT_MB = "SPACY_PREREQ_MEMORY_MB", 200
 LARGE = (
     *("text", "sentences", "signposts", "lines", "code", "listings", "code_keys", "words", "mentions", "marks"),
     *("keys", "scores", "signals", "teaching"),

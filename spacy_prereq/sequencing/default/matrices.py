@@ -21,15 +21,24 @@ class Entries:
     pages: int
     items: int
 
-    @cached_property
+    @property
     def frequency(self) -> np.ndarray:
         """For each entry, the number of pages that hold its item."""
-        return np.bincount(self.item, minlength=self.items).astype(np.float32)[self.item]
+        return self._holders[self.item]
 
-    @cached_property
+    @property
     def specificity(self) -> np.ndarray:
         """For each entry, its item's inverse document frequency."""
-        return np.log((self.pages + 1) / self.frequency)
+        return np.log((self.pages + 1) / self._holders.clip(1))[self.item]
+
+    @cached_property
+    def _holders(self) -> np.ndarray:
+        """Of shape (items,), which takes far less memory to keep than a number for each entry."""
+        return np.bincount(self.item, minlength=self.items).astype(np.float32)
+
+    @cached_property
+    def _is_shared(self) -> np.ndarray:
+        return self.frequency > 1
 
     @cached_property
     def _starts(self) -> np.ndarray:
@@ -51,11 +60,11 @@ class Entries:
 
     def users(self, values: np.ndarray) -> sparse.csr_array:
         """Page by item."""
-        return self._matrix(np.flatnonzero((values > 0) & (self.frequency > 1)), values)
+        return self._matrix(np.flatnonzero((values > 0) & self._is_shared), values)
 
     def providers(self, values: np.ndarray) -> sparse.csr_array:
         """Page by item, with only each item's strongest pages."""
-        kept = (values > NEGLIGIBLE) & (self.frequency > 1)
+        kept = (values > NEGLIGIBLE) & self._is_shared
         crowded = np.flatnonzero(kept & (np.bincount(self.item[kept], minlength=self.items) > PROVIDERS)[self.item])
         kept[crowded] = rank_within(self.item[crowded], values[crowded]) < PROVIDERS
         return self._matrix(np.flatnonzero(kept), values)

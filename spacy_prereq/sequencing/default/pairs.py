@@ -137,18 +137,17 @@ def pair_pages(profiles: Profiles, prior: np.ndarray | None, given: np.ndarray, 
 
     `given`, of shape (pairs, 2), has more that are to be compared.
     """
+    traits, plain = profiles.traits(), profiles.plain_traits(prior)  # before the channels take up their memory
     channels, size = profiles.channels(), profiles.size
-    codes = _candidates(channels, size, given, threads)
-    target, source = np.divmod(codes, size)
+    target, source = np.divmod(_candidates(channels, size, given, threads), size)
     opposite = stable_order(source)
-    flows = np.empty((len(codes), len(CHANNELS)), np.float32)
-    traits = profiles.traits()
+    flows = np.empty((len(source), len(CHANNELS)), np.float32)
     for column, name in enumerate(CHANNELS):
-        values = sampled(channels[name], source, target, threads)
+        values = sampled(channels.pop(name), source, target, threads)
         flow = flows[:, column] = np.log1p(values * (np.count_nonzero(values) + 1) / (values.sum() + LEAST_TOTAL_FLOW))
         traits[f"{name}, net"] = np.bincount(target, flow - flow[opposite], size) / np.sqrt(
             np.bincount(target, minlength=size) + 1
         )
     traits["neighbours"] = np.log1p(np.bincount(target, minlength=size))
     standing = standardised(np.column_stack([traits[name] for name in _SCALED]))
-    return Pairs(source, target, opposite, flows, np.hstack([standing, profiles.plain_traits(prior)]), threads)
+    return Pairs(source, target, opposite, flows, np.hstack([standing, plain]), threads)

@@ -11,7 +11,7 @@ from ...arrays import numbered
 from ...classifiers.protocol import EARLIER, LATER, TAUGHT
 from ...records import HEADED, PAGE_END
 from ...teaching.appraisal import KINDS
-from .contents import CHANCES, IN_TITLE, TITLE_CUES, Contents
+from .contents import IN_TITLE, TITLE_CUES, Contents
 from .matrices import NEGLIGIBLE, Entries
 from .prior import PRIORS, word_features
 
@@ -63,8 +63,14 @@ class Profiles:
         keys, item = numbered(self.word["key"].copy())
         self.words = Entries(contents.word_page, item, self.size, len(keys))
         self._contents = contents
-        self.teaches, self.explains, self.needs, self.uses = (self.concept[name].astype(np.float32) for name in CHANCES)
         self.in_title = self.word["flags"] & IN_TITLE > 0
+
+    def chance(self, name: str) -> np.ndarray:
+        """One of `contents.CHANCES`. As with `concept_weight`, keeping it would take much memory."""
+        return self.concept[name].astype(np.float32)
+
+    def concept_weight(self) -> np.ndarray:
+        return np.log1p(self.concept["count"])
 
     @cached_property
     def tf_idf(self) -> np.ndarray:
@@ -82,44 +88,43 @@ class Profiles:
 
     def _concept_channels(self) -> dict[str, Channel]:
         concepts, classes = self.concepts, self.concept["classes"]
-        taught, weight = classes[:, TAUGHT], np.log1p(self.concept["count"])
+        taught, weight = classes[:, TAUGHT], self.concept_weight
         owners = concepts.providers(taught / np.maximum(concepts.by_item(taught), 1))
         is_title = self.concept["is_title"]
         density = self.concept["count"] ** 2 / self.lengths[concepts.page] * (LEAST_OWNERSHIP + np.sqrt(taught))
-        specific = lambda: concepts.users(concepts.unit(weight * concepts.specificity) * (1 - taught))  # noqa: E731
+        specific = lambda: concepts.users(concepts.unit(weight() * concepts.specificity) * (1 - taught))  # noqa: E731
         return {
-            "relied on": Channel(owners, lambda: concepts.users(weight * classes[:, EARLIER])),
+            "relied on": Channel(owners, lambda: concepts.users(weight() * classes[:, EARLIER])),
             "foreshadowed": Channel(owners, lambda: concepts.users(classes[:, LATER])),
             "concepts": Channel(owners, specific),
             "phrases": Channel(concepts.providers((density / (concepts.by_item(density) + 1e-12)) ** 2), specific),
             "whole title": Channel(
                 concepts.providers(is_title / concepts.frequency**TITLE_SHARING),
-                lambda: concepts.users(weight * ~is_title),
+                lambda: concepts.users(weight() * ~is_title),
             ),
         }
 
     def _need_channels(self) -> dict[str, Channel]:
-        concepts, teaches, needs = self.concepts, self.teaches, self.needs
-        taught = teaches + EXPLAINS_WORTH * self.explains
+        concepts, chance, weight = self.concepts, self.chance, self.concept_weight
+        taught = chance("teaches") + EXPLAINS_WORTH * chance("explains")
         teachers = concepts.providers(taught)
         chief = concepts.providers(taught**2 / (concepts.by_item(taught**2) + NEGLIGIBLE))
-        weight = np.log1p(self.concept["count"])
         return {
-            "needed": Channel(teachers, lambda: concepts.users(needs + USES_WORTH * self.uses)),
-            "most needed": Channel(chief, lambda: concepts.users(concepts.unit(needs) ** 2)),
-            "used": Channel(chief, lambda: concepts.users((needs + self.uses) * weight)),
+            "needed": Channel(teachers, lambda: concepts.users(chance("needs") + USES_WORTH * chance("uses"))),
+            "most needed": Channel(chief, lambda: concepts.users(concepts.unit(chance("needs")) ** 2)),
+            "used": Channel(chief, lambda: concepts.users((chance("needs") + chance("uses")) * weight())),
             "taught again": Channel(chief, lambda: concepts.users(taught)),
         }
 
     def _word_channels(self) -> dict[str, Channel]:
         words, word, tf_idf = self.words, self.word, self.tf_idf
-        count, flags = word["count"].astype(np.float32), word["flags"]
+        count, flags = word["count"], word["flags"]
         reach = np.minimum(PAGE_END * EDGE_WORDS / self.lengths, PAGE_END // 3)[words.page]
         opening, closing = word["first"] <= reach, word["last"] >= PAGE_END - reach
         about = words.providers(tf_idf)
         title = words.specificity * self.in_title
         title = words.providers(title / (words.by_page(title) + 1e-3)[words.page])
-        used = lambda: words.users(np.log1p(count) * ~self.in_title)  # noqa: E731
+        used = lambda: words.users(np.log1p(count, dtype=np.float32) * ~self.in_title)  # noqa: E731
         opens = lambda: words.users(words.unit(words.specificity * opening))  # noqa: E731
         return {
             "similar": Channel(about, lambda: words.users(tf_idf)),
@@ -142,7 +147,8 @@ class Profiles:
             )
 
         term = classes[:, TAUGHT:].sum(axis=1)
-        teaches, needs, weight = self.teaches, self.needs, np.log1p(word["count"], dtype=np.float32)
+        teaches, needs = self.chance("teaches"), self.chance("needs")
+        weight = np.log1p(word["count"], dtype=np.float32)
         needed_elsewhere, taught_elsewhere = (concepts.by_item(each) - each for each in (needs, teaches))
         return {
             "length": np.log(self.lengths),
