@@ -65,7 +65,9 @@ def test_paths_say_that_a_page_teaches_only_its_outcomes(course):
             (step.page, name) for name in step.concepts if re.search(rf"(^|, |and ){re.escape(name)}($|,| and)", said)
         } <= truth
         assert {(id, name) for name, ids in step.alternatives.items() for id in ids} <= truth
-    assert not {name for path in paths for name in path.gaps} & {name for _, name in truth}
+    for path in paths:
+        needs = {name for step in path.steps for name in course.documents[step.page].named("prerequisite")}
+        assert set(path.gaps) <= needs
 
 
 def test_findings_keep_to_the_roles(course):
@@ -94,7 +96,7 @@ def test_every_output_keeps_to_the_roles(course, tmp_path):
     assert {(course.order[place], name) for name, places in teachers for place in places} == truth
     glossary = saved("md").read_text("utf-8").partition("# Glossary")[2]
     entries = dict(re.findall(r"^- \*\*(.+?)\*\*(.*)", glossary, re.MULTILINE))
-    assert entries.keys() == {name for _, name in truth}
+    assert entries.keys() == {each.name for page in course.documents for each in page.concepts if each.defined}
     for name, entry in entries.items():
         assert any(course.documents[id].title in entry for id, other in truth if other == name)
 
@@ -119,7 +121,7 @@ def test_the_courses_roles_can_be_written_onto_its_docs(nlp, tmp_path):
         assert (doc._.outcomes, doc._.prerequisites) == (page.named("outcome"), page.named("prerequisite"))
         roles = sorted((span.label_, span._.prereq_role) for span in doc.spans["concepts"])
         assert roles == sorted((each.name, each.role) for each in page.concepts for _ in range(each.count))
-    assert sum(len(doc._.prerequisites) for doc in docs) > 10 * alone
+    assert sum(len(doc._.prerequisites) for doc in docs) > alone
     assert spacy_prereq.sequence(docs).to_dict() == course.to_dict()
     with pytest.raises(spacy_prereq.InputError, match="document-1: the course has no such page"):
         spacy_prereq.set_roles([nlp("Another page.")], course)

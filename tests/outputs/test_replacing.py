@@ -64,14 +64,17 @@ def test_an_output_is_still_ours_after_a_copy_or_a_checkout(extension):
     assert export(f"copy.{extension}") == 0
 
 
-@pytest.mark.parametrize("extension", BUILT_IN)
+RELEASED = ("csv", "dot", "graphml", "html", "imscc", "json", "jsonld", "md")
+
+
+@pytest.mark.parametrize("extension", RELEASED)
 def test_an_output_of_the_released_version_is_replaced_and_kept(released, extension):
     before = Path(f"out.{extension}").read_bytes()
     assert (export(f"out.{extension}"), export(f"out.{extension}")) == (0, 0)
     assert Path(f".out.{extension}.bak").read_bytes() == before != Path(f"out.{extension}").read_bytes()
 
 
-@pytest.mark.parametrize("extension", sorted(BUILT_IN.keys() - {"imscc"}))
+@pytest.mark.parametrize("extension", sorted(set(RELEASED) - {"imscc"}))
 def test_an_output_of_the_released_version_that_was_added_to_is_refused(released, extension):
     with Path(f"out.{extension}").open("a") as file:
         file.write("Bring a calculator.\n")
