@@ -4,7 +4,7 @@ description: "Trains the shipped model from its sources, and reruns the two pape
 vars:
   archives: ""  # folders, joined as in PATH, of NAME.tar.xz books and tutorials and .deb manuals, in place of downloads
   courses: ""  # a folder that holds the metacademy and opendsa courses, for the second paper's last experiment
-  version: "0.1.0"
+  version: "0.2.0"
 
 directories: ["corpus", "training", "metrics", "packages", "results"]
 

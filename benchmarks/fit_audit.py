@@ -22,7 +22,7 @@ from scipy.special import logit
 
 from spacy_prereq import AuditSettings, Course
 from spacy_prereq.course.audit.ordering import FURTHER_ODDS
-from spacy_prereq.course.audit.reach import Reach, kind_of
+from spacy_prereq.course.audit.reach import Reach
 from spacy_prereq.course.audit.reliance import ORDER_FREE, WEIGHTS_FILE, Reading, Signs, Use, explains
 from spacy_prereq.course.index import Index
 from spacy_prereq.course.names import key
@@ -54,7 +54,7 @@ def order_cases(family: str, course: Course, moved: Sequence[tuple[str, Course]]
     """Each page as its authors placed it; and each that was moved, both there and at a random earlier place."""
 
     def case(index: Index, reading: Reading, page: str, move: str, weight: float) -> Case:
-        is_judged = kind_of(index.documents[page]) in ("lesson", "exercise")
+        is_judged = index.documents[page].kind in ("lesson", "exercise")
         return Case(list(reading.unmet_uses(page)) if is_judged else [], bool(move), weight, family, move)
 
     sound, generator = _reading(course), random.Random(0)

@@ -5,7 +5,7 @@ from typing import Any
 
 from .schema import InputError as InputError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Loaded on first use: spaCy imports this package for every Language, and saved courses need no spaCy.
 _EXPORTS = {

@@ -123,3 +123,8 @@ def test_a_lecture_that_spans_several_lessons_waits_for_the_last_with_its_other_
     pairs = [Likeness(*pair, 0.9, True) for pair in ("aA", "dD", "xy")]
     pairs += [Likeness(*pair, 0.1, False) for pair in ("ax", "cy")]
     assert "".join(follow_chains(list("xyabcdAD"), chains, [], pairs)) == "aAbcxydD"
+
+
+def test_a_short_concept_list_makes_no_two_lessons_the_same():
+    course = spacy_prereq.analyze(EXAMPLE, concepts=["velocity", "acceleration", "force", "speed", "energy"])
+    assert not any(document.alternatives for document in course.documents)

@@ -75,7 +75,7 @@ def test_an_abbreviation_counts_on_pages_that_do_not_spell_it_out(tmp_path, conc
     (tmp_path / "a.md").write_text(
         "The molecule that stores a cell's energy is called **adenosine triphosphate** (ATP)."
     )
-    (tmp_path / "b.md").write_text("Muscles use ATP when they contract. Without ATP they stay stiff, says the WHO.")
+    (tmp_path / "b.md").write_text("To contract, a muscle draws on its ATP. Without ATP they stay stiff, says the WHO.")
     course = spacy_prereq.analyze(tmp_path, concepts=concepts)
     counts = [{concept.name: concept.count for concept in page.concepts} for page in course.documents]
     assert [each["adenosine triphosphate"] for each in counts] == [2, 2]

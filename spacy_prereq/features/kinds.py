@@ -16,6 +16,7 @@ from .outline import SECTIONS, Outline, words_of
 
 # The values of the features. A larger one is held back less when the weights are fitted.
 CUE, PATH_CUE, MEASURE, NAME_WORD, ALL_WORDS = 5.0, 2.5, 1.0, 0.7, 2.5
+SHORT_PAGE = 150  # words
 _QUESTION = hashed("?")
 _PURPOSE_BITS = np.arange(2 ** len(SECTIONS))[:, None] >> np.arange(len(SECTIONS)) & 1  # (n_purposes, len(SECTIONS))
 
@@ -46,6 +47,14 @@ def kind_features(source: Source, tokens: Tokens, outline: Outline) -> tuple[np.
     words = tokens["word"][tokens.same_word[1]]
     hashes = np.concatenate([np.array(list(map(_hashed, named)), np.uint32), words])
     return hashes, np.append(list(named.values()), np.full(len(words), ALL_WORDS / math.sqrt(len(words))))
+
+
+def only_looks_like_overview(source: Source, tokens: Tokens) -> bool:
+    """Any very short page looks like an overview. It is one only if it is called so, or leads to other pages."""
+    if tokens.word_count >= SHORT_PAGE or sum("://" not in link.target for link in source.links) > 1:
+        return False
+    patterns, names = _page_patterns(tokens.language), " ".join(words_of(f"{source.title} {source.id}"))
+    return not any(patterns[cue].search(names) for cue in ("overview", "opening"))
 
 
 def titled_kind(title: str, language: LanguageData) -> str | None:

@@ -26,6 +26,7 @@ LEAST_DEFINED, SURE_DEFINED = 0.5, 0.72
 # For the first sort, where a concept list or the authors' emphasis says what is a term; and where next to no
 # definition is emphasised, as the chances are then all lower: the teaching model has learned to expect emphasis.
 LEAST_IF_VOUCHED = 0.08
+FEW_MARKS = 0.5  # emphasised concepts of any sort, for each definition, in text that is as good as plain
 MARKS_TERMS = 0.9  # Authors who emphasise this share of their definitions have said which terms they define.
 LEAST_ASSUMED = 0.45  # the mean chance of being a term, for a concept that no page teaches or needs
 LEAST_TERM = 0.15  # and for one use of any concept
@@ -138,5 +139,6 @@ def _defined(table: ConceptTable, chance: np.ndarray) -> np.ndarray:
     clear = sure | (by_classifier & (chance >= LEAST_DEFINED))
     if np.count_nonzero(clear & marked) > MARKS_TERMS * np.count_nonzero(clear):
         return (sure & marked) | (by_classifier & (chance >= LEAST_IF_VOUCHED))
-    is_plain = np.count_nonzero(by_classifier & marked) <= (1 - MARKS_TERMS) * np.count_nonzero(by_classifier)
+    definitions, emphasised = np.count_nonzero(by_classifier), np.count_nonzero(by_classifier & marked)
+    is_plain = emphasised <= (1 - MARKS_TERMS) * definitions or np.count_nonzero(marked) <= FEW_MARKS * definitions
     return sure | (by_classifier & (chance >= LEAST_IF_VOUCHED)) if table.listed or is_plain else clear

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..arrays import column_numbers, pack, prefixed, section, softmax, unpack
 from ..classifiers.protocol import Prediction
 from ..features.columns import stack
-from ..features.kinds import kind_features, titled_kind
+from ..features.kinds import kind_features, only_looks_like_overview, titled_kind
 from ..features.outline import outline_of
 from ..features.page import TEMPLATES, Page
 from ..features.prominence import prominence
@@ -61,13 +61,16 @@ class TeachingModel:
         outline = outline_of(source, page.tokens)
         kinds = kind_probabilities(self.kinds, *kind_features(source, page.tokens, outline))
         if stated := titled_kind(source.title, page.tokens.language):
-            kinds = (np.array(KINDS) == stated).astype(np.float32)
+            kinds = _certainly(stated)
+        said = kinds
+        if KINDS[kinds.argmax()] == "overview" and only_looks_like_overview(source, page.tokens):
+            said = _certainly("lesson")
         if prediction is None or prediction.signals is None or not len(page):
-            return Appraisal(kinds)
+            return Appraisal(said)
         logits = on_page.mention_logits(page, self.context, self.sentence)
         columns = prominence(source, page, outline) | on_page.page_columns(page, prediction.signals, logits, kinds)
         evidence = on_page.evidence(page, logits, prediction.evidence)
-        return Appraisal(kinds, self.page(columns, len(page)).astype(np.float16), evidence)
+        return Appraisal(said, self.page(columns, len(page)).astype(np.float16), evidence)
 
     def adjusted(self, page: Page, appraisal: Appraisal) -> Appraisal:
         """With what was learnt from a user's labels."""
@@ -101,6 +104,10 @@ class TeachingModel:
         page, corpus = (NamedNetwork.from_arrays(section(name, arrays)) for name in ("page", "corpus"))
         adjustment = Adjustment.from_arrays(saved) if (saved := section("adjustment", arrays)) else None
         return TeachingModel(arrays["kinds"], context, sentence, page, corpus, adjustment)
+
+
+def _certainly(kind: str) -> np.ndarray:
+    return (np.array(KINDS) == kind).astype(np.float32)
 
 
 def weight_table(steps: np.ndarray) -> np.ndarray:

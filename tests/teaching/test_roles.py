@@ -143,3 +143,8 @@ def test_the_labels_name_only_pages_that_are_labelled():
 def test_only_a_whole_title_settles_a_kind(title, kind):
     text = f"# {title}\n{PAGES['01-creating-a-vault.md'].partition(chr(10))[2]}"
     assert spacy_prereq.analyze({"page.md": text}).documents[0].kind == kind
+
+
+def test_a_short_page_is_an_overview_only_if_it_is_called_one():
+    texts = {"a.md": "# Force\n\nWe now turn to force.", "b.md": "# Welcome\n\nWe now turn to force and to mass."}
+    assert [document.kind for document in spacy_prereq.analyze(texts).documents] == ["lesson", "overview"]

@@ -11,7 +11,7 @@ from ..index import Index
 from .findings import Finding
 from .ignores import Ignores
 from .linking import target_of
-from .reach import is_news, kind_of
+from .reach import is_news
 from .reliance import rarity
 from .wording import are, place, section, unexplained
 
@@ -52,7 +52,7 @@ def _coiners(index: Index, name: str) -> list[str]:
     if others or use.reliance < COINED_RELIANCE or not is_coined(use):
         return []
     is_own = any(word == name or not index.concepts.find(word) for word in _unheard_of(name))
-    return [page] if is_own and kind_of(index.documents[page]) == "lesson" and not is_news(page) else []
+    return [page] if is_own and index.documents[page].kind == "lesson" and not is_news(page) else []
 
 
 def is_coined(use: Concept) -> bool:

@@ -13,7 +13,7 @@ from ..paths.needs import Needs
 from .findings import Move
 from .ignores import Ignores
 from .linking import is_worth_a_link
-from .reach import Reach, is_news, kind_of, sections_of
+from .reach import Reach, is_news, sections_of
 from .reliance import Reading, Use
 from .settings import AuditSettings
 
@@ -65,7 +65,7 @@ class OrderCheck:
     def unmet_uses(self, page: str, reading: Reading, only: Callable[[Concept], bool] = bool) -> Iterator[Use]:
         """Those for which the page's author can be blamed. An overview is there to name what is coming."""
         document, reach = self._index.documents[page], reading.reach
-        is_judged = kind_of(document) not in ("overview", "other") and not (reach.is_docs and is_news(page))
+        is_judged = document.kind not in ("overview", "other") and not (reach.is_docs and is_news(page))
         if not (is_judged or any(concept.corrected for concept in document.concepts)):
             return
         for use in reading.unmet_uses(page, only):

@@ -7,12 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...lang import get_language
-from ...schema import Document, PageKind
 from .. import file_of
 from ..index import Index
 
 FEWEST_DOCS_PARTS = 2  # names such as "guides" and "reference" in one folder, for it to be the top of a docs site
-SHORT_PAGE = 150  # words
 DEEPEST_TOP = 2  # folders down
 
 
@@ -52,15 +50,6 @@ def sections_of(ids: Iterable[str], read_as: str | None) -> dict[str, Section]:
 def is_news(id: str) -> bool:
     """Release notes and their like are not rewritten, and explain nothing to a learner."""
     return any(re.fullmatch(get_language().news, _words(name)) for name in file_of(id).split("/"))
-
-
-def kind_of(page: Document) -> PageKind:
-    """Any very short page looks like an overview. It is taken for one only if it is called so, or leads to others."""
-    if page.kind != "overview" or page.words >= SHORT_PAGE or page.links[1:]:
-        return page.kind
-    names = f"{page.title.lower()} {_words(page.id.rpartition('/')[2])}"
-    is_called_so = any(re.search(get_language().page_kinds[each], names) for each in ("overview", "opening"))
-    return "overview" if is_called_so else "lesson"
 
 
 def is_for_contributors(id: str) -> bool:

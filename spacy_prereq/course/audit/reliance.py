@@ -14,7 +14,7 @@ from typing import NamedTuple
 from ...lang import get_language
 from ...schema import Concept
 from ..index import Index
-from .reach import Reach, is_news, kind_of
+from .reach import Reach, is_news
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")  # written by benchmarks/fit_audit.py
 LEAST_CHANCE, LEAST_EDGE = 0.01, 0.03  # added before a logarithm is taken
@@ -103,7 +103,7 @@ class Reading:
     def best_teacher(self, name: str) -> str | None:
         """Nobody is sent to a list of changes, or to a page that only announces the term."""
         for page in self._index.teachers.get(name, ()):
-            outcome, kind = self._index.outcomes[page][name], kind_of(self._index.documents[page])
+            outcome, kind = self._index.outcomes[page][name](self._index.documents[page])
             is_fit = kind in ("lesson", "reference") or (kind != "other" and outcome.defined)
             if outcome.corrected or (is_fit and explains(outcome) and not (self.reach.is_docs and is_news(page))):
                 return page

@@ -15,7 +15,7 @@ from .features import CLOSE, Candidates, candidates_of
 # There is one model for pages of rival sources, and one for any others. Their thresholds were chosen by
 # cross-validation. The second is above its best F1, since a false pair within one course would cost a lesson.
 MODELS = {True: "rivals", False: "others"}
-LEAST_SAME = {True: 0.35, False: 0.5}
+LEAST_SAME = {True: 0.35, False: 0.75}
 LEAST_RELATED = 0.02  # the chance from which a pair helps to line two sources up
 
 
@@ -27,7 +27,10 @@ def mark_alternatives(roles: Roles, chains: Sequence[Chain], weights: bytes) -> 
     chance = chances(candidates, unpack(weights))
     kept = np.flatnonzero((chance >= LEAST_RELATED) | (candidates.columns["likeness"] > CLOSE))
     kept = kept[np.argsort(-chance[kept], kind="stable")]
-    columns = candidates.first, candidates.second, chance, are_same(candidates, chance)
+    alike = are_same(candidates, chance)
+    if roles.table.listed:  # By a short list, any two pages teach the same few terms, so their words must agree too.
+        alike &= candidates.columns["likeness"] > CLOSE
+    columns = candidates.first, candidates.second, chance, alike
     likenesses = []
     for one, other, value, same in zip(*(column[kept].tolist() for column in columns), strict=True):
         first, second = documents[one], documents[other]
