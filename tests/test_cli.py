@@ -3,6 +3,7 @@ import json
 import pytest
 from conftest import EXAMPLE
 
+import spacy_prereq
 from spacy_prereq.cli import main
 
 
@@ -45,4 +46,7 @@ def test_unusable_input_gets_one_line_and_spares_the_output(
 
 def test_info_lists_the_model_and_what_is_registered(command):
     printed = command("info").stdout
-    assert all(word in printed for word in ("0.1.0", "en_prereq_default", "vm-entering", "svm", "pdf", "graphml"))
+    assert all(
+        word in printed
+        for word in (spacy_prereq.__version__, "en_prereq_default", "vm-entering", "svm", "pdf", "graphml")
+    )
