@@ -24,7 +24,7 @@ def corpora(
     piles: dict[str, tuple[View, list[Pages]]] = {}
     for view, pages in zip(views, scored, strict=True):
         if view.passages:
-            yield from ((view, [[page]], False) for page in pages)
+            yield from ((view, [pages[at : at + 1]], False) for at in range(len(pages)))
             continue
         yield from ((view, [pages], ordered) for ordered in (True, False))
         start = 0
