@@ -103,7 +103,7 @@ class Reading:
     def best_teacher(self, name: str) -> str | None:
         """Nobody is sent to a list of changes, or to a page that only announces the term."""
         for page in self._index.teachers.get(name, ()):
-            outcome, kind = self._index.outcomes[page][name](self._index.documents[page])
+            outcome, kind = self._index.outcomes[page][name], self._index.documents[page].kind
             is_fit = kind in ("lesson", "reference") or (kind != "other" and outcome.defined)
             if outcome.corrected or (is_fit and explains(outcome) and not (self.reach.is_docs and is_news(page))):
                 return page
