@@ -197,6 +197,7 @@ class Document:
     inline_formulas: int = 0
     links: tuple[str, ...] = ()  # the other documents that it links to
     word_index: str = field(default="", repr=False)  # see `text.word_index`
+    kept: bool = False  # a correction says that other sources' lessons do not cover it
 
     def named(self, role: Role) -> list[str]:
         return [concept.name for concept in self.concepts if concept.role == role]

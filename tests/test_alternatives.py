@@ -128,3 +128,9 @@ def test_a_lecture_that_spans_several_lessons_waits_for_the_last_with_its_other_
 def test_a_short_concept_list_makes_no_two_lessons_the_same():
     course = spacy_prereq.analyze(EXAMPLE, concepts=["velocity", "acceleration", "force", "speed", "energy"])
     assert not any(document.alternatives for document in course.documents)
+
+
+def test_the_example_sources_share_their_lesson_on_speed():
+    course = spacy_prereq.analyze([EXAMPLE, EXAMPLE.with_name("example-notes")])
+    speed = course.documents["example-notes/1-speed.md"]
+    assert speed.alternatives == ("example-course/motion/speed-and-velocity.html",)

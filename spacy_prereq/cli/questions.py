@@ -74,7 +74,7 @@ class Question(NamedTuple):
 
     @classmethod
     def of(cls, arguments: Namespace) -> "Question":
-        settings = [path for path in (arguments.concepts, arguments.order, arguments.corrections) if path]
+        settings = filter(None, (arguments.concepts, arguments.order, arguments.corrections, arguments.previous))
         outputs = Outputs(arguments.output, [*arguments.sources, *settings, *arguments.known], arguments.force)
         course = course_from(arguments, tuple(arguments.output))
         gc.freeze()  # Or each later import, and the exit, would search the whole course for cycles.

@@ -21,9 +21,11 @@ def correct_pages(reading: Reading, documents: Sequence[Document]) -> list[Docum
             changes.setdefault(page, {})["kind"] = statement.names[0].lower()
     for statement in reading.saying("leave-out", "keep"):
         for page in (page for name in statement.names for page in reading.pages(statement, name)):
-            changes.setdefault(page, {})["left_out"] = statement.verb == "leave-out"
+            changes.setdefault(page, {}).update(left_out=statement.verb == "leave-out", kept=statement.verb == "keep")
     alike = {document.id: dict.fromkeys(document.alternatives) for document in documents}
     for statement in reading.saying("same", "different"):
+        for page in (page for name in statement.names for page in reading.pages(statement, name)):
+            changes.setdefault(page, {})["kept"] = statement.verb == "different"
         for pair in _pairs(reading, statement, alike):
             for page, other in (pair, pair[::-1]):
                 if statement.verb == "same":

@@ -52,6 +52,7 @@ def _verb_pattern(verbs: Iterable[str]) -> re.Pattern[str]:
 
 
 _FIRST_VERB, _ANY_VERB = _verb_pattern(_FIRST_VERBS), _verb_pattern((*VERBS, "leave out"))
+_TEXT_VERB = _verb_pattern(("in-topic", "topic-name", "means"))  # Free text follows these.
 
 
 class Statement(NamedTuple):
@@ -106,6 +107,9 @@ def _statement(line: str, number: int) -> Statement:
     masked = _QUOTED.sub(lambda found: '"' * len(found[0]), line)
     # The verbs of version 1 go first, since a title in such a file may hold a newer one: "Special needs: ...".
     found = _FIRST_VERB.search(masked) or _ANY_VERB.search(masked)
+    if found and (opening := _TEXT_VERB.search(masked, 0, found.start())):
+        # No title holds the hyphenated verbs, and nothing stands before a verb that is about the whole course.
+        found = opening if "-" in opening[1] or found[1].lower() in COURSE_VERBS else found
     if not found:
         raise ValueError(_unreadable(line))
     verb, listed = found[1].lower().replace(" ", "-"), line[found.end() :].strip()

@@ -70,7 +70,7 @@ def steps_of(index: Index, route: Route, goals: Sequence[Goal], learner: Learner
         else:
             concepts = tuple(name for name, outcome in index.outcomes[page].items() if outcome.main)
             reasons = [f"teaches {listed(concepts, NAMED_OUTCOMES)}" if concepts else "is covered by no other page"]
-        steps.append(step_at(index, page, "; ".join(reasons), concepts, users, route))
+        steps.append(step_at(index, page, "; ".join(reasons) or "is on the way to your goal", concepts, users, route))
     return tuple(steps)
 
 

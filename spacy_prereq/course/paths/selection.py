@@ -34,7 +34,8 @@ class Selection:
     def covered(self) -> dict[str, tuple[str, ...]]:
         lessons = [page for page in self.preferred if page.kind in self._kinds and page.id not in self.stand_ins]
         course = self._index.course
-        return covered(lessons, {*course.preferred, *(edge.source for edge in course.edges if edge.weight == 1)})
+        kept = (page.id for page in lessons if page.kept)
+        return covered(lessons, {*course.preferred, *kept, *(edge.source for edge in course.edges if edge.weight == 1)})
 
     def standing(self, page: str) -> Standing:
         document = self._index.documents[page]

@@ -15,7 +15,8 @@ from .features import CLOSE, Candidates, candidates_of
 # There is one model for pages of rival sources, and one for any others. Their thresholds were chosen by
 # cross-validation. The second is above its best F1, since a false pair within one course would cost a lesson.
 MODELS = {True: "rivals", False: "others"}
-LEAST_SAME = {True: 0.35, False: 0.75}
+LEAST_SAME = {True: 0.35, False: 0.5}
+LEAST_IN_ONE_SOURCE = 0.75
 LEAST_RELATED = 0.02  # the chance from which a pair helps to line two sources up
 
 
@@ -52,7 +53,8 @@ def chances(candidates: Candidates, arrays: Mapping[str, np.ndarray]) -> np.ndar
 
 def are_same(candidates: Candidates, chance: np.ndarray) -> np.ndarray:
     """For each pair, whether its pages are alternatives."""
-    return chance >= np.where(candidates.rivals, LEAST_SAME[True], LEAST_SAME[False])
+    otherwise = np.where(candidates.across, LEAST_SAME[False], LEAST_IN_ONE_SOURCE)
+    return chance >= np.where(candidates.rivals, LEAST_SAME[True], otherwise)
 
 
 def as_corrected(likenesses: Sequence[Likeness], documents: Sequence[Document]) -> list[Likeness]:

@@ -28,6 +28,7 @@ class Candidates(NamedTuple):
     second: np.ndarray
     rivals: np.ndarray  # They are from two sources that have many lessons in common, or are editions of one page.
     columns: dict[str, np.ndarray]
+    across: np.ndarray  # They are from two sources.
 
 
 def candidates_of(table: ConceptTable, documents: Sequence[Document], chains: Sequence[Chain]) -> Candidates | None:
@@ -68,7 +69,7 @@ def candidates_of(table: ConceptTable, documents: Sequence[Document], chains: Se
         "least length": np.log(np.clip([each.words for each in documents], SHORT_PAGE, FULL_PAGE))[pages].min(axis=0),
         "least lesson": lesson,
     }
-    return Candidates(first, second, rivals, columns)
+    return Candidates(first, second, rivals, columns, across)
 
 
 def _leads(likeness: np.ndarray, rivalry: np.ndarray) -> np.ndarray:
