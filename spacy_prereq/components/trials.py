@@ -12,6 +12,7 @@ from ..sequencing.weights import Weights
 from .scoring import OrderedBook, score_ordering
 
 FEWEST_ORDERED = 6  # pages, so that each half has an order to learn
+LEAST_ORDER_GAIN = 0.05  # Between two orders of a few pages, a smaller difference is luck.
 
 
 class Trial(NamedTuple):
@@ -26,7 +27,9 @@ class Trial(NamedTuple):
         if self.before is None or self.after is None:
             return f"{self.measure}, so nothing can show a gain. The weights stay as they were."
         verdict = (
-            "The adjusted weights are kept." if self.adopted else "That is no gain, so the weights stay as they were."
+            "The adjusted weights are kept."
+            if self.adopted
+            else "That is no clear gain, so the weights stay as they were."
         )
         return f"{self.measure}: {self.before:.3f} before training, {self.after:.3f} after. {verdict}"
 
@@ -49,5 +52,5 @@ def adjust_ordering(
     halves = [long[start::2] if len(long) > 1 else [long[0][start::2]] for start in (0, 1)]
     before = fmean(score_ordering(half, classifier, sequencer) for half in halves)
     after = fmean(score_ordering(unseen, classifier, fitted(seen)) for seen, unseen in (halves, halves[::-1]))
-    trial = Trial("Pairs of held-out pages in the wrong order", before, after, after < before)
+    trial = Trial("Pairs of held-out pages in the wrong order", before, after, after < before - LEAST_ORDER_GAIN)
     return fitted(books).weights if trial.adopted else sequencer.weights, trial

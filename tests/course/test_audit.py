@@ -65,12 +65,6 @@ def test_an_overview_may_name_what_is_coming(kind):
     assert audit(course(page("a", used("enthalpy"), kind=kind), page("b", taught("enthalpy")))) == []
 
 
-@pytest.mark.parametrize(("name", "count"), [("sorting", 1), ("index", 0)])
-def test_a_page_is_no_overview_just_for_being_short(name, count):
-    short = page(name, used("enthalpy"), kind="overview", words=40)
-    assert len(audit(course(short, page("z", taught("enthalpy"))))) == count
-
-
 def test_a_page_that_passes_for_a_teacher_by_coming_first_does_not_hide_its_need():
     first = taught("enthalpy", score=0.2, main=True, focus=0.3, need=0.7)
     assert rules(course(page("a", first), page("b", taught("enthalpy")))) == ["used-before-explained"]

@@ -105,7 +105,7 @@ def test_an_order_that_held_out_pages_do_not_bear_out_is_not_learnt(terms, capsy
     Path("order.txt").write_text("\n".join(order))
     assert main(["train", "seen", "--method", "default", "--order", "order.txt", "-o", "model"]) == 0
     before, after = figures(capsys.readouterr().out)
-    assert after >= before
+    assert min(before, after) > 0.4
     assert all_weights(spacy.load("model")) == all_weights(nlp)
 
 

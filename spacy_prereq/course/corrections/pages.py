@@ -24,9 +24,10 @@ def correct_pages(reading: Reading, documents: Sequence[Document]) -> list[Docum
             changes.setdefault(page, {}).update(left_out=statement.verb == "leave-out", kept=statement.verb == "keep")
     alike = {document.id: dict.fromkeys(document.alternatives) for document in documents}
     for statement in reading.saying("same", "different"):
-        for page in (page for name in statement.names for page in reading.pages(statement, name)):
+        groups = [set(reading.pages(statement, name)) for name in statement.names]
+        for page in set().union(*groups):
             changes.setdefault(page, {})["kept"] = statement.verb == "different"
-        for pair in _pairs(reading, statement, alike):
+        for pair in _pairs(reading, statement, groups, alike):
             for page, other in (pair, pair[::-1]):
                 if statement.verb == "same":
                     alike[page][other] = None
@@ -36,9 +37,10 @@ def correct_pages(reading: Reading, documents: Sequence[Document]) -> list[Docum
     return [replace(each, **changes[each.id]) if each.id in changes else each for each in documents]
 
 
-def _pairs(reading: Reading, statement: Statement, alike: dict[str, dict[str, None]]) -> list[tuple[str, str]]:
+def _pairs(
+    reading: Reading, statement: Statement, groups: list[set[str]], alike: dict[str, dict[str, None]]
+) -> list[tuple[str, str]]:
     """Each page of one name, with each page of another."""
-    groups = [set(reading.pages(statement, name)) for name in statement.names]
     if statement.verb == "different":
         across = combinations(groups, 2)
         return [(page, other) for ours, theirs in across for page in ours for other in theirs & alike[page].keys()]
