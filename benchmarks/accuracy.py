@@ -193,6 +193,24 @@ def emphasised(styles: set[str], course: Course, files: Sequence[str], plain: bo
     return claims
 
 
+def tagged(course: Course, files: Sequence[str], plain: bool, listed: bool) -> Claims:
+    """Bold or italics, as the markup has them. The rule is told which of the two suits the course."""
+
+    def phrases(tags: str, stars: int) -> Claims:
+        claims = {}
+        for file in files:
+            markup = course.markup(file, plain)
+            found = [match[2] for match in re.finditer(rf"<({tags})(?:\s[^>]*)?>([^<]*)</\1>", markup)]
+            if file.endswith(".md"):
+                found += [match["words"] for match in STARRED.finditer(markup) if len(match["stars"]) == stars]
+            for key in map(term_key, filter(_is_in_words, map(replace_entities, found))):
+                if len(key.split()) <= LONGEST_EMPHASIS and not re.search(r"\d", key):  # Not "Figure 1.2".
+                    claims[file, key] = Claim(True)
+        return claims
+
+    return max(phrases("strong|b|dfn", 2), phrases("em|i|dfn", 1), key=lambda claims: course.f1(claims, files))
+
+
 def keywords(course: Course, files: Sequence[str], plain: bool, listed: bool) -> Claims:
     """YAKE is told how many terms the average page defines."""
     from yake import KeywordExtractor
@@ -215,6 +233,7 @@ FINDERS: dict[str, tuple[Callable[..., Claims], Sequence[str]]] = {
     "YAKE": (keywords, OPEN),
     "whatever is bold": (partial(emphasised, {"bold", "term"}), ("open_f1",)),
     "whatever is bold or italic": (partial(emphasised, {"bold", "italic", "term"}), ("open_f1",)),
+    "bold or italics, told which": (tagged, ("open_f1",)),
 }
 SYSTEMS = list(dict.fromkeys([*FINDERS, *sequencing.BUILT_IN]))
 

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 import pypdfium2
 import pytest
-import Stemmer
+import snowballstemmer
 from editor.browsing import AXE, WCAG_AA
 from outputs.courses import AWKWARD, assumed, awkward, course_of, generated, mechanics, taught
 from playwright.sync_api import expect, sync_playwright
@@ -267,7 +267,7 @@ def test_any_words_lead_where_the_command_takes_them(report, example_course):
     assert dict(zip(typed, page.evaluate(GOALS_OF, typed), strict=True)) == dict(zip(typed, expected, strict=True))
     assert {min(len(each), 2) for each in expected} == {0, 1, 2}
     words = sorted({word.lower() for words in sentences for word in words if word.isascii() and word.isalpha()})
-    assert page.evaluate("words => words.map(porter)", words) == Stemmer.Stemmer("porter").stemWords(words)
+    assert page.evaluate("words => words.map(porter)", words) == snowballstemmer.stemmer("porter").stemWords(words)
 
 
 def test_the_concept_map_the_glossary_and_coverage(report):

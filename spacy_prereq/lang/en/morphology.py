@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from Stemmer import Stemmer
+import snowballstemmer
 
 from .lexicon import ADJECTIVE, ADVERB, NOUN, VERB, lookup_table, usage
 from .spellings import REWRITES, american
@@ -15,7 +15,7 @@ _SINGULAR_ENDINGS = ("ss", "us", "is", "ics")
 _PLURALS = {"bacteria": "bacterium", "axes": "axis", "testes": "testis", "men": "man", "women": "woman"}
 _UNITS = frozenset("cm mm nm km pm um ml dl mg kg ms ns lb oz ft hr sec min mol pa ev".split())  # noqa: SIM905
 _INVARIABLE = frozenset({"news", "series", "species", "does", "has", "was", "its", "as"})
-_PORTER = Stemmer("porter", maxCacheSize=0)
+_PORTER = snowballstemmer.stemmer("porter")  # which is PyStemmer's, where that is installed
 
 
 @cache
@@ -117,4 +117,4 @@ def stem(word: str) -> str:
     """Porter's, of the American spelling."""
     base = singular(word)
     respelt = american(base)
-    return _PORTER.stemWord((word if respelt == base else respelt).encode(errors="replace")).decode()
+    return _PORTER.stemWord((word if respelt == base else respelt).encode(errors="replace").decode())
