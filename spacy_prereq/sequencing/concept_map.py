@@ -83,7 +83,7 @@ def candidates_of(profiles: Profiles, roles: Roles) -> Iterator[Candidates]:
         if len(first):
             by_code = codes.argsort()
             found = look_up(codes[by_code], second * size + first)
-            both = np.append(shared.data[by_code], 0)[found]
+            both = np.append(shared.data[by_code], [0])[found]
             columns = mentions.columns(first, second, both)
             first, second = first + low, second + low
             columns |= profiles.columns(profiles.concept[first], profiles.concept[second])
@@ -106,7 +106,7 @@ class _Mentions:
     def columns(self, first: np.ndarray, second: np.ndarray, both: np.ndarray) -> Columns:
         """For rows counted from the batch's first, and the number of sentences that hold both."""
         counts, starts = np.diff(self.sentences.indptr), self.sentences.indptr
-        opening = np.append(self.sentences.indices, 0)[starts[:-1]]
+        opening = np.append(self.sentences.indices, [0])[starts[:-1]]
         apart = opening[second] - opening[first]
         return {
             "shared sentences": np.log1p(both),

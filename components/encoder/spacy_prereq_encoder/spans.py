@@ -31,7 +31,7 @@ class SpanScorer(AdaptedEncoder):
 
     def forward(self, sentences: Sequence[Sentence]) -> torch.Tensor:
         """A logit for each span of each sentence."""
-        row = np.repeat(np.arange(len(sentences)), [len(each.spans) for each in sentences])
+        row: np.ndarray = np.repeat(np.arange(len(sentences)), [len(each.spans) for each in sentences])
         start, end, output = np.vstack([each.spans for each in sentences]).astype(np.int64).T
         logits = self.head(self.read([each.text for each in sentences], np.column_stack([row, start, end])))
         return logits.gather(1, self.tensor(output[:, None]))[:, 0] + PRIOR

@@ -84,7 +84,10 @@ def _matrix(parts: Sequence[_Entries]) -> sparse.csr_array:
     """With a column for each key."""
     vocabulary, blocks = np.unique(np.concatenate([np.unique(part.keys) for part in parts])), []
     for sizes, keys, weights in parts:
-        columns, starts = vocabulary.searchsorted(keys).astype(np.int32), np.append(0, sizes.cumsum()).astype(np.int32)
+        columns, starts = (
+            vocabulary.searchsorted(keys).astype(np.int32),
+            np.append([0], sizes.cumsum()).astype(np.int32),
+        )
         blocks.append(_unit_rows(sparse.csr_array((weights, columns, starts), (len(sizes), len(vocabulary) + 1))))
     return sparse.vstack(blocks, format="csr")
 

@@ -106,7 +106,7 @@ def _best_nearer(pairs: Pairs, steps: np.ndarray, values: np.ndarray) -> np.ndar
     # Each target's values are lifted above all the last one's, so that one running maximum serves them all.
     lift = pairs.target * (float(values.max(initial=0)) + 1)
     best = np.empty(len(order), np.float32)
-    best[order] = (np.append(0, np.maximum.accumulate(values[order] + lift))[:-1] - lift).clip(0)
+    best[order] = (np.append([0], np.maximum.accumulate(values[order] + lift))[:-1] - lift).clip(0)
     return best
 
 
