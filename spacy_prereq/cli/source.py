@@ -5,6 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..schema import InputError, Notice
@@ -127,10 +128,27 @@ def report_notices(course: "Course", arguments: Namespace, has_summary: bool = F
     """Says what was skipped or left out, and each warning."""
     _report("skipped", course.skipped)
     _report("warning", course.warnings)
-    for id, reason in course.left_out if arguments.list_left_out else ():
-        say(f"left out: {id}: {reason}")
+    if arguments.list_left_out:
+        for id, reason in course.left_out:
+            say(f"left out: {id}: {reason}")
+    elif named := _named_but_left_out(course, arguments.sources):
+        for id, reason in named[:NOTICES_SHOWN]:
+            say(f"left out: {id}: {reason}")
+        rest = "; --list-left-out names them all" * (len(named) > NOTICES_SHOWN)
+        say(f"Several names are read as their folder would be. To read one of these, give it alone{rest}.")
     if course.left_out and not has_summary:
         say(files_line(course))
+
+
+def _named_but_left_out(course: "Course", sources: list[str]) -> list[Notice]:
+    """Less what the user has asked to leave out, and what could be no lesson."""
+    if len(sources) < 2 or not course.left_out:
+        return []
+    from ..material.accounting import UNPUBLISHED, Reason
+
+    given = {Path(source).expanduser().resolve() for source in sources}
+    doubtful = (each for each in course.left_out if each.reason in (*UNPUBLISHED, Reason.PROJECT, Reason.TOOL))
+    return [each for each in doubtful if Path(course.root or "", each.id).resolve() in given]
 
 
 def files_line(course: "Course") -> str:

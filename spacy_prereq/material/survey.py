@@ -12,6 +12,7 @@ from .accounting import UNPUBLISHED, Reason
 from .declared.generators import find_declarations, is_contents_page
 from .drafts import find_drafts, with_front_matter
 from .entries import Material
+from .expansions import Expansion
 from .ignoring import is_ignored_with_folders, is_repository, outer_rules
 from .inclusion import REQUESTS, resolve_includes
 from .patterns import unmatched
@@ -23,13 +24,16 @@ FOLDERS_ABOVE = 4  # how far up a site's settings are looked for, where no repos
 
 def survey(store: Store, starts: list[Item], choice: Choice) -> Material:
     """The material at `starts`, which are the files and folders that the user gave."""
-    walk, above = _walk(store, starts, choice)
+    expansion = Expansion(store, starts, choice, _up_from)
+    unwanted = expansion.left_out()
+    walk, above = _walk(store, [start for start in starts if start.name not in unwanted], choice)
+    walk.left_out |= {name + "/" * (kind == "folder"): unwanted[name] for name, kind, _ in starts if name in unwanted}
     pages = with_front_matter(walk.site, walk.entries)
     if isinstance(store, RemoteStore):
         with ThreadPoolExecutor(REQUESTS) as pool:
             list(pool.map(walk.site.fields, pages))
     declared = find_declarations(walk.site, store.root, walk.settings, pages, above)
-    named = {start.name for start in starts}
+    named = {start.name for start in starts} - expansion.names
     drafts = () if choice.unpublished else (*find_drafts(walk.site, pages), *declared.drafts)
     unasked = (path for path in drafts if path not in named and posixpath.basename(path) not in choice.include.names)
     _leave(walk, unasked, Reason.DRAFT)

@@ -60,6 +60,34 @@ def test_unpublished_pages_are_read_only_when_asked_for(tmp_path):
         find(course / "jekyll")
 
 
+CLUTTER = ["CHANGELOG.md", "node_modules/a.md", "env/pyvenv.cfg", "env/a.md", "photo.png"]
+
+
+@pytest.mark.parametrize("pattern", ["*", "*/", "*.md", "*/*.md", "**/*.md"])
+def test_a_pattern_that_the_shell_expands_reads_what_the_folder_would(tmp_path, pattern):
+    course = write(tmp_path / "course", UNPUBLISHED | PUBLISHED | SETTINGS | dict.fromkeys(CLUTTER, TEXT))
+    given = sorted(course.glob(pattern))
+    below = [each for each in PUBLISHED if any((course / each).is_relative_to(path) for path in given)]
+    material = find(given)
+    assert ([entry.id for entry in material.entries], material.skipped) == (sorted(below), [])
+    accounted = {id.rstrip("/") for id, _ in material.left_out} | set(below)
+    assert {path.relative_to(course).as_posix() for path in given if path.is_file()} <= accounted
+
+
+def test_what_can_only_be_meant_is_read(tmp_path):
+    course = write(tmp_path / "course", UNPUBLISHED | PUBLISHED | SETTINGS | {"answers/more.md": TEXT})
+    assert ids(course / "yaml.md") == ["yaml.md"]
+    assert ids(course.glob("answers/*.md")) == ["key.md", "more.md"]
+    assert ids(course.glob("*.md"), unpublished=True) == ["a.md", "json.md", "toml.md", "yaml.md"]
+
+
+def test_a_named_file_that_is_left_out_is_named_but_in_no_output(tmp_path, capsys):
+    write(tmp_path, {"a.md": TEXT, "key.md": UNPUBLISHED["toml.md"]})
+    assert main(["analyze", *map(str, tmp_path.glob("*.md")), "-q", "--no-cache", "-o", f"{tmp_path}/c.json"]) == 0
+    assert "left out: key.md: marked as draft" in capsys.readouterr().err
+    assert "key.md" not in (tmp_path / "c.json").read_text()
+
+
 @pytest.mark.parametrize(
     ("rules", "expected"),
     [
