@@ -6,8 +6,10 @@ from itertools import count
 from threading import RLock
 
 from ..course import Course
+from ..course.corrections import Corrections
 from ..course.corrections.amending import amended, retracted
-from ..course.corrections.statements import MOVES, parse, split_comment
+from ..course.corrections.statements import MOVES, correction_line, parse, split_comment
+from ..course.names import Concepts, key
 from ..schema import InputError
 from .analysis import Analysis, Result
 from .history import Edit
@@ -69,7 +71,7 @@ class Workspace:
     def add(self, lines: list[str], summary: str) -> None:
         """Add statements, in place of any that they contradict."""
         self._check_readable()
-        self._record(summary, lambda text: reduce(_with_line, lines, text), lines)
+        self._record(summary, lambda text: self._without_strays(text, reduce(_with_line, lines, text)), lines)
 
     def retract(self, lines: list[str], summary: str) -> None:
         """Take back what these statements say."""
@@ -98,6 +100,17 @@ class Workspace:
     def redo(self, number: int) -> None:
         """Reverse the last undo, if it was of the edit of this number."""
         self._replay(number, self.undone, self.done)
+
+    def _without_strays(self, before: str, after: str) -> str:
+        """A dropped name that only the file had made a concept goes with the lines that did, and needs no `drop`."""
+        listed = {key(name) for term in Corrections(before).terms for name in (term.name, *term.aliases)}
+        drops = (each for each in parse(after, self.file.name) if each.verb == "drop")
+        if not (names := [name for each in drops for name in each.names if key(name) in listed]):
+            return after
+        undropped = Corrections(retracted(after, correction_line("drop", *names)), self.file.name)
+        found = Concepts(self._analysis(undropped).course.documents, {})
+        strays = [name for name in names if not found.find(name)]
+        return retracted(after, correction_line("drop", *strays)) if strays else after
 
     def _check_readable(self) -> None:
         self.file.corrections(self.file.read())

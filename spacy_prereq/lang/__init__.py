@@ -64,6 +64,7 @@ class LanguageData:
     furniture: Furniture
 
     function_words: frozenset[str]  # which are never part of a term
+    leading_words: frozenset[str]  # those of them with which no phrase ends
     commonest_words: frozenset[str]  # by which prose is known to be in this language
     asking_words: frozenset[str]  # those of a learner's goal that do not say what it is about
     course_parts: tuple[str, ...]  # what headings call the parts of any course

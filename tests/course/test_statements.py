@@ -189,3 +189,25 @@ def test_any_line_that_is_written_reads_back(verb, subject, names):
 def test_a_new_line_takes_back_what_it_contradicts(text, line, expected):
     assert amended(text, line) == expected
     Corrections(expected)
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("comment means: A line that starts with a # sign.", "A line that starts with a # sign."),
+        ("comment means: All that comes after # on a line", "All that comes after # on a line"),
+        ("comment means: A line whose first mark is #", "A line whose first mark is #"),
+        ('comment means: All after the # sign.  # ask "Jo"', "All after the # sign."),
+        ('comment means: "Item # 3" # mine', "Item # 3"),
+        ("a.md topic-name: The # sign\t# mine", "The # sign"),
+        ('drop: mass # see "Forces"', "mass"),
+    ],
+)
+def test_a_number_sign_neither_cuts_a_text_short_nor_lets_a_comment_in(line, text):
+    assert Corrections(line).statements[0].names == (text,)
+
+
+@pytest.mark.parametrize("line", ["mass means: How much there is. # check this", "a.md in-topic: Week # 3"])
+def test_a_number_sign_that_may_be_either_is_asked_about(line):
+    with pytest.raises(InputError, match=r"fix.txt:1: is '# .*' a comment\? If so, put two spaces"):
+        Corrections(line, "fix.txt")

@@ -159,3 +159,20 @@ def test_a_lesson_comes_whole_with_its_concepts_marked(lessons, tmp_path):
         assert "\n\n".join(texts) == page.source.text
     offered = [each["text"] for each in editor.get("/sentences", concept="frame of reference").json]
     assert "Frames of reference differ." in offered
+
+
+@pytest.mark.parametrize(
+    ("first", "name", "lines"),
+    [
+        (("", "merge", "rubbing force", "friction"), "rubbing force", ["drop: friction"]),
+        (("", "merge", "speed", "velocity"), "speed", ["drop: speed, velocity"]),
+        (("", "add", "is the"), "is the", []),
+    ],
+)
+def test_dropping_a_name_that_the_file_made_leaves_no_warning(lessons, tmp_path, first, name, lines):
+    editor = Editor(lessons, tmp_path / "corrections.txt")
+    editor.add(*first)
+    editor.add("", "drop", name)
+    course = editor.workspace.course
+    assert (editor.lines(), course.warnings) == (lines, [])
+    assert not {each.name for page in course.documents for each in page.concepts} & set(first[2:])

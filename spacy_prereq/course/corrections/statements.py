@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple, get_args
 
+from ...lang import get_language
 from ...schema import InputError, PageKind, Role
 from ..names import hint
 
@@ -40,7 +41,9 @@ _TWO_OR_MORE = {
     "same": "two pages or more",
     "different": "two pages or more",
 }
-_COMMENT = re.compile(r'^#.*|(?<= )#(?: [^"]*)?$')  # Not the # of C#, #include or book.pdf#3.
+_FREE_TEXT = ("in-topic", "topic-name", "means")
+_SIGN = re.compile(r"^#|(?<=\s)#(?!\S)")  # Not the # of C#, #include or book.pdf#3.
+_SET_OFF = ("  ", "\t")  # what stands before a comment, and never within a phrase
 _MINUTES = re.compile(r"[1-9][0-9]{0,8}")
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _QUOTED_OR_CURLY = re.compile(rf"{_QUOTED.pattern}|[“”]")
@@ -52,7 +55,7 @@ def _verb_pattern(verbs: Iterable[str]) -> re.Pattern[str]:
 
 
 _FIRST_VERB, _ANY_VERB = _verb_pattern(_FIRST_VERBS), _verb_pattern((*VERBS, "leave out"))
-_TEXT_VERB = _verb_pattern(("in-topic", "topic-name", "means"))  # Free text follows these.
+_TEXT_VERB = _verb_pattern(_FREE_TEXT)
 
 
 class Statement(NamedTuple):
@@ -98,23 +101,54 @@ def parse(text: str, file: str) -> list[Statement]:
 
 def split_comment(raw: str) -> tuple[str, str]:
     """A line's statement and its comment. Curly quotation marks count as plain ones, except inside those."""
-    line = _QUOTED_OR_CURLY.sub(lambda found: found[0] if found[0][0] == '"' else '"', " ".join(raw.split()))
-    comment = _COMMENT.search(line)
-    return (line[: comment.start()].strip(), comment[0]) if comment else (line, "")
+    line = _QUOTED_OR_CURLY.sub(lambda found: found[0] if found[0][0] == '"' else '"', raw.strip())
+    masked, cut = _masked(line), len(line)
+    for sign in _SIGN.finditer(masked):
+        before = masked[: sign.start()]
+        if before.endswith(_SET_OFF) or not _ends_in_free_text(before):
+            cut = sign.start()
+            break
+    return " ".join(line[:cut].split()), " ".join(line[cut:].split())
 
 
-def _statement(line: str, number: int) -> Statement:
-    masked = _QUOTED.sub(lambda found: '"' * len(found[0]), line)
+def _masked(line: str) -> str:
+    return _QUOTED.sub(lambda found: '"' * len(found[0]), line)
+
+
+def _ends_in_free_text(masked: str) -> bool:
+    found = _verb_in(masked)
+    return found is not None and found[1].lower() in _FREE_TEXT and set(masked[found.end() :].strip()) != {'"'}
+
+
+def _verb_in(masked: str) -> re.Match[str] | None:
     # The verbs of version 1 go first, since a title in such a file may hold a newer one: "Special needs: ...".
     found = _FIRST_VERB.search(masked) or _ANY_VERB.search(masked)
     if found and (opening := _TEXT_VERB.search(masked, 0, found.start())):
         # No title holds the hyphenated verbs, and nothing stands before a verb that is about the whole course.
         found = opening if "-" in opening[1] or found[1].lower() in COURSE_VERBS else found
+    return found
+
+
+def _check_signs(text: str) -> None:
+    """A # in free text is part of it where no phrase could end there. Elsewhere it may start a private remark."""
+    for sign in _SIGN.finditer(_masked(text)):
+        last = text[: sign.start()].rstrip().rpartition(" ")[2].lower()
+        if last and sign.end() < len(text) and last not in get_language().leading_words:
+            raise ValueError(
+                f"is {text[sign.start() :][:30]!r} a comment? If so, put two spaces before it; if not, put the whole "
+                "text in quotation marks"
+            )
+
+
+def _statement(line: str, number: int) -> Statement:
+    found = _verb_in(_masked(line))
     if not found:
         raise ValueError(_unreadable(line))
     verb, listed = found[1].lower().replace(" ", "-"), line[found.end() :].strip()
     if listed.count('"') % 2:
         raise ValueError("a quotation mark is never closed")
+    if verb in _FREE_TEXT:
+        _check_signs(listed)
     cells = [_unquote(listed)] if verb in _ONE_TEXT else next(csv.reader([listed], skipinitialspace=True), [])
     names = tuple(dict.fromkeys(name for cell in cells if (name := cell.strip())))
     return Statement(number, verb, _unquote(line[: found.start()].strip()), names)

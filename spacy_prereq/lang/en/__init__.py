@@ -8,6 +8,7 @@ LANGUAGE = LanguageData(
     tokenizer=punctuation.TOKENIZER_RULES,
     furniture=furniture.FURNITURE,
     function_words=stop_words.FUNCTION_WORDS,
+    leading_words=stop_words.LEADING_WORDS,
     commonest_words=stop_words.COMMONEST_WORDS,
     asking_words=stop_words.ASKING_WORDS,
     course_parts=stop_words.COURSE_PARTS,

@@ -14,6 +14,7 @@ FUNCTION_WORDS = frozenset(
     what whatever when whenever where whereas whereby whether which while who whom whose why will with within without
     would yet you your yourself""".split()  # noqa: SIM905
 )
+LEADING_WORDS = frozenset({"a", "an", "the", "each", "every", "and", "or", "after", "as", "by", "with", "if", "where"})
 COMMONEST_WORDS = frozenset(
     "the of and to is that for with are this by from it be as or which you can not have has when what".split()  # noqa: SIM905
 )
