@@ -5,7 +5,7 @@ import html
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..schema import Navigation
 
@@ -21,6 +21,11 @@ _ROLE_TAGS = {
     **dict.fromkeys(("emphasis", "title-reference", "title", "t", "mailheader", "manpage", "mimetype"), "em"),
     **dict.fromkeys(("strong", "command", "program"), "strong"),
     **dict.fromkeys(("guilabel", "menuselection", "sub", "subscript", "sup", "superscript", "abbr", "index"), "span"),
+}
+# These refer to nothing, so `<`, `~` and `!` are only characters in them.
+_PLAIN_ROLES = {
+    *("code", "literal", "samp", "kbd", "file", "emphasis", "strong", "title-reference", "title", "t"),
+    *("sub", "subscript", "sup", "superscript", "abbr", "command", "guilabel"),
 }
 _LINK_ROLES = {"doc", "ref", "term", "any", "numref", "download", "eq"}
 _OBJECT_ROLES = {"attr", "class", "data", "exc", "func", "meth", "mod", "obj"}  # which link to its description
@@ -44,6 +49,14 @@ _HTML_TAGS = {"html", "format_html", "builder_html"}
 _OTHER_FORMAT = re.compile(r"not html|(?:(?:format_|builder_)?(?:latex|pdf|epub|man|texinfo|text)(?: or )?)++")
 _AUTODOC = {f"auto{name}" for name in ("module", "class", "function", "method", "exception", "data", "attribute")}
 _DIRECTIVE_KINDS = {name: kind for kind, names in _DIRECTIVES.items() for name in names.split()}
+
+
+class Shown(NamedTuple):
+    """What a role shows."""
+
+    text: str
+    tag: str = ""  # the HTML element that it stands in, or "math"
+    target: str = ""  # that it links to
 
 
 def directive_kind(name: str) -> Directive:
@@ -114,28 +127,37 @@ def unread_warning(name: str, argument: str) -> list[str]:
     return ["its `eval-rst` blocks were not read; give the built HTML to have them"] if name == "eval-rst" else []
 
 
-def role_html(role: str, content: str) -> str:
+def role_meaning(role: str, content: str) -> Shown:
     """An unknown role is taken to name a piece of code, as those of the language domains do."""
     parts = role.lower().split(":")
     name, text, target = parts[-1], content, content
     if parts[0] in _UNSHOWN_ROLES:
-        return ""
+        return Shown("")
     if name == "math":
-        return f'<span class="math">{html.escape(content)}</span>'
+        return Shown(content, "math")
     if name in ("pep", "rfc"):
-        return html.escape(f"{name.upper()} {content}")
-    if name not in ("code", "literal", "samp", "kbd", "file") and (match := _EXPLICIT_TITLE.fullmatch(content)):
+        return Shown(f"{name.upper()} {content}")
+    if name in _PLAIN_ROLES:
+        return Shown(content, _ROLE_TAGS.get(name, "code"))
+    if match := _EXPLICIT_TITLE.fullmatch(content):
         text, target = match[1].rstrip() or match[2], match[2]
     elif name in _LINK_ROLES and name != "term":
         text = "this section"  # Sphinx fills in the title of whatever is linked
     elif content.startswith("~"):
         text = content[1:].rpartition(".")[2]
-    text = html.escape(text.removeprefix("!") or text)
+    text = text.removeprefix("!") or text
     if name in _LINK_ROLES:
-        return f'<a href="{"#" * (name not in ("doc", "download"))}{html.escape(target)}">{text}</a>'
-    tag = _ROLE_TAGS.get(name, "code")
+        return Shown(text, "", "#" * (name not in ("doc", "download")) + target)
     is_link = name in _OBJECT_ROLES and not content.startswith("!")
-    return f'<a href="#{html.escape(target)}"><code>{text}</code></a>' if is_link else f"<{tag}>{text}</{tag}>"
+    return Shown(text, _ROLE_TAGS.get(name, "code"), f"#{target}" if is_link else "")
+
+
+def role_html(role: str, content: str) -> str:
+    text, tag, target = role_meaning(role, content)
+    markup = html.escape(text)
+    if tag:
+        markup = f'<span class="math">{markup}</span>' if tag == "math" else f"<{tag}>{markup}</{tag}>"
+    return f'<a href="{html.escape(target)}">{markup}</a>' if target else markup
 
 
 def toctree_targets(lines: Iterable[str]) -> tuple[str, ...]:

@@ -1,0 +1,63 @@
+"""What a directive shows of its argument, its options and its content."""
+
+import csv
+from collections.abc import Iterator
+
+from ..appearance import CODE, TERM
+from ..sphinx import OPTION, glossary_lines, option_lines, shown_kind, toctree_targets, unread_warning
+from .document import Document, Nested, Picture, Piece, Prose, RawHtml, Verbatim
+from .indentation import blank_after
+from .inline import pieces
+
+_VERSION_NOTES = {"versionadded", "versionchanged", "versionremoved", "deprecated"}
+_WITH_A_BODY = ("prose", "note", "titled", "object")
+
+
+def add_directive(document: Document, name: str, block: list[str], line: int) -> Iterator[Nested]:
+    """`block` starts after the name and its colons. Gives, each in its turn, the parts to be parsed as a body."""
+    shown, add = shown_kind(name, block[0]), document.elements.append
+    head = blank_after(block, 1)  # The argument and then the options stand before this line.
+    options = next((at for at in range(1, head) if OPTION.fullmatch(block[at].lstrip())), head) if head > 1 else head
+    argument = "\n".join(block[:options]).strip()
+    if name in _VERSION_NOTES:
+        yield Nested([block[0].partition(" ")[2].lstrip(), *block[1:]], line)
+        return
+    if shown == "prose" and options > 1 and not block[0]:
+        head = 1  # the text starts on the next line
+    content = block[head:]
+
+    if shown == "code":
+        add(Verbatim("code", "\n".join(content)))
+        return
+    if shown == "formula":
+        add(Verbatim("formula", "\n".join(content).strip() or argument))
+    elif shown == "toctree":
+        document.toctree += toctree_targets([*block[:options], *content])
+    elif shown == "note":
+        yield Nested(block[:options], line)
+    elif shown == "titled":
+        add(Prose(line + (not block[0]), pieces(argument, document), "caption"))
+    elif shown == "object":
+        add(Prose(line + (not block[0]), [Piece(argument, CODE | TERM)], "item"))
+    elif name in ("image", "figure"):
+        add(Picture(argument.replace("\n", "").removesuffix(".*"), option_lines(block[options:head]).get("alt", "")))
+    elif name == "raw" and argument == "html":
+        add(RawHtml(line + head, "\n".join(content)))
+    document.warnings += unread_warning(name, argument)
+
+    if name == "csv-table":
+        _add_rows(document, content, line + head)
+    elif shown in _WITH_A_BODY:
+        yield Nested(glossary_lines(content, ":dfn:") if name == "glossary" else content, line + head)
+
+
+def _add_rows(document: Document, content: list[str], first: int) -> None:
+    rows, line = csv.reader((f"{text}\n" for text in content), skipinitialspace=True), first
+    try:
+        for cells in rows:
+            for cell in cells:
+                document.elements.append(Prose(line, pieces(cell.strip(), document), "cell"))
+                line += cell.count("\n")
+            line = first + rows.line_num
+    except csv.Error:
+        document.warn_unread(line, "Malformed table")

@@ -1,0 +1,100 @@
+"""A parsed page. It is written out only when it is whole, since a name may be used before it is defined."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ...schema import BlockKind
+
+LONGEST_SUBSTITUTION = 1000  # characters
+_LONGEST_CHAIN = 10  # of names that stand for other names
+
+
+class Piece(NamedTuple):
+    """A stretch of a paragraph, in one style."""
+
+    text: str
+    style: int = 0
+    address: str = ""  # that it links to
+    reference: str = ""  # or the name of the target that has the address
+    is_substitution: bool = False  # `text` is its name
+    unshown_lines: int = 0  # line breaks in its markup that are not in its text
+
+
+class Prose(NamedTuple):
+    line: int
+    pieces: list[Piece]
+    kind: BlockKind
+    level: int = 0
+
+
+class Verbatim(NamedTuple):
+    kind: Literal["code", "formula"]
+    text: str
+
+
+class Picture(NamedTuple):
+    target: str
+    description: str
+
+
+class RawHtml(NamedTuple):
+    line: int
+    markup: str
+
+
+class Remark(NamedTuple):
+    line: int
+    text: str
+
+
+class Nested(NamedTuple):
+    """Lines that are parsed as a body of their own, without their margin. `line` is the number of the first."""
+
+    lines: list[str]
+    line: int
+
+
+def target_name(written: str) -> str:
+    return " ".join(written.lower().split())
+
+
+def anonymous_name(number: int) -> str:
+    """The nth anonymous reference leads to the nth anonymous target. No other name starts with a space."""
+    return f" {number}"
+
+
+@dataclass
+class Document:
+    elements: list[Prose | Verbatim | Picture | RawHtml | Remark] = field(default_factory=list)
+    targets: dict[str, Piece] = field(default_factory=dict)  # each with an address, or a reference to another
+    substitutions: dict[str, list[Piece]] = field(default_factory=dict)
+    anonymous_targets: int = 0
+    anonymous_references: int = 0
+    toctree: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    _substituted: dict[str, str] = field(default_factory=dict)
+
+    def has_prose(self) -> bool:
+        return any(isinstance(element, Prose) for element in reversed(self.elements))
+
+    def resolved(self, piece: Piece) -> Piece:
+        """The piece with the text and the address that its names stand for."""
+        link = piece
+        for _ in range(_LONGEST_CHAIN):
+            link = self.targets.get(link.reference, link)
+        return piece._replace(text=self._text(piece, _LONGEST_CHAIN), address=link.address)
+
+    def _text(self, piece: Piece, depth: int) -> str:
+        """A substitution that the page does not define shows its name."""
+        name = piece.text
+        if not piece.is_substitution or not depth:
+            return name
+        if name not in self._substituted:
+            self._substituted[name] = name  # while it is worked out, for one that refers to itself
+            pieces = self.substitutions.get(" ".join(name.split())) or self.substitutions.get(target_name(name))
+            if pieces:
+                self._substituted[name] = "".join(self._text(each, depth - 1) for each in pieces)[:LONGEST_SUBSTITUTION]
+        return self._substituted[name]
+
+    def warn_unread(self, line: int, problem: str) -> None:
+        self.warnings.append(f"the block at line {line} was not read: {problem}")

@@ -1,0 +1,95 @@
+"""Gives a parsed page to the builder."""
+
+from contextlib import suppress
+
+from ...schema import Comment, Source
+from ..appearance import CODE, FORMULA, TERM
+from ..builder import NoText, SourceBuilder, heading_style
+from ..html import read_page
+from ..html.formulas import tex_formula, tex_pattern
+from ..hyphens import Hyphenation
+from ..resource import Resource
+from ..sphinx import with_toctree
+from .document import Document, Picture, Prose, RawHtml, Remark, Verbatim
+from .signposts import is_pager, navigation
+
+
+def write(document: Document, resource: Resource, text: str) -> Source:
+    """`text` is what the document was parsed from."""
+    builder, hyphenation = SourceBuilder(resource.id), Hyphenation(text)
+    blocks: list[Prose] = []
+    is_commented_out = False  # by raw HTML
+    for element in document.elements:
+        if isinstance(element, RawHtml):
+            is_commented_out = _add_html(builder, element, resource, is_commented_out)
+        elif is_commented_out:
+            continue
+        elif isinstance(element, Prose):
+            for at, piece in enumerate(element.pieces):
+                if piece.reference or piece.is_substitution:
+                    element.pieces[at] = document.resolved(piece)
+            blocks.append(element)
+            if not is_pager(element):
+                _add_prose(builder, element, hyphenation)
+        elif isinstance(element, Verbatim):
+            builder.listing(element.kind, element.text)
+        elif isinstance(element, Picture):
+            builder.figure(element.target, description=element.description)
+        elif isinstance(element, Remark):
+            builder.comment(element.line, element.text)
+    builder.source.warnings += dict.fromkeys(document.warnings)
+    return builder.build(navigation=with_toctree(navigation(blocks), document.toctree))
+
+
+def _add_prose(builder: SourceBuilder, block: Prose, hyphenation: Hyphenation) -> None:
+    builder.block(block.kind, block.level)
+    builder.line = block.line
+    of_block = int(heading_style(block.level)) if block.level else 0
+    for text, style, address, _, _, unshown_lines in block.pieces:
+        start = builder.offset
+        if style & FORMULA:
+            builder.formula(text)
+            builder.line += text.count("\n")
+        elif style & (CODE | TERM):
+            builder.add(text, style | of_block)
+        elif "\\" in text or "$$" in text:
+            _add_with_tex(builder, text, style | of_block)
+        elif "-\n" in text:
+            _add_rejoined(builder, text, style | of_block, hyphenation)
+        else:
+            builder.add(text, style | of_block)
+        if address:
+            builder.link(start, address)
+        builder.line += unshown_lines
+
+
+def _add_rejoined(builder: SourceBuilder, text: str, style: int, hyphenation: Hyphenation) -> None:
+    whole = hyphenation.rejoin(text)
+    shown = whole if text[-1].isspace() else whole.rstrip()
+    builder.add(shown, style)
+    builder.line += whole.count("\n", len(shown))
+
+
+def _add_with_tex(builder: SourceBuilder, text: str, style: int) -> None:
+    done = 0
+    for match in tex_pattern("").finditer(text):
+        builder.add(text[done : match.start()], style)
+        formula = tex_formula(match)
+        if formula.display:
+            builder.listing("formula", formula.text.strip())
+        else:
+            builder.formula(formula.text)
+        builder.line += match[0].count("\n")
+        done = match.end()
+    builder.add(text[done:], style)
+
+
+def _add_html(builder: SourceBuilder, raw: RawHtml, resource: Resource, is_commented_out: bool) -> bool:
+    """Gives whether it leaves a comment open, which hides the page up to the raw HTML that closes it."""
+    markup = "<!--" * is_commented_out + raw.markup
+    with suppress(NoText):
+        source = read_page(markup, resource)
+        source.lines = [(offset, line + raw.line - 1) for offset, line in source.lines]
+        source.comments = [Comment(line + raw.line - 1, text) for line, text in source.comments]
+        builder.append(source)
+    return markup.rfind("<!--") > markup.rfind("-->")
