@@ -1,7 +1,9 @@
 """The records that pass between the stages, and the errors."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from enum import IntFlag
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 
@@ -114,6 +116,10 @@ class Source:
     navigation: Navigation = Navigation()
     warnings: list[str] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)  # for the cartridge; the analysis has no use for them
+
+    def line_at(self, offset: int) -> int:
+        """The line, page or slide on which this place in the text stands."""
+        return self.lines[max(bisect_right(self.lines, offset, key=itemgetter(0)) - 1, 0)][1] if self.lines else 1
 
 
 class Term(NamedTuple):

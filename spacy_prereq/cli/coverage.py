@@ -51,6 +51,8 @@ def _lines(found: Coverage, course: Course) -> Iterator[str]:
     taught, used, absent = found.having("taught"), found.having("used"), found.having("absent")
     units = {page.id: page.line_unit for page in course.documents}
     counts = f"{len(taught):,} taught, {len(used):,} only used, {len(absent):,} absent"
+    if unsure := found.having("unsure"):
+        counts += f", {len(unsure):,} unsure"
     yield f"Of {counted(len(found.terms), 'term')}: {counts}."
     for heading, entries in (("Taught", taught), ("Only used", used)):
         if entries:
@@ -60,10 +62,11 @@ def _lines(found: Coverage, course: Course) -> Iterator[str]:
             more = f"; and {counted(len(entry.pages) - 1, 'more page')}" if entry.pages[1:] else ""
             yield f"  {entry.term}  ({entry.page}{line}{more})"
             yield from wrapped(f"“{entry.sentence}”") if entry.sentence else ()
+    if unsure:
+        yield from ["", "Unsure, since these pages may have them, and can no longer be read where they were:"]
+        yield from (f"  {entry.term}  ({listed(entry.pages, 1)})" for entry in unsure)
     if absent:
-        yield from ["", "Absent:"]
-    for entry in absent:
-        yield f"  {entry.term}" + (f"  (but all its words are in {listed(entry.pages, 1)})" if entry.pages else "")
+        yield from ["", "Absent:", *(f"  {entry.term}" for entry in absent)]
     if found.unlisted:
         yield from ["", f"Taught, but not on the list ({len(found.unlisted):,}):"]
         yield from (f"  {entry.term}  ({entry.page})" for entry in found.unlisted[:MOST_UNLISTED])

@@ -1,6 +1,7 @@
 """The material against a syllabus: which of its terms are taught, only used or absent, and what else is taught."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
@@ -11,11 +12,13 @@ from ..text.folding import key_of, pieces
 from ..text.word_index import count_words
 from . import Course
 from .index import Index
+from .phrase_search import PhraseSearch
 from .places import Place
 
-Status = Literal["taught", "used", "absent", "unlisted"]
+Status = Literal["taught", "used", "unsure", "absent", "unlisted"]
 # Given a list, the model takes its terms for the pages' subjects too readily, and a curriculum's need not be any.
 SURE_OF_LISTED = 0.5  # the score that such an outcome must have, unless it is defined
+_JOINED = re.compile(r"\b\w++(?:(?:\.|['’](?!s\b))\w++)+")
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Entry:
     page: str | None = None
     line: int | None = None
     sentence: str | None = None
-    pages: tuple[str, ...] = ()  # all that teach it, the best first; that use it; or else that have all its words
+    pages: tuple[str, ...] = ()  # all that teach it, the best first; that use it; or, if unsure, that may have it
 
 
 @dataclass(frozen=True)
@@ -52,8 +55,8 @@ def coverage(
     """Say of each term of a curriculum whether the course teaches it, only uses it or lacks it.
 
     concepts: a concept list, or names, as `analyze` takes them.
-    listed: the same pages, analysed with that list. A course keeps only the phrases that it took for concepts, so
-        without this, any other term is looked up in its titles, headings, quoted sentences and index of words.
+    listed: the same pages, analysed with that list. Without this, a term that is no concept of the course is looked
+        for in the pages that have all its words. If those can no longer be read, its status may be "unsure".
 
     Pages that a correction leaves out do not count.
     """
@@ -81,7 +84,7 @@ def coverage(
 
 
 def _merit(entry: Entry) -> int:
-    return ("taught", "used", "absent").index(entry.status)
+    return ("taught", "used", "unsure", "absent").index(entry.status)
 
 
 def _entry(index: Index, term: str, name: str, if_taught: Status = "taught", is_listed: bool = False) -> Entry:
@@ -99,33 +102,39 @@ def _is_sure(outcome: Concept) -> bool:
 
 
 def _by_words(index: Index, terms: list[Term]) -> Iterator[Entry]:
-    """For terms that are no concepts of the course. A phrase counts only where the course quotes it whole."""
+    """For terms that are no concepts of the course. Its index of words tells which pages may have them."""
     pages = [page for page in index.documents.values() if not page.left_out]
     words = {name: _content_words(name) for term in terms for name in (term.name, *term.aliases)}
     distinct = list({word for each in words.values() for word in each})
     counts = dict(
         zip(distinct, count_words((page.word_index for page in pages), list(map(key_of, distinct))), strict=True)
     )
+
+    def having(name: str) -> list[Document]:
+        rows = [set(counts[word]) for word in words[name]]
+        found = set.intersection(*rows) if rows else range(len(pages))
+        return [pages[row] for row in sorted(unindexed.union(found))]
+
+    unindexed = {row for row, page in enumerate(pages) if not page.word_index}
+    search = PhraseSearch(index.course)
     for term in terms:
-        entries = []
-        for name in (name for name in (term.name, *term.aliases) if words[name]):
-            rarest = min(map(counts.__getitem__, words[name]), key=len)
-            having = [pages[row] for row in rarest if all(row in counts[word] for word in words[name])]
-            ids = tuple(page.id for page in having)
-            if quoted := next((place for page in having for place in _quoting(page, name)), None):
-                entries.append(Entry(term.name, "used", None, *quoted, ids))
-            elif ids and len(pieces(name)) == 1:
-                entries.append(Entry(term.name, "used", None, ids[0], pages=ids))
-            elif ids:
-                entries.append(Entry(term.name, "absent", pages=ids))
-        yield min(entries, key=_merit, default=Entry(term.name, "absent"))
+        entries = (_phrase(search, term.name, name, having(name)) for name in (term.name, *term.aliases))
+        yield min(entries, key=_merit)
+
+
+def _phrase(search: PhraseSearch, term: str, name: str, pages: list[Document]) -> Entry:
+    places = [place for page in pages if (place := search.find(page, name))]
+    if places:
+        return Entry(term, "used", None, *places[0], tuple(place.page for place in places))
+    if not (unread := [page for page in pages if not search.has_text(page)]):
+        return Entry(term, "absent")
+    is_word = pieces(name) == _content_words(name)[:1]
+    if sure := tuple(page.id for page in unread if is_word and page.word_index):
+        return Entry(term, "used", None, sure[0], pages=sure)
+    return Entry(term, "unsure", pages=tuple(page.id for page in unread))
 
 
 def _content_words(name: str) -> list[str]:
-    words = (word for word in pieces(name) if len(word) > 1 and not word.isdigit())
+    """Those that the index holds if a page has the name. It may lack "CC", and the parts of "setup.py"."""
+    words = (word for word in pieces(_JOINED.sub(" ", name)) if len(word) > 2 and not word.isdigit())
     return [word for word in words if word.casefold() not in get_language().function_words]
-
-
-def _quoting(page: Document, name: str) -> Iterator[Place]:
-    texts = [(page.title, 1), *page.headings, *(concept.evidence for concept in page.concepts)]
-    return (Place(page.id, line, text) for text, line in texts if get_language().title_names(text, name))

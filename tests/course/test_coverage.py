@@ -1,21 +1,25 @@
 import csv
 import io
 import json
+import random
+import re
+import shutil
 
 import pytest
 from conftest import ROOT
 from course.courses import physics
+from material.folders import sources
 
-from spacy_prereq import coverage
+from spacy_prereq import analyze, coverage, load_course
 from spacy_prereq.cli import main
 from spacy_prereq.schema import Term
 
 NOTES = str(ROOT / "assets/example-notes")
 
 
-def test_each_term_is_taught_used_or_absent_and_the_rest_are_unlisted():
+def test_each_term_has_a_status_and_the_rest_are_unlisted():
     found = coverage(physics(), ["Velocities", "algebra", "torque", Term("bulk", ("mass",)), "quantity of motion"])
-    assert [entry.status for entry in found.terms] == ["taught", "used", "absent", "taught", "taught"]
+    assert [entry.status for entry in found.terms] == ["taught", "used", "unsure", "taught", "taught"]
     velocity = found.terms[0]
     assert (velocity.pages, velocity.line) == (("speed.md", "recap.md"), 3)
     assert velocity.sentence == "This is called velocity."
@@ -28,7 +32,7 @@ def test_each_term_is_taught_used_or_absent_and_the_rest_are_unlisted():
 def test_a_page_that_is_left_out_covers_nothing():
     whole = physics()
     whole.documents["colour.md"].left_out = True
-    assert coverage(whole, ["wavelength"]).terms[0].status == "absent"
+    assert "colour.md" not in coverage(whole, ["wavelength"]).terms[0].pages
     assert "wavelength" not in [entry.term for entry in coverage(whole, ["mass"]).unlisted]
 
 
@@ -57,6 +61,32 @@ def test_a_saved_course_is_searched_by_its_words(run):
     text = run("coverage", "course.json", "--concepts", "terms.txt")[1]
     assert text.startswith("Of 4 terms: 1 taught")
     assert "Taught, but not on the list" in text
+
+
+def test_a_saved_course_never_calls_a_phrase_absent_that_its_pages_hold(run, tmp_path):
+    pages = shutil.copytree(NOTES, tmp_path / "notes")
+    terms = ["Snooker ball", "of the", "snooker momentum", "torque"]
+    (tmp_path / "terms.txt").write_text("\n".join(terms))
+    run("analyze", "notes", "-q", "-o", "course.json")
+    course = load_course("course.json")
+    for page in course.documents:
+        page.concepts = []
+    found = coverage(course, terms).terms
+    assert [entry.status for entry in found] == ["used", "used", "absent", "absent"]
+    assert found[0].sentence.startswith("Two snooker balls")
+    assert "snooker" in (pages / found[0].page).read_text().splitlines()[found[0].line - 1]
+    shutil.rmtree(pages)
+    assert [entry.status for entry in coverage(course, terms).terms] == ["unsure", "unsure", "unsure", "absent"]
+    assert "snooker momentum  (4-collisions.md)" in run("coverage", "course.json", "--concepts", "terms.txt")[1]
+
+
+def test_any_phrase_of_a_page_is_found():
+    course, draw = analyze(ROOT / "assets/example-course"), random.Random(0)
+    blocks = [each.text[start:end] for each in sources(course.root) for start, end, *_ in each.blocks]
+    runs = [run.split() for block in blocks for run in re.split(r"[.!?] ", block) if re.search(r"\w \w", run)]
+    phrases = {" ".join(run[(at := draw.randrange(len(run))) : at + 3]) for run in draw.choices(runs, k=300)}
+    found = coverage(course, [phrase for phrase in sorted(phrases) if re.search(r"\w", phrase)])
+    assert found.having("absent") == found.having("unsure") == []
 
 
 def test_the_list_is_asked_for(run):

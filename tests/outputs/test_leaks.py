@@ -6,12 +6,24 @@ import re
 import zipfile
 
 import docx
+import openpyxl
 import pptx
+import pypdf
 import pytest
 from docx.enum.style import WD_STYLE_TYPE
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from outputs.test_cartridge import write
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
+from pptx.enum.shapes import PROG_ID
+from pypdf.annotations import FreeText, Rectangle, Text
+from pypdf.generic import NameObject, TextStringObject
+from reportlab.lib.pdfencrypt import StandardEncryption
+from reportlab.pdfgen.canvas import Canvas
 
 from spacy_prereq.cli import main
 from spacy_prereq.outputs import BUILT_IN
@@ -34,6 +46,34 @@ def saved(document):
     return buffer.getvalue()
 
 
+def workbook(place):
+    book = openpyxl.Workbook()
+    book.active["A1"] = secret(place)
+    return saved(book)
+
+
+def pdf():
+    """With remarks of several kinds, a box over an answer, and an earlier version within it."""
+    canvas = Canvas(buffer := io.BytesIO())
+    canvas.setSubject(secret("pdfproperty"))
+    canvas.drawString(50, 700, shown("pdf"))
+    canvas.linkURL("https://example.org/levers", (50, 690, 90, 710))
+    canvas.bookmarkPage("start")
+    canvas.addOutlineEntry("Levers", "start")
+    canvas.textAnnotation(secret("pdfearlier"))
+    canvas.save()
+    writer = pypdf.PdfWriter(io.BytesIO(buffer.getvalue()), incremental=True)
+    del writer.pages[0]["/Annots"][-1]
+    box, place = Rectangle((50, 600, 90, 620), interior_color="000000"), (50, 500, 300, 520)
+    box[NameObject("/Contents")] = TextStringObject(secret("pdfbox"))
+    for remark in (box, Text(text=secret("pdfnote"), rect=place), FreeText(text=secret("pdftyped"), rect=place)):
+        added = writer.add_annotation(0, remark)
+    writer.root_object[NameObject("/StructTreeRoot")] = added.indirect_reference  # as a tagged file refers to each
+    writer.add_attachment("leakkey.txt", secret("pdfattachment").encode())
+    writer.write(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
 def word_file():
     document = docx.Document()
     document.core_properties.comments = secret("wordproperty")
@@ -51,6 +91,10 @@ def word_file():
             parse_xml(f'<w:{tag} {nsdecls("w")} w:id="9" w:author="leakeditor"><w:r>{run}</w:r></w:{tag}>')
         )
     document.add_picture(io.BytesIO(GIF))
+    part = Part(PackURI("/word/embeddings/a.xlsx"), "application/zip", workbook("wordobject"), document.part.package)
+    id = document.part.relate_to(part, RELATIONSHIP_TYPE.PACKAGE)
+    ole = f'<OLEObject xmlns="urn:schemas-microsoft-com:office:office" ProgID="Excel.Sheet.12" r:id="{id}"/>'
+    paragraph._p.append(parse_xml(f"<w:r {nsdecls('w', 'r')}><w:object>{ole}</w:object></w:r>"))
     return saved(document)
 
 
@@ -67,6 +111,12 @@ def deck():
     box.text = secret("hiddenshape")
     box._element.nvSpPr.cNvPr.set("hidden", "1")
     last.shapes.add_textbox(-(10**7), 0, 9, 9).text = secret("offslide")
+    values = CategoryChartData()
+    values.categories = ["short", "long"]
+    values.add_series("Effort", (4, 2))
+    chart = last.shapes.add_chart(XL_CHART_TYPE.PIE, 0, 0, 9, 9, values).chart
+    chart.part.chart_workbook.update_from_xlsx_blob(workbook("chartdata"))
+    last.shapes.add_ole_object(io.BytesIO(workbook("slideobject")), PROG_ID.XLSX, 0, 0, icon_file=io.BytesIO(GIF))
     return saved(presentation)
 
 
@@ -134,11 +184,17 @@ def material():
         "lecture.vtt": f"WEBVTT\n\nNOTE {secret('cuenote')}\n\n00:01.000 --> 00:04.000\n{shown('subtitles')}\n",
         "handout.docx": word_file(),
         "deck.pptx": deck(),
+        "notes.pdf": pdf(),
         "lab.ipynb": notebook(),
     }
 
 
 def unpacked(data):
+    if data.startswith(b"%PDF"):
+        reader = pypdf.PdfReader(io.BytesIO(data))
+        objects = [reader.get_object(number) for number in reader.xref[0] if number]
+        streams = [each.get_data() for each in objects if hasattr(each, "get_data")]
+        return b"\n".join([data, repr(objects).encode(), *streams])
     if not zipfile.is_zipfile(io.BytesIO(data)):
         return data
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -170,7 +226,7 @@ def test_all_that_shows_is_still_quoted_and_packed(handed_out):
             b"".join(unpacked(each if isinstance(each, bytes) else each.encode()) for each in material().values()),
         )
     )
-    assert len(expected) == 15
+    assert len(expected) == 16
     for name in ("again.imscc", "again.csv"):
         assert set(re.findall(rb"seen[a-z]+(?= is)", unpacked((handed_out / name).read_bytes()))) == expected
 
@@ -182,3 +238,23 @@ def test_the_packed_word_file_and_deck_open_with_their_pictures(handed_out):
     assert (document.paragraphs[0].text, len(document.inline_shapes)) == (f"{shown('word')} {shown('inserted')}", 1)
     assert [slide.placeholders[1].text for slide in slides] == [shown("slide"), shown("lastslide")]
     assert slides[0].shapes[-1].image.blob == GIF
+    *_, chart, picture = slides[1].shapes
+    assert (chart.chart.plots[0].series[0].values, picture.image.blob) == ((4, 2), GIF)
+
+
+def test_the_packed_pdf_keeps_its_links_bookmarks_and_covers(handed_out):
+    first, again = (zipfile.Path(handed_out / f"{run}.imscc", "web_resources/notes.pdf") for run in ("first", "again"))
+    reader = pypdf.PdfReader(io.BytesIO(first.read_bytes()))
+    assert [each["/Subtype"] for each in reader.pages[0].annotations] == ["/Link", "/Square"]
+    assert (reader.outline[0].title, first.read_bytes()) == ("Levers", again.read_bytes())
+
+
+def test_a_pdf_that_may_not_be_printed_stays_so(tmp_path):
+    canvas = Canvas(str(tmp_path / "a.pdf"), encrypt=StandardEncryption("", "owner", canPrint=0, strength=128))
+    canvas.drawString(50, 700, shown("pdf"))
+    canvas.textAnnotation(secret("pdfnote"))
+    canvas.save()
+    assert main(["analyze", str(tmp_path), "-q", "--no-cache", f"-o{tmp_path}/a.imscc"]) == 0
+    reader = pypdf.PdfReader(io.BytesIO(zipfile.Path(tmp_path / "a.imscc", "web_resources/a.pdf").read_bytes()))
+    assert (reader.pages[0].extract_text().strip(), reader.pages[0].annotations) == (shown("pdf"), [])
+    assert not reader.user_access_permissions.to_dict()["print"]

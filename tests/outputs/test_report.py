@@ -287,7 +287,7 @@ def test_the_concept_map_the_glossary_and_coverage(report):
     assert texts(page, "#coverage h4") == ["mass"]
     terms = ["Forces", "rapidity", "mass", "torque"]
     page.fill("#coverage textarea", "\n".join(terms))
-    for status in ("taught", "used", "absent", "unlisted"):
+    for status in ("taught", "used", "unsure", "unlisted"):
         expected = [entry.term for entry in coverage(course, terms).having(status)]
         assert texts(page, f"#coverage .{status} h4") == expected != []
 

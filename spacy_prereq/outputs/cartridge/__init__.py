@@ -8,12 +8,12 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from ...course import Course
 from ...course.choice import excerpt, offers
 from ...course.naming import course_title, is_remote, sections, titled
+from ...course.sources import find_sources
 from ...readers import limits
 from ...schema import InputError
 from .manifest import Item, Module, manifest
 from .members import member
 from .package import Package
-from .sources import find_sources
 
 
 def render(course: Course, target: Path) -> Iterator[bytes]:

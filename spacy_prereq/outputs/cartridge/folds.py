@@ -6,7 +6,11 @@ Before a file is read, each gets a paragraph of one made-up word at either end. 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
+
+from ...readers.decoding import decode, decode_markup
+from ...readers.resource import Resource
 
 MARKDOWN = {"md", "markdown", "mdx", "qmd", "rmd"}
 MARKABLE = MARKDOWN | {"rst", "tex", "cnxml", "adoc", "asc", "asciidoc"}
@@ -32,6 +36,15 @@ _CLOSED = re.compile(rf"<(p|li)>\s*+{_END}\s*+</\1>")
 _EMPTY = re.compile(r"<details><summary><b>\w++</b></summary>\s*+</details>")
 
 Fold = tuple[int, int, str, str]  # its first line, the line after it, what its lines start with, and its description
+
+
+def with_marks(resource: Resource, kind: str) -> Resource:
+    """The file as `marked` makes it, if it is of such a kind."""
+    if kind in MARKABLE:
+        text = (decode_markup if kind == "cnxml" else decode)(resource.data, resource.id)
+        if (with_folds := marked(text, kind)).strip() != text.strip():
+            return replace(resource, data=re.sub(r"^<\?xml[^>]*>", "", with_folds).encode("utf-8-sig", "replace"))
+    return resource
 
 
 def marked(text: str, kind: str) -> str:

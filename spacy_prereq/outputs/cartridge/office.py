@@ -24,8 +24,11 @@ _PRIVATE = re.compile(
     r"glossaryDocument|revisionInfo|changesInfo|tags",
     re.IGNORECASE,
 )
+# Whole files behind a chart or an object. A chart has its own copy of what it shows, and an object a picture.
+_EMBEDDED = {"package", "oleObject"}
+_EQUATION = "Equation."  # how the program's name starts, for the objects that hold no more than they show
 _WORD_STORIES = {"officeDocument", "header", "footer", "footnotes", "endnotes"}
-_REWRITTEN = _WORD_STORIES | {"slide", "settings", "viewProps", "slideLayout", "slideMaster"}
+_REWRITTEN = _WORD_STORIES | {"slide", "settings", "viewProps", "slideLayout", "slideMaster", "chart"}
 _REVIEW_MARKS = re.compile(r"comment(?:Range\w+|Reference)|move(?:From|To)Range\w+|\w+PrChange|docVars|dataBinding")
 _TRANSITIONAL = re.compile(rb"http://schemas\.openxmlformats\.org/(?!package)(\w+)/2006/")
 _LOCAL_PATH = re.compile(r"file:|[A-Za-z]:[\\/]|[\\/]", re.IGNORECASE)
@@ -79,9 +82,12 @@ class _Copy:
         """Cleans one part, and gives the kinds and paths of those that it still needs."""
         relations = self._package.relations(path)
         dropped = {id for id, each in relations.items() if _PRIVATE.fullmatch(each.kind) or self._is_hidden(*each)}
-        if kind in _REWRITTEN and (root := self._package.part(path)) is not None:
+        embedded = {id for id, each in relations.items() if each.kind in _EMBEDDED}
+        if (embedded or kind in _REWRITTEN) and (root := self._package.part(path)) is not None:
             self._rewritten[path.lower()] = root
             used = set(_references(root))
+            dropped |= embedded - {id for id, element in used if _is_equation(element)}
+            _show_pictures([element for id, element in used if id in dropped and element.tag == f"{P}oleObj"])
             _remove(element for id, element in _references(root) if id in dropped)
             self._clean(root)
             dropped |= {id for id, _ in used} - {id for id, _ in _references(root)}
@@ -109,6 +115,8 @@ class _Copy:
             shapes = {each.get("id") for each in root.iter(f"{P}cNvPr")}
             if any(each.get("spid") not in shapes for each in root.iterfind(f"{P}timing//*[@spid]")):
                 _remove(root.iterfind(f"{P}timing"))  # PowerPoint calls a deck damaged if it animates a missing shape.
+        elif local_name(root) == "chartSpace":  # It keeps the series that its filter hides.
+            _remove(each for each in root.iterfind(".//{*}ext/*") if local_name(each).startswith("filtered"))
         _remove(each for each in root.iter("{*}ext") if each.get("uri") and not len(each))
 
     def _clean_story(self, root: Element) -> None:
@@ -122,6 +130,21 @@ class _Copy:
             _remove(
                 each for each in notes if not each.get(f"{W}type") and (kind, each.get(f"{W}id")) not in self._notes
             )
+
+
+def _is_equation(element: Element) -> bool:
+    return (element.get("progId") or element.get("ProgID") or "").startswith(_EQUATION)
+
+
+def _show_pictures(objects: Iterable[Element]) -> None:
+    """Puts each object's picture in the place of its frame on the slide, under the frame's number and name."""
+    for frame in dict.fromkeys(frame for each in objects for frame in each.iterancestors(f"{P}graphicFrame")):
+        if (picture := frame.find(f".//{P}pic")) is not None:
+            own, frames = picture.find(f".//{P}cNvPr"), frame.find(f".//{P}cNvPr")
+            if own is not None and frames is not None:
+                own.attrib.update(dict(frames.attrib))
+            frame.addprevious(picture)
+        _remove([frame])
 
 
 def _references(root: Element) -> Iterable[tuple[str, Element]]:

@@ -14,6 +14,7 @@ from urllib.parse import quote
 from selectolax.lexbor import LexborHTMLParser
 
 from ...course import Course
+from ...course.sources import read_parts
 from ...material import Entry
 from ...material.storage import extension
 from ...readers.credentials import without_secrets
@@ -24,11 +25,10 @@ from ...readers.resource import Resource
 from ...readers.targets import resolve
 from ...schema import Document, Figure, InputError
 from . import plain
-from .folds import MARKDOWN, folded
+from .folds import MARKDOWN, folded, with_marks
 from .markdown import markdown_body, notebook_body
 from .members import HTML, packed_name
 from .office import shown_copy
-from .sources import read_parts
 from .unseen import remove_unseen
 
 AS_PAGES = HTML | MARKDOWN | {"ipynb"}
@@ -79,7 +79,7 @@ class Package:
         if documents[0].id == entry.id and is_copied:
             self._write(self.pages[entry.id], self._shown(resource, kind, documents[0].title))
             return
-        for part in read_parts(entry, documents):
+        for part in read_parts(entry, documents, with_marks(resource, kind)):
             body = folded(plain.body(part, partial(self._figure, entry.id)))
             self._write(self.pages[part.id], _encoded(LexborHTMLParser(plain.page(part.title, body))))
         if is_copied:  # Its text stands in the order, and the whole comes along for its figures and layout.
@@ -87,8 +87,12 @@ class Package:
             self._write(_name(entry), self._shown(resource, kind, documents[0].title))
 
     def _shown(self, resource: Resource, kind: str, title: str) -> bytes:
+        if kind == "pdf":
+            from .pdf import shown_pdf  # Its libraries are slow to import.
+
+            return shown_pdf(resource)
         if kind in AS_FILES:
-            return resource.data if kind == "pdf" else shown_copy(resource, kind)
+            return shown_copy(resource, kind)
         if kind in HTML:
             markup = published(decode_markup(resource.data, resource.id))
         else:

@@ -1,5 +1,6 @@
 """PDF, by PDFium. A PDF holds only placed glyphs, so its structure is worked out from fonts and positions."""
 
+import io
 import re
 from collections import defaultdict
 from threading import Lock
@@ -62,6 +63,15 @@ def read(resource: Resource) -> Source:
             builder.cut(bookmark.level, bookmark.title)
         _add(builder, group, levels[round(size)] if size else 0, body, hyphens)
     return builder.build(fallback_title="" if _FILE_NAME.search(title) else title)
+
+
+def rewritten(resource: Resource) -> tuple[bytes, int | None]:
+    """The file as PDFium reads it, mended and unencrypted, and its permission flags if it was encrypted."""
+    with _ONE_AT_A_TIME, _opened(resource) as document:
+        is_encrypted = pdfium.FPDF_GetSecurityHandlerRevision(document) >= 0
+        permissions = pdfium.FPDF_GetDocUserPermissions(document) if is_encrypted else None
+        document.save(buffer := io.BytesIO(), flags=pdfium.FPDF_REMOVE_SECURITY)
+    return buffer.getvalue(), permissions
 
 
 def _opened(resource: Resource) -> pypdfium2.PdfDocument:

@@ -18,16 +18,18 @@ function quoteOf(term, list) {
   }
 }
 
-/** As `coverage._by_words` has it, a phrase that is no concept counts only where the course quotes it whole. */
+/** As `coverage._by_words` has it, for a course whose pages cannot be read again. */
 function lookUpTerm(term) {
   const use = bestUse(conceptNamed(term));
   if (use) return { term, status: use.role === "outcome" ? "taught" : "used", use };
   const counts = piecesOf(term)
-    .filter((word) => word.length > 1 && !/^\d+$/.test(word) && !vocabulary().functionWords.has(word))
+    .filter((word) => word.length > 2 && !/^\d+$/.test(word) && !vocabulary().functionWords.has(word))
     .map((word) => wordCounts(word));
-  const having = pages.filter((page) => counts.length && !page.leftOut && counts.every((each) => each[page.place]));
-  const quote = quoteOf(term, having) ?? (having.length > 0 && piecesOf(term).length === 1 && { page: having[0] });
-  return { term, status: quote ? "used" : "absent", quote };
+  const mayHave = (page) => !page.wordIndex || counts.every((each) => each[page.place]);
+  const having = pages.filter((page) => !page.leftOut && mayHave(page));
+  const isWord = counts.length === 1 && piecesOf(term).length === 1;
+  const quote = quoteOf(term, having) ?? (isWord && having[0]?.wordIndex && { page: having[0] });
+  return { term, status: quote ? "used" : having.length ? "unsure" : "absent", quote };
 }
 
 /** Kept, since the whole list is gone through at each key. */
@@ -59,7 +61,8 @@ function againstSyllabus(terms) {
   ];
   return [
     h("h2.total", { role: "status" }, `${having("taught").length} of ${counted(terms.length, "term")} taught`),
-    listing("Not found", having("absent"), entryItem, 30, caveat),
+    listing("Not found", having("absent"), entryItem, 30),
+    listing("Perhaps used", having("unsure"), entryItem, 30, caveat),
     listing("Used, but not taught", having("used"), entryItem, 30),
     listing("Taught", having("taught"), entryItem, 30),
     listing("Taught, but not in your list", unlisted, entryItem, 5),

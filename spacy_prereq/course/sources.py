@@ -1,20 +1,18 @@
 """Finds a course's files again, and the parts that a book was split into."""
 
-import re
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ...course import Course, file_of, path_digest
-from ...course.naming import material_paths
-from ...course.phrases import listed
-from ...material import Entry, find, read_entry
-from ...material.splitting import split, split_book
-from ...material.storage import extension
-from ...readers.decoding import decode, decode_markup
-from ...registry import readers
-from ...schema import Document, InputError, Source
-from .folds import MARKABLE, marked
+from ..material import Entry, find, read_entry
+from ..material.splitting import split, split_book
+from ..material.storage import extension
+from ..readers.resource import Resource
+from ..registry import readers
+from ..schema import Document, InputError, Source
+from . import Course, file_of, path_digest
+from .naming import material_paths
+from .phrases import listed
 
 _REMEDY = "put them back, or analyse them again where they are now"
 
@@ -75,21 +73,16 @@ def _named(id: str, sibling: Entry) -> dict[str, Entry]:
     return {} if data is None else {id: replace(sibling, id=id, path=id, size=len(data))}
 
 
-def read_parts(entry: Entry, wanted: list[Document]) -> list[Source]:
+def read_parts(entry: Entry, wanted: list[Document], resource: Resource) -> list[Source]:
     """The text of each document. A course does not record how a book was split, so take the split that it fits."""
-    for parts in _splits(entry):
+    for parts in _splits(entry, resource):
         by_id = {part.id: part for part in parts}
         if all(page.id in by_id and (page.id == entry.id or by_id[page.id].title == page.title) for page in wanted):
             return [by_id[page.id] for page in wanted]
     raise InputError(f"{entry.id} has changed since it was analysed; analyse it again")
 
 
-def _splits(entry: Entry) -> Iterator[list[Source]]:
-    resource = entry.resource()
-    if entry.kind in MARKABLE:
-        text = (decode_markup if entry.kind == "cnxml" else decode)(resource.data, entry.id)
-        if (with_folds := marked(text, entry.kind)).strip() != text.strip():
-            resource = replace(resource, data=re.sub(r"^<\?xml[^>]*>", "", with_folds).encode("utf-8-sig", "replace"))
+def _splits(entry: Entry, resource: Resource) -> Iterator[list[Source]]:
     for whole in read_entry(replace(entry, split=0), resource):
         yield [whole]
         yield split_book(whole, is_book=True)
