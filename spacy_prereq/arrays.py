@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -44,6 +45,18 @@ def look_up(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
 def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """Many `range(start, start + size)`, end to end."""
     return np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+
+
+def slices(starts: np.ndarray) -> list[slice]:
+    """From each of `starts` to the next."""
+    return list(starmap(slice, pairwise(starts.tolist())))
+
+
+def distinct(keys: np.ndarray) -> np.ndarray:
+    """`np.unique`, which since NumPy 2.3 hashes, and takes five times as long as this."""
+    ranked, new = np.sort(keys), np.ones(len(keys), bool)
+    new[1:] = ranked[1:] != ranked[:-1]
+    return ranked[new]
 
 
 def stable_order(labels: np.ndarray) -> np.ndarray:

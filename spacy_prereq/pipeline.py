@@ -63,8 +63,12 @@ class Recipe:
 
 def _is_closed(nlp: Language) -> bool:
     """Whether our components hand their mentions straight on, so that no other could read or change the spans."""
-    kinds = [nlp.get_pipe_meta(name).factory for name in nlp.pipe_names]
-    return tuple(kinds[-3:]) == COMPONENTS[1:]
+    return factories_of(nlp)[-3:] == COMPONENTS[1:]
+
+
+def factories_of(nlp: Language) -> tuple[str, ...]:
+    """What each running component is, whatever it is named."""
+    return tuple(nlp.get_pipe_meta(name).factory for name in nlp.pipe_names)
 
 
 def _shipped(classifier: str, matching: str | None) -> Language:

@@ -1,15 +1,19 @@
 """The compact record that is kept of each page once its Doc is gone."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
+from .arrays import distinct
 from .classifiers.protocol import Prediction
-from .concepts.code import code_of, keys_in_code, words_in_code
+from .concepts.code import code_of
+from .concepts.marks import find_marks
 from .features.page import Page
+from .lang import LanguageData
 from .material import fingerprint
 from .schema import Comment, Heading, Link, Navigation, PageKind, Source, Style
 from .teaching.appraisal import KINDS, Appraisal
@@ -76,11 +80,16 @@ class Record:
 
 
 def mention_table(page: Page, evidence: np.ndarray | None) -> np.ndarray:
-    """An array of MENTION. `evidence`, of shape (mentions,), is how well each shows that the page teaches it."""
+    """An array of MENTION, whose offsets and concepts count from the start of their own page.
+
+    `evidence`, of shape (mentions,), is how well each shows that the page teaches it.
+    """
     tokens, first = page.tokens, page.mentions.first
     table = np.zeros(len(first), MENTION)
-    table["start"], table["end"] = tokens.start[first], tokens.end[page.mentions.last]
-    table["concept"] = page.mentions.concept
+    own, first_concepts = tokens.page[first], np.array([rows.start for rows in page.concepts_by_page])
+    offset = tokens.start[tokens.page_starts[own]]
+    table["start"], table["end"] = tokens.start[first] - offset, tokens.end[page.mentions.last] - offset
+    table["concept"] = page.mentions.concept - first_concepts[own]
     block = tokens["block"][first]
     opens = (tokens.sentence[first - 1] != tokens.sentence[first]) * OPENS_SENTENCE
     table["place"] = np.where((block == HEADING) | (block == TITLE), IN_HEADING, opens)
@@ -89,48 +98,72 @@ def mention_table(page: Page, evidence: np.ndarray | None) -> np.ndarray:
     return table
 
 
-def make_record(source: Source, page: Page, prediction: Prediction, appraisal: Appraisal) -> Record:
-    """The record of a page that a classifier has scored, and the teaching model has appraised."""
-    tokens, mentions = page.tokens, page.mentions
+def make_records(sources: Sequence[Source], page: Page, prediction: Prediction, appraisal: Appraisal) -> list[Record]:
+    """The record of each page that a classifier has scored, and the teaching model has appraised."""
+    tokens, mentions, scores = page.tokens, page.mentions, prediction.scores.astype(np.float32)
     table = mention_table(page, prediction.evidence if appraisal.evidence is None else appraisal.evidence)
+    mention_rows = mentions.first
     if prediction.signals is None and prediction.terms is not None:  # No corpus step will weed the candidates.
-        table = table[prediction.terms[mentions.concept] > 0]
-    words, (code, listings) = _words(tokens), code_of(source.listings)
-    literal = (tokens["kind"] == Kind.NUMBER.value) & (tokens["pieces"] > 1)  # such as a file's name
-    others = np.append(words_in_code(code, tokens.language), tokens["key"][literal])
+        wanted = prediction.terms[mentions.concept] > 0
+        table, mention_rows = table[wanted], mention_rows[wanted]
+    literal = np.flatnonzero((tokens["kind"] == Kind.NUMBER.value) & (tokens["pieces"] > 1))  # such as a file's name
+    opening, marks, mark_rows = tokens.sentence_starts[:-1], page.marks.copy(), find_marks(tokens).first
+    first_concepts = np.array([rows.start for rows in page.concepts_by_page])
+    marks[:, 1] -= first_concepts[tokens.page[mark_rows]] * (marks[:, 1] >= 0)
+
+    def parts(values: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:
+        return [values[own] for own in tokens.by_page(rows)]
+
+    def of_concepts(values: Any) -> list[Any]:
+        return [None if values is None or own.start == own.stop else values[own] for own in page.concepts_by_page]
+
+    by_field = {
+        "word_count": tokens.word_counts,
+        "sentences": parts(tokens.start[opening] - tokens.start[tokens.page_starts[tokens.page[opening]]], opening),
+        "signposts": parts(find_signposts(tokens), opening),
+        "words": parts(*_words(tokens)),
+        "mentions": parts(table, mention_rows),
+        "marks": parts(marks, mark_rows),
+        "abbreviations": [tuple(mentions.abbreviations_by_page.get(number, ())) for number in range(len(sources))],
+        "required": [mentions.required_among(own) for own in page.concepts_by_page],
+        "keys": [mentions.keys[own] for own in page.concepts_by_page],
+        "names": [mentions.names and mentions.names[own] for own in page.concepts_by_page],
+        "scores": [scores[own] for own in page.concepts_by_page],
+        "signals": of_concepts(prediction.signals),
+        "teaching": of_concepts(appraisal.concepts),
+        "kinds": appraisal.kinds,
+    }
+    pages = zip(sources, parts(tokens["key"][literal], literal), *by_field.values(), strict=True)
+    return [_record(source, tokens.language, keys, **dict(zip(by_field, own, strict=True))) for source, keys, *own in pages]
+
+
+def _record(source: Source, language: LanguageData, literals: np.ndarray, words: np.ndarray, **fields: Any) -> Record:
+    """`fields` are those that come from the tokens. `literals` has the keys of such as a file's name."""
+    code = code_of(source.listings, language)
+    keys = np.concatenate([words["key"], code.words, literals], dtype=np.uint32, casting="unsafe")
+    counts = np.ones(len(keys))
+    counts[: len(words)] = words["count"]
     return Record(
         id=source.id,
         title=source.title,
         text=source.text.encode(errors="replace"),
         fingerprint=fingerprint(source),
-        word_count=tokens.word_count,
-        sentences=tokens.start[tokens.sentence_starts[:-1]],
-        signposts=find_signposts(tokens),
         lines=np.array(source.lines or [(0, 1)], np.int32),
         line_unit=source.line_unit,
         links=tuple(source.links),
         comments=tuple(source.comments),
         navigation=source.navigation,
         warnings=tuple(source.warnings),
-        code=code.encode(errors="replace"),
-        listings=listings,
-        code_keys=np.unique(keys_in_code(code, tokens.language).astype(np.uint32)),
+        code=code.text.encode(errors="replace"),
+        listings=code.places,
+        code_keys=distinct(code.phrases.astype(np.uint32)),
         words=words,
-        mentions=table,
-        marks=page.marks,
-        abbreviations=mentions.abbreviations,
-        required=mentions.required,
-        keys=mentions.keys,
-        names=mentions.names,
-        scores=prediction.scores.astype(np.float32),
-        signals=prediction.signals,
-        teaching=appraisal.concepts,
-        kinds=appraisal.kinds,
         headings=_headings(source),
-        code_lines=sum(map(bool, code.splitlines())),
-        formulas=sum(listing.kind == "formula" for listing in source.listings),
+        code_lines=sum(map(bool, code.text.splitlines())),
+        formulas=[listing.kind for listing in source.listings].count("formula"),
         inline_formulas=len([run for run in source.runs if run[2] & _FORMULA]),
-        word_index=pack_words(np.append(words["key"], others), np.append(words["count"], np.ones(len(others)))),
+        word_index=pack_words(keys, counts),
+        **fields,
     )
 
 
@@ -143,15 +176,17 @@ def _headings(source: Source) -> tuple[Heading, ...]:
     return tuple(Heading(text[:LONGEST_HEADING], line) for text, line in found.items())
 
 
-def _words(tokens: Tokens) -> np.ndarray:
+def _words(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
+    """An array of WORD, a page at a time, and the first row of each."""
     numbers, first, last = tokens.same_word
     content = tokens["kind"][first] > Kind.LETTER.value
     first, last = first[content], last[content]
     words = np.zeros(len(first), WORD)
     words["key"], words["rarity"] = tokens["key"][first], tokens["rarity"][first]
     words["count"] = np.minimum(np.bincount(numbers)[content], MOST_COUNT)
-    words["first"], words["last"] = first * (PAGE_END / len(tokens)), last * (PAGE_END / len(tokens))
+    start, scale = tokens.page_starts[tokens.page[first]], PAGE_END / tokens.page_sizes[tokens.page[first]]
+    words["first"], words["last"] = (first - start) * scale, (last - start) * scale
     flags = np.zeros(len(content), np.uint8)
     flags[numbers[(tokens["block"] == HEADING) | (tokens["block"] == TITLE)]] = HEADED
     words["flags"] = flags[content]
-    return words
+    return words, first

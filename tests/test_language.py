@@ -13,7 +13,7 @@ from spacy.tokenizer import Tokenizer
 from spacy_prereq import InputError, Term, lang
 from spacy_prereq.concepts.finder import ConceptFinder
 from spacy_prereq.text.tokenizer import LONG_RUN, create_tokenizer
-from spacy_prereq.text.tokens import tabulate
+from spacy_prereq.text.tokens import Tokenised, tabulate
 
 FRENCH = """
 from dataclasses import replace
@@ -38,9 +38,8 @@ def test_a_language_is_a_folder(tmp_path, monkeypatch):
     attributes = doc.to_array(["ORTH", "IDX", "LENGTH", "TAG", "DEP"])
     for language, expected in ((french, 1), (lang.get_language("en"), 0)):
         finder = ConceptFinder(np.zeros(0), language=language).for_list([Term("signal numérique")])
-        assert (
-            len(finder(tabulate(doc.text, attributes, doc.vocab.strings, [], [], language=language)).first) == expected
-        )
+        tokens = tabulate([Tokenised(doc.text, attributes, [], [])], doc.vocab.strings, language=language)
+        assert len(finder(tokens).first) == expected
 
 
 def test_another_process_gets_its_own_copy_of_a_language():

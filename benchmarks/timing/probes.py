@@ -15,10 +15,12 @@ import spacy
 
 import spacy_prereq
 from spacy_prereq import api, registry
+from spacy_prereq.components.roles import RoleClassifier
+from spacy_prereq.concepts.finder import ConceptFinder
 from spacy_prereq.material import find, read_entry
 from spacy_prereq.material.storage import extension
 from spacy_prereq.pipeline import COMPONENTS, Recipe
-from spacy_prereq.running import slices, worker
+from spacy_prereq.running import annotating, worker
 from spacy_prereq.schema import InputError
 from spacy_prereq.sequencing import sequencer
 
@@ -65,14 +67,15 @@ def whole_job(book: str, output: str = "") -> dict[str, Any]:
     formats = Counter(extension(entry.id) for entry in find(book).entries)
     for kind in formats:
         registry.readers.get(kind)
-    for name, component in Recipe().build().pipeline:
-        type(component).__call__ = timed(name, type(component).__call__)  # type: ignore[method-assign]
+    Recipe().build()  # which imports the components
     for name, owner, function in (
         ("building the pipeline", Recipe, "build"),
         ("reading", worker, "read_entry"),
-        ("tokenising", slices, "to_doc"),
+        ("tokenising", annotating, "_tokens"),
+        ("finding concepts", ConceptFinder, "__call__"),
+        ("the classifier", RoleClassifier, "predict_pages"),
         ("teaching model", sequencer.Sequencer, "appraise"),
-        ("making records", sequencer, "make_record"),
+        ("making records", sequencer, "make_records"),
         ("corpus: refining scores", sequencer.Sequencer, "weigh"),
         ("corpus: concepts and evidence", sequencer, "assign_roles"),
         ("corpus: alternatives", sequencer, "mark_alternatives"),

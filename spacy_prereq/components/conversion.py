@@ -1,6 +1,6 @@
 """From a Doc to arrays and back. What is stored counts characters, so merging tokens between components is safe."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from spacy.attrs import DEP, IDX, LENGTH, ORTH, SENT_START, TAG
@@ -15,10 +15,10 @@ from ..features.page import Page
 from ..lang import DEFAULT_CODE, LanguageData, get_language
 from ..readers.text import layout
 from ..records import mention_table
-from ..schema import Document, Source
+from ..schema import Document, Run, Source
 from ..sequencing.selection import standing
 from ..text.folding import DEFAULT_LANGUAGE, Matching
-from ..text.tokens import Tokens, tabulate
+from ..text.tokens import Tokenised, Tokens, tabulate
 from .merging import with_current_keys
 from .spans import MADE_BY, is_unchanged, mentions_from_spans, rows_of, snapshot
 
@@ -53,8 +53,12 @@ def source_of(doc: Doc) -> Source:
 def read_tokens(doc: Doc, matching: Matching, language: LanguageData = DEFAULT_LANGUAGE) -> Tokens:
     """The Doc's words, blocks and styles as a table."""
     source, runs = source_of(doc), annotations.get(doc, annotations.RUNS, ())
-    attributes = doc.to_array([ORTH, IDX, LENGTH, TAG, DEP])
-    return tabulate(source.text, attributes, doc.vocab.strings, source.blocks, runs, matching, language)  # type: ignore[arg-type]
+    return tabulate([tokenised(doc, source, runs)], doc.vocab.strings, matching, language)  # type: ignore[arg-type]
+
+
+def tokenised(doc: Doc, source: Source, runs: Sequence[Run]) -> Tokenised:
+    """What `tabulate` needs of a page."""
+    return Tokenised(source.text, doc.to_array([ORTH, IDX, LENGTH, TAG, DEP]), source.blocks, runs)
 
 
 def put_mentions(doc: Doc, tokens: Tokens, mentions: Mentions, matching: Matching) -> None:

@@ -3,7 +3,7 @@
 from spacy.tokens import Doc
 
 from .. import annotations
-from ..schema import InputError, Run, Style
+from ..schema import InputError, Run, Source, Style
 from .base import Component
 from .conversion import source_of
 
@@ -20,9 +20,12 @@ class FormattingTagger(Component):
         self._kept = int(Style.FORMULA) + sum(int(Style[style.upper()]) for style in set(styles))
 
     def predict(self, doc: Doc) -> list[Run]:
-        source, kept = source_of(doc), self._kept
-        headings = [Run(block.start, block.end, int(Style.HEADING)) for block in source.blocks if block.level]
-        runs = source.runs or headings
+        return self.runs_of(source_of(doc))
+
+    def runs_of(self, source: Source) -> list[Run]:
+        """Its runs, with only the styles that are kept."""
+        kept = self._kept
+        runs = source.runs or [Run(each.start, each.end, int(Style.HEADING)) for each in source.blocks if each.level]
         if self._keeps_all:
             return runs
         return [Run(start, end, style & kept) for start, end, style, _ in runs if style & kept]

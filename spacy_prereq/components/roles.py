@@ -139,8 +139,11 @@ class RoleClassifier(Component):
 
     def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
         """The classifier's scores for each Doc's concepts. A `BatchPredictor` is given all their pages at once."""
-        classifier, pages = self.classifier, list(map(self._page, docs))
-        filled = [page for page in pages if len(page)]
+        return self.predict_pages(list(map(self._page, docs)))
+
+    def predict_pages(self, pages: Sequence[Page]) -> list[Prediction]:
+        """`predict`, for pages that have their features."""
+        classifier, filled = self.classifier, [page for page in pages if len(page)]
         batched = isinstance(classifier, BatchPredictor) and len(filled) > 1
         given = iter(classifier.predict_batch(filled) if batched else map(classifier.predict, filled))  # type: ignore[attr-defined]
         return [

@@ -1,16 +1,17 @@
 """Commands, keywords and names from code, as candidates: `git rebase`, `if let`, `JOIN`, `uv.lock`."""
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache, partial
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
 from ..lang import LanguageData
 from ..schema import Listing
 from ..text.folding import BASE, key_of
-from ..text.tokens import HYPHENATED, Tokens
+from ..text.tokens import HYPHENATED, MOST_JOINED, Tokens
 from ..text.words import Kind, Shape, hashed
 from .marks import CODE
 
@@ -23,7 +24,6 @@ _WORD = re.compile(r"\w+")
 _DECLARED = re.compile(
     r"\b(?:let|var|def|fn|class|struct|const|function|func|mut|enum) (\w+)|^[ >]{0,40}(\w+) ?(?:=|<-) ", re.MULTILINE
 )
-word_key = lru_cache(maxsize=2**16)(key_of)
 
 
 def code_names(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
@@ -65,30 +65,38 @@ def product_names(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     return first, first + 1 + plus[first + 1]
 
 
-def code_of(listings: Iterable[Listing]) -> tuple[str, np.ndarray]:
-    """The page's code blocks as one text, and a row for each: its offset in that text, and in the page's."""
-    blocks = [(listing.offset, listing.text[:LISTING_CHARACTERS]) for listing in listings if listing.kind == "code"]
+class Code(NamedTuple):
+    """A page's code blocks."""
+
+    text: str
+    places: np.ndarray  # (n_blocks, 2): its offset in `text`, and in the page's
+    words: np.ndarray  # the key of each word, as often as it occurs
+    phrases: np.ndarray  # and of each run of one, two or three words, sorted
+
+
+def code_of(listings: Iterable[Listing], language: LanguageData) -> Code:
+    blocks = tuple((each.offset, each.text[:LISTING_CHARACTERS]) for each in listings if each.kind == "code")
+    return _code_of(blocks, language)
+
+
+@lru_cache(maxsize=MOST_JOINED)  # The pages' features ask, and then their records.
+def _code_of(blocks: tuple[tuple[int, str], ...], language: LanguageData) -> Code:
     starts = accumulate((len(text) + 1 for _, text in blocks), initial=0)
     places = [(start, offset) for start, (offset, _) in zip(starts, blocks, strict=False)]
-    return "\n".join([text for _, text in blocks]), np.array(places, np.int32).reshape(-1, 2)
-
-
-@lru_cache(maxsize=1)  # A page's features ask, and then its record.
-def words_in_code(code: str, language: LanguageData) -> np.ndarray:
-    """The key of each word, as often as it occurs."""
-    words = _WORD.findall(code)
-    keys = {word: word_key(word, "lemma", language) for word in set(words)}
-    return np.fromiter(map(keys.__getitem__, words), np.uint64, len(words))
-
-
-def keys_in_code(code: str, language: LanguageData) -> np.ndarray:
-    """The key of each run of one, two or three words, as often as it occurs."""
-    words = words_in_code(code, language)
+    text = "\n".join([text for _, text in blocks])
+    words = np.array([*map(word_keys(language), _WORD.findall(text))], np.uint64)
     pairs = words[:-1] + words[1:] * np.uint64(BASE)
-    return np.concatenate([words, pairs, words[:-2] + pairs[1:] * np.uint64(BASE)])
+    phrases = np.sort(np.concatenate([words, pairs, words[:-2] + pairs[1:] * np.uint64(BASE)]))
+    return Code(text, np.array(places, np.int32).reshape(-1, 2), words, phrases)
 
 
 def declared_keys(code: str, language: LanguageData) -> np.ndarray:
     """The key of each name that the code itself declares or assigns: a variable of one example, and no concept."""
-    names = (declared or assigned for declared, assigned in _DECLARED.findall(code))
-    return np.array([word_key(name, "lemma", language) for name in names], np.uint64)
+    names = [declared or assigned for declared, assigned in _DECLARED.findall(code)]
+    return np.array([*map(word_keys(language), names)], np.uint64)
+
+
+@cache
+def word_keys(language: LanguageData) -> Callable[[str], int]:
+    """`key_of`, for words that come again and again."""
+    return lru_cache(maxsize=2**16)(partial(key_of, matching="lemma", language=language))

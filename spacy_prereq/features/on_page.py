@@ -43,13 +43,17 @@ class PageFacts:
         # Rows of the tokens.
         self.start, self.stop = first[self.best], page.mentions.last[self.best]
         self.earliest, self.latest = first[self.groups.first], first[self.groups.last]
+        self.page_start = self.tokens.page_starts[page.concept_pages]
+        self.page_size = self.tokens.page_sizes[page.concept_pages]
         self.sentence = self.tokens.sentence[self.start]
         word, introduced, _ = self.tokens.same_word
         uses, modifier, head = np.bincount(word), word[self.start], word[self.stop]
         self.modifier_uses, self.head_uses = uses[modifier], uses[head]
         self.introduced = np.maximum(introduced[modifier], introduced[head])  # the row by which both have appeared
         block = self.tokens["block"]
-        self.headings = np.append(0, np.flatnonzero((block == HEADING) | (block == TITLE)))  # (n_heading_tokens + 1,)
+        heading = (block == HEADING) | (block == TITLE)
+        heading[self.tokens.page_starts[:-1]] = True
+        self.headings = np.flatnonzero(heading)  # their rows, and the first of each page
         headed = np.zeros(len(uses))
         headed[word[self.headings]] = 1
         headed[word[block == TITLE]] = 2
@@ -96,12 +100,17 @@ def _behind_best(page: Page, scores: np.ndarray) -> np.ndarray:
 
 def _abbreviated(f: PageFacts) -> ArrayLike:
     """1 for a long form that the page abbreviates, and -1 for the abbreviation."""
-    mentions = f.page.mentions
-    if not mentions.abbreviations:
-        return 0
-    long = {key for _, key in mentions.abbreviations}
-    short = {key_of(text, language=f.tokens.language) for text, _ in mentions.abbreviations}
-    return [(key in long) - (key in short) for key in mentions.keys.tolist()]
+    signs = np.zeros(len(f.page), np.int8)
+    for page, pairs in f.page.mentions.abbreviations_by_page.items():
+        rows = f.page.concepts_by_page[page]
+        long, short = {key for _, key in pairs}, {key_of(text, language=f.tokens.language) for text, _ in pairs}
+        signs[rows] = [(key in long) - (key in short) for key in f.page.mentions.keys[rows].tolist()]
+    return signs
+
+
+def _defining_page(f: PageFacts) -> np.ndarray:
+    pages = f.page.concept_pages
+    return np.log((np.bincount(pages, f.total["definitions"])[pages] + PRIOR_DEFINITIONS) / f.page_size)
 
 
 def _burst(f: PageFacts) -> np.ndarray:
@@ -129,7 +138,7 @@ COLUMNS: dict[str, Callable[[PageFacts], ArrayLike]] = {
     "defines_term": lambda f: f.highest["defines_term"],
     "later": lambda f: f.mean("later"),
     "later_first": lambda f: f.opening["later"],
-    "position": lambda f: f.earliest / len(f.tokens),
+    "position": lambda f: (f.earliest - f.page_start) / f.page_size,
     "title": lambda f: f.highest["title"],
     "heading": lambda f: f.highest["heading"],
     "length": lambda f: f.stop - f.start,
@@ -141,7 +150,7 @@ COLUMNS: dict[str, Callable[[PageFacts], ArrayLike]] = {
     "bare": lambda f: f.mean("bare"),
     "cohesion": lambda f: np.log(f.count / np.minimum(f.modifier_uses, f.head_uses)).clip(max=0),
     "burst": _burst,
-    "defining_page": lambda f: np.log((f.total["definitions"].sum() + PRIOR_DEFINITIONS) / len(f.tokens)),
+    "defining_page": _defining_page,
     "head_uses": lambda f: np.log(f.head_uses),
     "modifier_uses": lambda f: np.log(f.modifier_uses),
     "head_in_heading": lambda f: f.head_headed,
@@ -156,7 +165,7 @@ COLUMNS: dict[str, Callable[[PageFacts], ArrayLike]] = {
     "defines_mean": lambda f: f.mean("defines"),
     "defines_first": lambda f: f.opening["defines"],
     "defines_mass": lambda f: np.log(f.total["definitions"] + LEAST_MASS),
-    "defines_rank": lambda f: np.log1p(rank_within(np.zeros(len(f.page), np.intp), f.highest["defines"])),
+    "defines_rank": lambda f: np.log1p(rank_within(f.page.concept_pages, f.highest["defines"])),
     "defines_term_first": lambda f: f.opening["defines_term"],
     "defines_term_mean": lambda f: f.mean("defines_term"),
     "defines_term_best": lambda f: f.logits[f.best, DEFINES_TERM],
@@ -166,14 +175,14 @@ COLUMNS: dict[str, Callable[[PageFacts], ArrayLike]] = {
     "term_lead": lambda f: f.mean("term_lead"),
     "listing": lambda f: f.mean("listing"),
     "headings": lambda f: np.log1p(f.total["heading"]),
-    "words_before": lambda f: np.log(f.earliest),
-    "best_position": lambda f: f.start / len(f.tokens),
+    "words_before": lambda f: np.log(f.earliest - f.page_start),
+    "best_position": lambda f: (f.start - f.page_start) / f.page_size,
     "best_is_late": lambda f: np.log1p(f.start - f.earliest),
-    "last_position": lambda f: f.latest / len(f.tokens),
+    "last_position": lambda f: (f.latest - f.page_start) / f.page_size,
     "spread": lambda f: np.log1p(f.latest - f.earliest),
     "least_rarity": lambda f: np.minimum(*f.ends("rarity")),
     "usually_capitalised": lambda f: np.maximum(*f.ends("proper")),
-    "page_tokens": lambda f: np.log(len(f.tokens)),
+    "page_tokens": lambda f: np.log(f.page_size),
 }
 
 

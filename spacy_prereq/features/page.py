@@ -1,12 +1,13 @@
 """A page with its mentions and their features."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from ..arrays import column_numbers, look_up
+from ..arrays import column_numbers, look_up, slices
 from ..concepts.marks import find_marks
 from ..concepts.mentions import Mentions
 from ..text.templates import hash_features, indicator_matrix
@@ -68,7 +69,10 @@ TEMPLATES = (
 
 @dataclass(frozen=True)
 class Page:
-    """What a classifier is given. Its length is the number of its concepts."""
+    """What a classifier is given. Its length is the number of its concepts.
+
+    It is one page. Only the default classifier and the teaching model are also given several, end to end.
+    """
 
     tokens: Tokens
     mentions: Mentions
@@ -83,6 +87,20 @@ class Page:
     def __len__(self) -> int:
         """The number of concepts."""
         return len(self.mentions.keys)
+
+    @cached_property
+    def concept_pages(self) -> np.ndarray:
+        """For each concept, the number of its page."""
+        return self.tokens.page[self.mentions.first[self.mentions.groups.first]]
+
+    @cached_property
+    def concepts_by_page(self) -> list[slice]:
+        """Each page's share of the concepts."""
+        return slices(self.concept_pages.searchsorted(np.arange(len(self.tokens.page_starts))))
+
+    def page_by_page(self, network: Callable[[np.ndarray], np.ndarray], inputs: np.ndarray) -> np.ndarray:
+        """A network's outputs, with one row a concept. BLAS would round a row otherwise in a matrix of another size."""
+        return np.concatenate([network(inputs[rows]) for rows in self.concepts_by_page])
 
     @cached_property
     def in_title(self) -> np.ndarray:

@@ -1,66 +1,78 @@
 """How much a page makes of each of its concepts: in its title, its headings, its emphasis and its code."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import look_up, numbered, rank_within
-from ..concepts.code import code_of, declared_keys, keys_in_code, word_key
+from ..concepts.code import code_of, declared_keys, word_keys
 from ..concepts.marks import CODE
 from ..schema import Link, Source, Style
-from ..text.tokens import BLOCK_KINDS, HEADING, TITLE, Tokens
+from ..text.tokens import BLOCK_KINDS, HEADING, TITLE, Tokens, shifted
 from ..text.words import Kind, Shape, hashed
 from .columns import reduce_together, stack
 from .outline import SECTIONS, Outline, file_name, words_of
 from .page import Page
 
 ROOT_LETTERS, LETTER_BITS = 4, 5  # Words that start alike, as `merge` and `merging` do, have one root.
+ROOT_BITS = ROOT_LETTERS * LETTER_BITS
 OPENING_TOKENS = 80
 LONGEST_HOLDER = 5  # in tokens after the first
-FEW_WANTED = 12  # up to which comparing with each is quicker than a binary search
 _BOLD, _ITALIC = int(Style.BOLD | Style.TERM), int(Style.ITALIC)
 _BRACKET = hashed("(")
 
 
-def prominence(source: Source, page: Page, outline: Outline) -> dict[str, ArrayLike]:
-    """Named columns, each of shape (n_concepts,) or one number for the page."""
-    tokens, mentions = page.tokens, page.mentions
+def prominence(sources: Sequence[Source], page: Page, outline: Outline) -> dict[str, ArrayLike]:
+    """Named columns, each of shape (n_concepts,)."""
+    tokens = page.tokens
     code = tokens.style & CODE > 0
     content = (tokens["kind"] > Kind.LETTER.value) | (code & (tokens["kind"] >= Kind.NUMBER.value))
-    listings, _ = code_of(source.listings)
-
-    def times(keys: np.ndarray) -> np.ndarray:
-        # In order, they are found several times as fast.
-        return np.log1p(np.bincount(look_up(mentions.keys, np.sort(keys)) + 1, minlength=len(page) + 1)[1:])
-
     return {
-        **_in_titles(source, page, outline, content),
-        **_settings(source, page, outline, content, code),
+        **_in_titles(sources, page, outline, content),
+        **_settings(sources, page, outline, content, code),
         **_frequency(page, outline),
-        "in_listings": times(keys_in_code(listings, tokens.language)) if listings else 0,
-        "declared_in_listings": times(declared_keys(listings, tokens.language)) if listings else 0,
-        "page_listings": np.log1p(len(listings) / len(tokens)),
-        "page_sections": np.log1p(outline.section[-1]),
+        **_in_listings(sources, page),
+        "page_sections": np.log1p(outline.headings)[page.concept_pages],
     }
 
 
-def _in_titles(source: Source, page: Page, outline: Outline, content: np.ndarray) -> dict[str, ArrayLike]:
+def _in_listings(sources: Sequence[Source], page: Page) -> dict[str, ArrayLike]:
+    language, keys = page.tokens.language, page.mentions.keys
+    codes, (used, declared) = [code_of(source.listings, language) for source in sources], np.zeros((2, len(page)))
+    for code, rows in zip(codes, page.concepts_by_page, strict=True):
+        if code.text:
+            for times, found in ((used, code.phrases), (declared, np.sort(declared_keys(code.text, language)))):
+                times[rows] = found.searchsorted(keys[rows], side="right") - found.searchsorted(keys[rows])
+    return {
+        "in_listings": np.log1p(used),
+        "declared_in_listings": np.log1p(declared),
+        "page_listings": np.log1p([len(code.text) for code in codes] / page.tokens.page_sizes)[page.concept_pages],
+    }
+
+
+def _in_titles(sources: Sequence[Source], page: Page, outline: Outline, content: np.ndarray) -> dict[str, ArrayLike]:
     """A phrase is `in` a title by the share of its words that are there, and `covers` a share of the title's."""
     tokens, mentions, language = page.tokens, page.mentions, page.tokens.language
-    first, last = mentions.first, mentions.last
-    title, name = (
-        [word for word in words_of(text) if word not in language.function_words]
-        for text in (source.title, file_name(source.id))
+    first, last, own_page = mentions.first, mentions.last, tokens.page[mentions.first]
+    titles, names = (
+        [[word for word in words_of(text) if word not in language.function_words] for text in texts]
+        for texts in ([source.title for source in sources], [file_name(source.id) for source in sources])
     )
+    title_words, name_words = (np.array([*map(len, words)]) for words in (titles, names))
+    word, word_rows, _ = tokens.same_word
+    word_codes = tokens.page[word_rows] << 32 | tokens["key"][word_rows].astype(np.uint32)
+    key = word_keys(language)
+    title_codes = [number << 32 | key(each) % 2**32 for number, title in enumerate(titles) for each in title]
     headed = tokens["block"] == HEADING
     roots, same_root = numbered(_roots(tokens))
     root_uses = np.bincount(same_root)
     flags = [
         content,
-        _among(tokens["key"], np.array([word_key(word, "lemma", language) for word in title], np.uint64)),
-        _among(roots, _roots_of(title)).take(same_root),
-        _among(roots, _roots_of(name)).take(same_root),
+        _among(word_codes, np.array(title_codes, np.int64)).take(word),
+        _among(roots, _roots_of(titles)).take(same_root),
+        _among(roots, _roots_of(names)).take(same_root),
         (np.bincount(same_root, headed & content) > 0).take(same_root),
     ]
     running = np.cumsum(np.array(flags) & content, axis=1, dtype=np.int32)  # Row 0 is a break, and has no flag.
@@ -68,17 +80,16 @@ def _in_titles(source: Source, page: Page, outline: Outline, content: np.ndarray
     size = np.maximum(size, 1)
     block, heads = outline.block[first], headed[first]
     cover = heads * np.minimum(size / np.maximum(np.bincount(outline.block, content)[block], 1), 1)
-    share = np.bincount(outline.section[outline.block])[outline.section[block]] / len(tokens)
-    subheadings = outline.level[1:][outline.level[1:] > 0]
+    share = np.bincount(outline.section[outline.block])[outline.section[block]] / tokens.page_sizes[own_page]
     columns = {
         "in_title": exact / size,
         "root_in_title": in_title / size,
-        "covers_title": np.minimum((in_title == size) * size / max(len(title), 1), 1),
+        "covers_title": np.minimum((in_title == size) * size / np.maximum(title_words, 1)[own_page], 1),
         "root_in_file_name": in_name / size,
-        "covers_file_name": np.minimum((in_name == size) * size / max(len(name), 1), 1),
+        "covers_file_name": np.minimum((in_name == size) * size / np.maximum(name_words, 1)[own_page], 1),
         "root_in_heading": in_heading / size,
         "covers_heading": cover,
-        "in_top_heading": heads & (outline.level[block] == subheadings.min(initial=6)),
+        "in_top_heading": heads & (outline.level[block] == outline.top_level[own_page]),
         "heads_share_of_page": cover * np.sqrt(share),
         "root_uses": np.log(root_uses[same_root[last]]),
         "first_root_uses": np.log(root_uses[same_root[first]]),
@@ -89,10 +100,10 @@ def _in_titles(source: Source, page: Page, outline: Outline, content: np.ndarray
         "termhood": mentions.termhood,
     }
     highest = reduce_together(mentions.groups.max, stack(columns, len(first)), tuple(columns))
-    return {**highest, "title_words": np.log1p(len(title))}
+    return {**highest, "title_words": np.log1p(title_words)[page.concept_pages]}
 
 
-def _settings(source: Source, page: Page, outline: Outline, content: np.ndarray, code: np.ndarray) -> dict:
+def _settings(sources: Sequence[Source], page: Page, outline: Outline, content: np.ndarray, code: np.ndarray) -> dict:
     """How often, or for what share of its mentions, a concept is set off or stands in some kind of place."""
     tokens, groups = page.tokens, page.mentions.groups
     first, last, block = page.mentions.first, page.mentions.last, tokens["block"][page.mentions.first]
@@ -105,10 +116,10 @@ def _settings(source: Source, page: Page, outline: Outline, content: np.ndarray,
     counted = {
         "bold": wholly(tokens.style & _BOLD > 0) & in_prose,
         "italic": wholly(tokens.style & _ITALIC > 0) & in_prose,
-        "links_out": _linked(source.links, tokens.start[first]),
+        "links_out": _linked(shifted([source.links for source in sources], tokens.page_offsets), tokens.start[first]),
         "in_item": block == BLOCK_KINDS["item"],
         "opens_block": tokens["kind"][first - 1] == Kind.BREAK.value,
-        "in_opening": (first < OPENING_TOKENS) & in_prose,
+        "in_opening": (first - tokens.page_starts[tokens.page[first]] < OPENING_TOKENS) & in_prose,
         "in_headings": block == HEADING,
         "in_prose": in_prose,
         "in_cell": block == BLOCK_KINDS["cell"],
@@ -146,10 +157,10 @@ def _frequency(page: Page, outline: Outline) -> dict[str, ArrayLike]:
         return np.add.reduceat(new, groups.starts, dtype=np.int32)
 
     return {
-        "count_rank": np.log1p(rank_within(np.zeros(len(page), np.intp), count.astype(np.float32))),
-        "density": np.log(count / len(page.tokens)),
+        "count_rank": np.log1p(rank_within(page.concept_pages, count.astype(np.float32))),
+        "density": np.log(count / page.tokens.page_sizes[page.concept_pages]),
         "blocks": np.log(distinct(block)),
-        "share_of_sections": distinct(outline.section[block]) / (outline.section[-1] + 1),
+        "share_of_sections": distinct(outline.section[block]) / (outline.headings[page.concept_pages] + 1),
         "held": np.minimum(groups.max(_holder_counts(page)) / count, 1.5),
     }
 
@@ -175,22 +186,25 @@ def _linked(links: Sequence[Link], offsets: np.ndarray) -> ArrayLike:
 
 
 def _among(values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    if len(wanted) <= FEW_WANTED:
-        return (values == wanted[:, None]).any(axis=0)
     return look_up(np.sort(wanted), values) >= 0
 
 
 def _roots(tokens: Tokens) -> np.ndarray:
-    """The low bits of a letter are the same in either case."""
+    """With the number of the page above them. The low bits of a letter are the same in either case."""
     letters = np.frombuffer((tokens.text + " " * ROOT_LETTERS).encode("ascii", "replace"), np.uint8)
-    root, size = np.zeros(len(tokens), np.uint32), tokens.end - tokens.start
+    root, size = (tokens.page << ROOT_BITS).astype(np.uint32), tokens.end - tokens.start
     for place in range(ROOT_LETTERS):
         letter = letters[place:].take(tokens.start) % 2**LETTER_BITS * (size > place)
         root |= letter.astype(np.uint32) << np.uint32(LETTER_BITS * place)
     return root
 
 
-def _roots_of(words: list[str]) -> np.ndarray:
-    openings = (word[:ROOT_LETTERS].encode("ascii", "replace") for word in words)
-    roots = [sum(letter % 2**LETTER_BITS << LETTER_BITS * n for n, letter in enumerate(each)) for each in openings]
-    return np.array(roots, np.uint32)
+def _roots_of(by_page: list[list[str]]) -> np.ndarray:
+    """As `_roots` gives them, of each page's words."""
+    return np.array([page << ROOT_BITS | _root(word) for page, words in enumerate(by_page) for word in words], np.uint32)
+
+
+@lru_cache(maxsize=2**12)
+def _root(word: str) -> int:
+    opening = word[:ROOT_LETTERS].encode("ascii", "replace")
+    return sum(letter % 2**LETTER_BITS << LETTER_BITS * place for place, letter in enumerate(opening))

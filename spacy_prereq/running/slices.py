@@ -16,7 +16,7 @@ from ..components.roles import RoleClassifier
 from ..concepts.mentions import Mentions
 from ..features.page import Page
 from ..pipeline import component
-from ..records import Record, make_record
+from ..records import Record, make_records
 from ..schema import Block, Run, Source
 from ..teaching.appraisal import EXPLAINS, TEACHES, Appraisal
 from ..text.tokens import Tokens
@@ -37,14 +37,14 @@ def annotate_source(nlp: Language, source: Source, most: int = SLICE_CHARACTERS)
         tokens.append(replace(page.tokens, text=""))  # with none of its cached arrays
         mentions.append(page.mentions)
         predictions.append(prediction)
-        appraisals.append(roles.sequencer.appraise(part, page, prediction, roles.classifier))
+        appraisals.append(roles.sequencer.appraise([part], page, prediction, roles.classifier))
         doc.user_data.clear()  # A Doc with spans waits for the collector.
         del doc, part, page
     joined, prediction = join_concepts(mentions, predictions, [len(each) for each in tokens])
     appraisal = _join_appraisals(appraisals, mentions)
     del mentions, predictions, appraisals
     whole = Page.featurize(_join_tokens(tokens, offsets, source.text), joined, ())
-    return make_record(source, whole, prediction, appraisal)
+    return make_records([source], whole, prediction, appraisal)[0]
 
 
 def _cuts(text: str, most: int) -> Iterator[tuple[int, int]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -16,11 +17,11 @@ from ..material.storage import LocalStore, Store
 from ..pipeline import Recipe
 from ..readers.resource import Resource
 from ..records import Record
-from ..schema import InputError, Notice
+from ..schema import InputError, Notice, Source
+from .annotating import JOINED_CHARACTERS, annotate_sources
 from .cache import Cache
 from .packing import Saved, pack, unpack
 from .signature import code_digest, digest, settings_digest
-from .slices import annotate_source
 from .tuning import tuned
 
 BATCH_BYTES, BATCH_FILES = 1_000_000, 128
@@ -34,6 +35,14 @@ class Annotated(NamedTuple):
     records: list[Record]
     skipped: list[Notice]
     cache_fault: str = ""  # It goes back to the main process, which says it once.
+
+
+class _Read(NamedTuple):
+    """A file that is yet to be annotated."""
+
+    sources: list[Source]
+    key: bytes  # in the cache
+    linked: dict[str, bytes]  # as `Saved.linked`
 
 
 @dataclass(frozen=True)
@@ -74,9 +83,29 @@ class Annotator:
 
     def __call__(self, entries: Sequence[Entry]) -> list[Annotated]:
         with tuned():
-            return [self._annotate(entry) for entry in entries]
+            return [annotated for files in self._read_ahead(entries) for annotated in self._annotate(files)]
 
-    def _annotate(self, entry: Entry) -> Annotated:
+    def _read_ahead(self, entries: Sequence[Entry]) -> Iterator[list[Annotated | _Read]]:
+        """As many files as are annotated together, so that a run which is killed loses little."""
+        files: list[Annotated | _Read] = []
+        size = 0
+        for entry in entries:
+            files.append(file := self._read(entry))
+            size += sum(len(source.text) for source in file.sources) if isinstance(file, _Read) else 0
+            if size >= JOINED_CHARACTERS:
+                yield files
+                files, size = [], 0
+        yield files
+
+    def _annotate(self, files: list[Annotated | _Read]) -> Iterator[Annotated]:
+        sources = [source for file in files if isinstance(file, _Read) for source in file.sources]
+        records = iter(annotate_sources(self._nlp, sources))
+        for file in files:
+            yield self._kept(file, [*islice(records, len(file.sources))]) if isinstance(file, _Read) else file
+
+    def _read(self, entry: Entry) -> Annotated | _Read:
+        """Its sources, unless it is in the cache or cannot be read."""
+        key = b""
         linked: dict[str, bytes] = {}
 
         def load(path: str) -> bytes | None:
@@ -96,10 +125,12 @@ class Annotator:
             sources = read_entry(entry, Resource(entry.id, data, load, entry.includes, entry.notes))
         except InputError as error:
             return Annotated([], [notice(entry.id, error)])
-        records = [annotate_source(self._nlp, source) for source in sources]
+        return _Read(sources, key, linked)
+
+    def _kept(self, file: _Read, records: list[Record]) -> Annotated:
         if self._cache:
             with suppress(UnicodeEncodeError):  # MessagePack cannot hold half of a surrogate pair.
-                self._cache.put(key, pack(Saved(linked, records)))
+                self._cache.put(file.key, pack(Saved(file.linked, records)))
         return Annotated(records, [], self._cache.fault if self._cache else "")
 
     def _is_current(self, saved: Saved) -> bool:
@@ -143,7 +174,8 @@ def work(job: Job, code: bytes | None, entries: Sequence[Entry]) -> list[Annotat
 
 def batches(entries: Sequence[Entry], workers: int) -> Iterator[Sequence[Entry]]:
     """Consecutive entries, in batches that are worth sending to a worker."""
-    most = min(BATCH_BYTES, sum(entry.size for entry in entries) // (workers * BATCHES_PER_WORKER))
+    share = sum(entry.size for entry in entries) // (workers * BATCHES_PER_WORKER)
+    most = BATCH_BYTES if workers == 1 else min(BATCH_BYTES, share)
     start = size = 0
     for stop, entry in enumerate(entries, 1):
         size += entry.size

@@ -9,7 +9,7 @@ from ..course import Course
 from ..course.corrections import Corrections
 from ..features.page import Page
 from ..material import Material
-from ..records import Record, make_record
+from ..records import Record, make_records
 from ..schema import Chain, ConceptEdge, Source
 from ..teaching.appraisal import Appraisal, Reviser
 from .alternatives import as_corrected, mark_alternatives
@@ -40,13 +40,22 @@ class Sequencer:
 
     def record(self, source: Source, page: Page, prediction: Prediction, classifier: Classifier) -> Record:
         """What is kept of a page that `classifier` has scored. This step sees no other page."""
-        return make_record(source, page, prediction, self.appraise(source, page, prediction, classifier))
+        return self.records([source], page, prediction, classifier)[0]
 
-    def appraise(self, source: Source, page: Page, prediction: Prediction, classifier: Classifier) -> Appraisal:
-        """What the teaching model says of the page alone."""
+    def records(
+        self, sources: Sequence[Source], page: Page, prediction: Prediction, classifier: Classifier
+    ) -> list[Record]:
+        """`record`, for each of the pages that `page` holds end to end."""
+        return make_records(sources, page, prediction, self.appraise(sources, page, prediction, classifier))
+
+    def appraise(
+        self, sources: Sequence[Source], page: Page, prediction: Prediction, classifier: Classifier
+    ) -> Appraisal:
+        """What the teaching model says of each page alone."""
         model = self.weights.teaching
-        appraisal = model.appraise(source, page, prediction if classifier.default_signals else None)
+        appraisal = model.appraise(sources, page, prediction if classifier.default_signals else None)
         if isinstance(classifier, Reviser):
+            [source] = sources
             appraisal = classifier.revise(source, page, appraisal)
         return model.adjusted(page, appraisal)
 

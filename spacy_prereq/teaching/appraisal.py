@@ -16,7 +16,7 @@ LEAST_CHANCE = 1e-4  # Probabilities are kept in half precision, which rounds so
 
 
 class Appraisal(NamedTuple):
-    kinds: np.ndarray  # (len(KINDS),): probabilities
+    kinds: np.ndarray  # (n_pages, len(KINDS)): probabilities
     concepts: np.ndarray | None = None  # (n_concepts, len(OUTPUTS)): probabilities, by this page alone
     evidence: np.ndarray | None = None  # (n_mentions,): how well each would serve as its concept's evidence
 

@@ -1,6 +1,6 @@
 """The teaching model's weights, and what they make of a page and of a corpus."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -56,21 +56,23 @@ class TeachingModel:
     corpus: NamedNetwork
     adjustment: Adjustment | None = None  # from a user's labels
 
-    def appraise(self, source: Source, page: Page, prediction: Prediction | None) -> Appraisal:
-        """The page's kind and, given a prediction with the default classifier's signals, its concepts."""
-        outline = outline_of(source, page.tokens)
-        kinds = kind_probabilities(self.kinds, *kind_features(source, page.tokens, outline))
-        if stated := titled_kind(source.title, page.tokens.language):
-            kinds = _certainly(stated)
-        said = kinds
-        if KINDS[kinds.argmax()] == "overview" and only_looks_like_overview(source, page.tokens):
-            said = _certainly("lesson")
+    def appraise(self, sources: Sequence[Source], page: Page, prediction: Prediction | None) -> Appraisal:
+        """Each page's kind and, given a prediction with the default classifier's signals, its concepts."""
+        tokens, outline = page.tokens, outline_of(sources, page.tokens)
+        kinds = kind_probabilities(self.kinds, kind_features(sources, tokens, outline))
+        for number, source in enumerate(sources):
+            if stated := titled_kind(source.title, tokens.language):
+                kinds[number] = _certainly(stated)
+        said = kinds.copy()
+        for number in np.flatnonzero(kinds.argmax(axis=1) == KINDS.index("overview")).tolist():
+            if only_looks_like_overview(sources[number], tokens.word_counts[number], tokens.language):
+                said[number] = _certainly("lesson")
         if prediction is None or prediction.signals is None or not len(page):
             return Appraisal(said)
         logits = on_page.mention_logits(page, self.context, self.sentence)
-        columns = prominence(source, page, outline) | on_page.page_columns(page, prediction.signals, logits, kinds)
-        evidence = on_page.evidence(page, logits, prediction.evidence)
-        return Appraisal(said, self.page(columns, len(page)).astype(np.float16), evidence)
+        columns = prominence(sources, page, outline) | on_page.page_columns(page, prediction.signals, logits, kinds)
+        chances = probabilities(page.page_by_page(self.page.network, self.page.inputs(columns, len(page))))
+        return Appraisal(said, chances.astype(np.float16), on_page.evidence(page, logits, prediction.evidence))
 
     def adjusted(self, page: Page, appraisal: Appraisal) -> Appraisal:
         """With what was learnt from a user's labels."""
@@ -116,8 +118,10 @@ def weight_table(steps: np.ndarray) -> np.ndarray:
     return table
 
 
-def kind_probabilities(weights: np.ndarray, hashes: np.ndarray, values: np.ndarray) -> np.ndarray:
-    return softmax((values @ weights.take(buckets(hashes, KIND_BITS), axis=0))[None])[0].astype(np.float32)
+def kind_probabilities(weights: np.ndarray, features: Sequence[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+    """Of shape (n_pages, len(KINDS)), from `kind_features`."""
+    logits = [values @ weights.take(buckets(hashes, KIND_BITS), axis=0) for hashes, values in features]
+    return softmax(np.array(logits)).astype(np.float32)
 
 
 def compare(network: NamedNetwork, rows: in_corpus.Rows) -> tuple[np.ndarray, np.ndarray]:

@@ -64,7 +64,7 @@ def evidence(page: Page, logits: np.ndarray, by_classifier: np.ndarray | None) -
 
 
 def page_columns(page: Page, signals: np.ndarray, logits: np.ndarray, kinds: np.ndarray) -> dict[str, ArrayLike]:
-    """Beside `features.prominence`: the classifier's signals, the mention models' scores and the page's kind."""
+    """Beside `features.prominence`: the classifier's signals, the mention models' scores and each page's kind."""
     groups = page.mentions.groups
     tokens, best = page.tokens, page.mentions.first[groups.argmax(logits[:, DEFINES])]
     start, stop = tokens.sentence_starts[tokens.sentence[best] + [[0], [1]]]
@@ -76,12 +76,12 @@ def page_columns(page: Page, signals: np.ndarray, logits: np.ndarray, kinds: np.
             for how, reduce in pooled.items()
             for head, column in reduce_together(reduce, logits, HEADS).items()
         },
-        **{f"kind_{name}": chance for name, chance in zip(KINDS, kinds.tolist(), strict=True)},
+        **{f"kind_{name}": chances[page.concept_pages] for name, chances in zip(KINDS, kinds.T, strict=True)},
         # Of the sentence that is most like a definition.
         "definition_length": np.log(stop - start),
         "definition_ends": tokens["kind"][stop - 1] == Kind.STOP.value,
         "into_definition": np.log1p(best - start),
         "definition_in_paragraph": tokens["block"][best] == BLOCK_KINDS["paragraph"],
-        "page_tokens": np.log(len(page.tokens)),
+        "page_tokens": np.log(tokens.page_sizes)[page.concept_pages],
         "listed": page.mentions.listed,
     }

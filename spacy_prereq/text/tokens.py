@@ -1,12 +1,18 @@
-"""A document as arrays with one row a token."""
+"""One page, or several end to end, as arrays with one row a token.
+
+A NumPy call costs about as much for a short page as for twenty, so pages are joined. Whatever is worked out from the
+arrays must be the same for a page, to the last bit, whichever pages stand beside it.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import get_args
+from itertools import accumulate, chain
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
+from ..arrays import slices
 from ..lang import LanguageData
 from ..schema import Block, BlockKind, Run, Style
 from .folding import BASE, DEFAULT_LANGUAGE, LONGEST_ACRONYM, MODULUS, Matching
@@ -15,15 +21,26 @@ from .words import BREAK_ROW, COLUMN, FORMULA_ROW, Kind, Shape, hashed, word_tab
 BLOCK_KINDS = {kind: code for code, kind in enumerate(get_args(BlockKind))}
 HEADING, TITLE = BLOCK_KINDS["heading"], len(BLOCK_KINDS)  # in the `block` column
 HYPHENATED, POSSESSED = 1, 2  # in the `link` column: how a word is joined to the one before it
+MOST_JOINED = 64  # pages
 _FORMULA = int(Style.FORMULA)
 _INVERSE_BASE = pow(BASE, -1, MODULUS)
+_PAGE_GAP = "\n\n"
+
+
+class Tokenised(NamedTuple):
+    """One page, as spaCy has cut it."""
+
+    text: str
+    attributes: np.ndarray  # (n_tokens, 5): spaCy's ORTH, IDX, LENGTH, TAG and DEP
+    blocks: Sequence[Block]
+    runs: Sequence[Run]
 
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
-    """White space, joining hyphens and possessives have no row. A break has one, and stands first and last.
+    """White space, joining hyphens and possessives have no row. A break has one, and opens and closes each page.
 
-    Every array has shape (n_rows,).
+    Unless it says otherwise, an array has shape (n_rows,).
     """
 
     text: str
@@ -33,6 +50,7 @@ class Tokens:
     sentence: np.ndarray  # numbered from 0
     runs: Sequence[Run] = field(default=())
     language: LanguageData = DEFAULT_LANGUAGE
+    cuts: tuple[int, ...] = ()  # the first row of each page after the first
 
     def __len__(self) -> int:
         return len(self.start)
@@ -48,6 +66,39 @@ class Tokens:
         return replace(self, runs=runs)
 
     @cached_property
+    def page_starts(self) -> np.ndarray:
+        """The first row of each page, then the number of rows."""
+        return np.array([0, *self.cuts, len(self)])
+
+    @cached_property
+    def page_sizes(self) -> np.ndarray:
+        """The number of rows of each page."""
+        return self.page_starts[1:] - self.page_starts[:-1]
+
+    @cached_property
+    def page(self) -> np.ndarray:
+        """Numbered from 0."""
+        return np.arange(len(self.page_sizes)).repeat(self.page_sizes)
+
+    @cached_property
+    def page_offsets(self) -> list[int]:
+        """Where each page starts in `text`."""
+        return self.start[self.page_starts[:-1]].tolist()
+
+    def page_texts(self) -> list[str]:
+        """Each page's part of `text`."""
+        ends = self.end[self.page_starts[1:] - 1].tolist()
+        return [self.text[start:end] for start, end in zip(self.page_offsets, ends, strict=True)]
+
+    def by_page(self, rows: np.ndarray) -> list[slice]:
+        """Each page's share of some rows, which are in the order of their pages."""
+        return slices(rows.searchsorted(self.page_starts))
+
+    def count_by_page(self, flags: np.ndarray) -> np.ndarray:
+        """How many of each page's rows are flagged."""
+        return np.add.reduceat(flags, self.page_starts[:-1], dtype=np.intp)
+
+    @cached_property
     def style(self) -> np.ndarray:
         """Flags of `schema.Style`."""
         return _covering(self.runs, [run[2] for run in self.runs], (self.start + self.end) // 2)
@@ -58,8 +109,13 @@ class Tokens:
         return np.array([hashed(self.language.stem(word.lower())) for word in self.words()], np.uint32)
 
     @cached_property
+    def word_counts(self) -> list[int]:
+        """One for each page."""
+        return self.count_by_page(self["kind"] >= Kind.NUMBER.value).tolist()
+
+    @property
     def word_count(self) -> int:
-        return int(np.count_nonzero(self["kind"] >= Kind.NUMBER.value))
+        return sum(self.word_counts)
 
     @cached_property
     def sentence_starts(self) -> np.ndarray:
@@ -68,9 +124,11 @@ class Tokens:
 
     @cached_property
     def same_word(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each row, the number of its word on this page; and each word's first and last rows."""
-        ranked = np.sort(self["key"] << np.uint64(32) | np.arange(len(self), dtype=np.uint64))
-        keys, rows = ranked >> np.uint64(32), ranked.astype(np.uint32).astype(np.intp)
+        """For each row, the number of its word, where each page has its own; and each word's first and last rows."""
+        bits, words = np.uint64(len(self).bit_length()), self.page << 32 | self["key"].astype(np.uint32)
+        ranked = np.sort(words.view(np.uint64) << bits | np.arange(len(self), dtype=np.uint64))
+        keys = ranked >> bits
+        rows = (ranked ^ keys << bits).view(np.int64)
         new = np.ones(len(self) + 1, bool)
         new[1:-1] = keys[1:] != keys[:-1]
         numbers = np.empty(len(self), np.intp)
@@ -98,45 +156,59 @@ class Tokens:
 
 
 def tabulate(
-    text: str,
-    attributes: np.ndarray,
+    pages: Sequence[Tokenised],
     strings: Mapping[int, str],
-    blocks: Sequence[Block],
-    runs: Sequence[Run],
     matching: Matching = "lemma",
     language: LanguageData = DEFAULT_LANGUAGE,
 ) -> Tokens:
-    """`attributes` has shape (n_tokens, 5): spaCy's ORTH, IDX, LENGTH, TAG and DEP. `strings` is the StringStore."""
-    orth, offset, length, tag, dep = attributes.T
+    """The pages end to end. `strings` is spaCy's StringStore."""
+    offsets = [*accumulate((len(page.text) + len(_PAGE_GAP) for page in pages[:-1]), initial=0)]
+    (orth, offset, length, tag, dep), margins = _joined(pages, offsets)
+    runs, kinds = shifted([page.runs for page in pages], offsets), [_block_kinds(page.blocks) for page in pages]
     described, rows = word_table(matching, language).find(orth, strings)
     start = offset.astype(np.int32)
     end = start + length.astype(np.int32)
     formulas = [run for run in runs if run[2] & _FORMULA]
     formula = _covering(formulas, [1] * len(formulas), start) > 0
-    rows[formula] = FORMULA_ROW
+    formula[margins] = False
+    rows[formula], rows[margins] = FORMULA_ROW, BREAK_ROW
     link, kept = _links(described[:, COLUMN["kind"]][rows].astype(np.uint8), start, end, formula)
-
-    def padded(column: np.ndarray, before: int = 0, after: int = 0) -> np.ndarray:
-        result = np.empty(len(kept) + 2, column.dtype)
-        result[0], result[1:-1], result[-1] = before, column[kept], after
-        return result
-
-    table = described.take(padded(rows, BREAK_ROW, BREAK_ROW), axis=0).T
+    start, end, table = start[kept], end[kept], described.take(rows[kept], axis=0).T
     columns = dict(zip(COLUMN, np.ascontiguousarray(table[: COLUMN["key"]], np.uint32), strict=False))
     # Beside an ordinary word in capitals, as in NET FORCE but not US GDP, capitals do not make an acronym.
-    ordinary = (table[COLUMN["key"]] != table[COLUMN["quiet"]]) | (padded(end - start) > LONGEST_ACRONYM)
+    ordinary = (table[COLUMN["key"]] != table[COLUMN["quiet"]]) | (end - start > LONGEST_ACRONYM)
     shouted = _beside(ordinary & (columns["shape"] == Shape.UPPER.value))
     columns["key"] = np.where(shouted, table[COLUMN["quiet"]], table[COLUMN["key"]])
-    columns["link"] = padded(link)
+    columns["link"] = link[kept]
     for name, column in (("tag", tag), ("dep", dep)):
         if column.any():
-            columns[name] = padded(column.astype(np.uint32))
-    start, end = padded(start, 0, len(text)), padded(end, 0, len(text))
+            columns[name] = column[kept].astype(np.uint32)
+    columns["block"] = _covering(shifted([page.blocks for page in pages], offsets), [*chain(*kinds)], start)
+    text, cuts = _PAGE_GAP.join([page.text for page in pages]), tuple(kept.searchsorted(margins[2::2]).tolist())
+    return Tokens(text, start, end, columns, _sentences(columns, start, end), runs, language, cuts)
+
+
+def shifted(by_page: Sequence[Sequence[Any]], offsets: Sequence[int]) -> list[Any]:
+    """Each page's blocks, runs or links, at their places in the joined text. Those after the first are plain tuples."""
+    later = zip(by_page[1:], offsets[1:], strict=True)
+    return [*by_page[0], *[(each[0] + at, each[1] + at, *each[2:]) for stretches, at in later for each in stretches]]
+
+
+def _joined(pages: Sequence[Tokenised], offsets: list[int]) -> tuple[np.ndarray, np.ndarray]:
+    """The attributes, of shape (5, n_tokens), with an empty token before and after each page; and where those are."""
+    sizes = np.array([len(page.attributes) + 2 for page in pages])
+    margins = np.column_stack([sizes.cumsum() - sizes, sizes.cumsum() - 1])
+    attributes = np.zeros((sizes.sum(), 5), np.uint64)
+    for page, (first, last) in zip(pages, margins.tolist(), strict=True):
+        attributes[first + 1 : last] = page.attributes
+    attributes[margins[:, 1], 1] = [len(page.text) for page in pages]
+    attributes[:, 1] += np.array(offsets, np.uint64).repeat(sizes)
+    return attributes.T, margins.ravel()
+
+
+def _block_kinds(blocks: Sequence[Block]) -> list[int]:
     kinds = [BLOCK_KINDS[block[2]] for block in blocks]
-    if kinds and kinds[0] == HEADING:
-        kinds[0] = TITLE
-    columns["block"] = _covering(blocks, kinds, start)
-    return Tokens(text, start, end, columns, _sentences(columns, start, end), runs, language)
+    return [TITLE, *kinds[1:]] if kinds[:1] == [HEADING] else kinds
 
 
 def _covering(stretches: Sequence[tuple], values: list[int], offsets: np.ndarray) -> np.ndarray:

@@ -17,7 +17,7 @@ OTHER_VIEWS = 5  # Of pages with a concept list or no emphasis, and of single pa
 def lessons_of(view: View, model: TeachingModel) -> Iterator[tuple[Excerpt, Targets]]:
     """`model` has not seen the course."""
     for each in view.examples[:: 1 if view.as_published else OTHER_VIEWS]:
-        appraisal = model.appraise(each.source, each.page, each.prediction)
+        appraisal = model.appraise([each.source], each.page, each.prediction)
         if choice := choose_excerpt(each.source.title, each.page, appraisal):
             excerpt, concepts, mentions, _ = choice
             quoted = np.bincount(excerpt.spans[:, 3], each.defining[mentions], len(concepts)) > 0

@@ -32,7 +32,7 @@ class Model:
     def signals(self, page: Page, logits: np.ndarray) -> np.ndarray:
         """Of shape (n_concepts, n_signals)."""
         features = on_page.page_features(page, logits)
-        return to_signals(features, self.page[page.mentions.listed](features))
+        return to_signals(features, page.page_by_page(self.page[page.mentions.listed], features))
 
     def refine(self, rows: ConceptRows, batch_rows: int = BATCH_ROWS) -> np.ndarray:
         """Probabilities of shape (n_rows, N_CLASSES)."""

@@ -94,7 +94,7 @@ def _example(lesson: Lesson, tokens: Tokens, finder: ConceptFinder, classifier: 
         for mention in np.flatnonzero(np.isin(mentions.concept, found)).tolist():
             defining[mention] |= checksum in in_sentence(int(tokens.sentence[mentions.first[mention]]))
     prediction = classifier.predict(page) if len(page) else Prediction(np.zeros(0, np.float32))
-    outline = outline_of(lesson.source, tokens)
+    outline = outline_of([lesson.source], tokens)
     return Example(lesson.source, page, outline, prediction, KINDS.index(labels.kind), classes, defined, defining)
 
 

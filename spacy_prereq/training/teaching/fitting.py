@@ -16,7 +16,7 @@ from ...features.kinds import kind_features
 from ...features.prominence import prominence
 from ...linear import fit_logistic
 from ...network import BATCH_ROWS, averaged, fit_network
-from ...records import Record, make_record
+from ...records import Record, make_records
 from ...teaching import on_page
 from ...teaching.appraisal import DEFINED, EXPLAINS, KINDS, NEEDS, NO_TERM, OUTPUTS, TEACHES, Appraisal, probabilities
 from ...teaching.model import KIND_BITS, NamedNetwork, TeachingModel, kind_probabilities, weight_table
@@ -82,10 +82,10 @@ def fit_models(
         fold = fold_of[view.course.family]
         appraised.append([])
         for each in view.examples:
-            chances = kind_probabilities(kinds[fold], *kind_features(each.source, each.page.tokens, each.outline))
+            chances = kind_probabilities(kinds[fold], kind_features([each.source], each.page.tokens, each.outline))
             if (signals := each.prediction.signals) is not None:
                 logits = on_page.mention_logits(each.page, *heads[fold])
-                columns = prominence(each.source, each.page, each.outline)
+                columns = prominence([each.source], each.page, each.outline)
                 columns |= on_page.page_columns(each.page, signals, logits, chances)
                 features = tuple(columns)
                 quoted = each.defining[each.page.mentions.groups.argmax(logits[:, on_page.DEFINES])]
@@ -117,7 +117,7 @@ def _by_fold(folds: np.ndarray, fit: Callable[[np.ndarray], Fitted]) -> dict[int
 
 def _fit_kinds(examples: Sequence[tuple[Example, int]]) -> dict[int, np.ndarray]:
     hashes, values = zip(
-        *(kind_features(each.source, each.page.tokens, each.outline) for each, _ in examples), strict=True
+        *(kind_features([each.source], each.page.tokens, each.outline)[0] for each, _ in examples), strict=True
     )
     starts = np.cumsum([0, *map(len, hashes)], dtype=np.int32)
     features = sparse.csr_array(
@@ -181,7 +181,8 @@ def _dataset(
 
 
 def _record(example: Example, kinds: np.ndarray, concepts: np.ndarray) -> Record:
-    return make_record(example.source, example.page, example.prediction, Appraisal(kinds, concepts.astype(np.float16)))
+    appraisal = Appraisal(kinds, concepts.astype(np.float16))
+    return make_records([example.source], example.page, example.prediction, appraisal)[0]
 
 
 def _fit_networks(
