@@ -134,7 +134,9 @@ def make_records(sources: Sequence[Source], page: Page, prediction: Prediction, 
         "kinds": appraisal.kinds,
     }
     pages = zip(sources, parts(tokens["key"][literal], literal), *by_field.values(), strict=True)
-    return [_record(source, tokens.language, keys, **dict(zip(by_field, own, strict=True))) for source, keys, *own in pages]
+    return [
+        _record(source, tokens.language, keys, **dict(zip(by_field, own, strict=True))) for source, keys, *own in pages
+    ]
 
 
 def _record(source: Source, language: LanguageData, literals: np.ndarray, words: np.ndarray, **fields: Any) -> Record:

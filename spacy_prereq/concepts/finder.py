@@ -133,7 +133,9 @@ class ConceptFinder:
         _, distinct = np.unique(first * len(tokens) - last, return_index=True)
         first, last = first[distinct], last[distinct]
         termhood = self.termhood(tokens, first, last)
-        keys, concept = number_concepts(tokens.page[first], self._expanded(keys[distinct], tokens.by_page(first), found))
+        keys, concept = number_concepts(
+            tokens.page[first], self._expanded(keys[distinct], tokens.by_page(first), found)
+        )
         counts = np.bincount(concept)
         block, least = tokens["block"][first], np.where(first == last, LEAST_IF_ONE_WORD, LEAST_TERMHOOD)
         least[counts[concept] >= np.where(first == last, OFTEN - 1, OFTEN)] = LEAST_IF_OFTEN

@@ -45,8 +45,8 @@ class Mentions:
 
     def required_among(self, concepts: slice) -> tuple[tuple[str, int], ...]:
         """Those of `required` that one page has."""
-        keys = set(self.keys[concepts].tolist()) if self.required else ()
-        return tuple(dict.fromkeys(pair for pair in self.required if pair[1] in keys))
+        names = {key: name for name, key in self.required}
+        return tuple((names[key], key) for key in self.keys[concepts].tolist() if key in names) if names else ()
 
 
 def number_concepts(page: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

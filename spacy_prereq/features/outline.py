@@ -34,7 +34,9 @@ class Outline(NamedTuple):
 def outline_of(sources: Sequence[Source], tokens: Tokens) -> Outline:
     """Of the pages in `tokens`."""
     by_page = [source.blocks or [Block(0, 0)] for source in sources]
-    starts = [offset + block[0] for blocks, offset in zip(by_page, tokens.page_offsets, strict=True) for block in blocks]
+    starts = [
+        offset + block[0] for blocks, offset in zip(by_page, tokens.page_offsets, strict=True) for block in blocks
+    ]
     level = np.array([block[3] if block[2] == "heading" else 0 for blocks in by_page for block in blocks])
     purpose = np.array([each for source in sources for each in _purposes(source, tokens.language) or [0]])
     opening = np.cumsum([0, *map(len, by_page[:-1])])

@@ -201,7 +201,9 @@ def _roots(tokens: Tokens) -> np.ndarray:
 
 def _roots_of(by_page: list[list[str]]) -> np.ndarray:
     """As `_roots` gives them, of each page's words."""
-    return np.array([page << ROOT_BITS | _root(word) for page, words in enumerate(by_page) for word in words], np.uint32)
+    return np.array(
+        [page << ROOT_BITS | _root(word) for page, words in enumerate(by_page) for word in words], np.uint32
+    )
 
 
 @lru_cache(maxsize=2**12)

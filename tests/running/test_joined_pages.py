@@ -26,7 +26,7 @@ PARTS = (
     "<p><b>momentum</b></p>",
     "<p>a well-</p>",
     "<p>Newton's</p>",
-    "<p><math><mi>x</mi></math></p>",
+    "<p><math><mi>x</mi></math> or <math><mi>y</mi></math></p>",
     "<p>You will learn:</p><ul><li>Velocity</li><li>NET FORCE</li></ul>",
     "<pre>let velocity = net_force(mass)\ngit rebase main</pre>",
     "<p>See notes.txt (the <i>mass</i></p>",
@@ -37,8 +37,8 @@ PARTS = (
 def pages(seed):
     chance = random.Random(seed)
     real = [source for entry in find(ROOT / "assets/example-course").entries for source in read_entry(entry)]
-    markups = ("".join(chance.choices(PARTS, k=chance.randint(1, 5))) for _ in range(70))
-    made = [read_markup(markup, f"page-{number}.html") for number, markup in enumerate(markups)]
+    markups = ("".join(chance.choices(PARTS, k=chance.randint(1, 5))) for _ in range(90))
+    made = [read_markup(each, f"page-{number}.html") for number, each in enumerate(markups) if "<p>" in each]
     every = [*chance.sample(real, 4), *made, Source("empty", "", ""), Source("bare", "", "Mass is inertia.")]
     return chance.sample(every, len(every))
 
