@@ -204,6 +204,10 @@ class Document:
     links: tuple[str, ...] = ()  # the other documents that it links to
     word_index: str = field(default="", repr=False)  # see `text.word_index`
     kept: bool = False  # a correction says that other sources' lessons do not cover it
+    # Where an order is declared, what content alone says, for the audit to hold against it: the page's place, which is
+    # higher for a later one, and the probability that it needs each of the likeliest pages.
+    level: float = 0.0
+    draws_on: dict[str, float] = field(default_factory=dict)
 
     def named(self, role: Role) -> list[str]:
         return [concept.name for concept in self.concepts if concept.role == role]

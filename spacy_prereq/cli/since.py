@@ -13,7 +13,6 @@ from typing import Any
 import msgspec
 from spacy.language import Language
 
-from ..classifiers.protocol import Classifier, Spread
 from ..course import Course
 from ..course.audit.revision import Revision
 from ..passes import Passes, Steps
@@ -22,7 +21,6 @@ from ..records import Record
 from ..running.cache import Cache
 from ..running.signature import code_digest, digest, settings_digest
 from ..schema import Chain, ConceptEdge, InputError, Notice
-from ..sequencing.linked import mark_links
 from ..sequencing.protocol import Declared, Likeness, Ordered
 from ..sequencing.roles import Roles
 from ..sequencing.sequencer import Sequencer
@@ -99,17 +97,8 @@ class _Steps(Steps):
 class _RolesOnly(Sequencer):
     """Where an order is declared, it finds no edges or topics. It never finds alternatives or a concept map."""
 
-    def draft(
-        self,
-        records: Sequence[Record],
-        classifier: Classifier,
-        chains: Sequence[Chain],
-        authors: Sequence[Chain],
-        spread: Spread,
-    ) -> tuple[Roles, list[Likeness]]:
-        roles = self.decide(records, classifier, chains, spread)
-        mark_links(roles)
-        return roles, []
+    def alternatives(self, roles: Roles, authors: Sequence[Chain]) -> list[Likeness]:
+        return []
 
     def order(self, roles: Roles, declared: Declared, *others: Any) -> Ordered:  # type: ignore[override]
         ids = [document.id for document in roles.documents]

@@ -18,6 +18,7 @@ def assemble(roles: Roles, ordered: Ordered, skipped: list[Notice], warnings: li
     for document in roles.documents:
         document.placed_by = ordered.placed_by.get(document.id, document.placed_by)
         document.confidence = ordered.confidence.get(document.id)
+        document.level, document.draws_on = ordered.levels.get(document.id, 0.0), ordered.draws_on.get(document.id, {})
         document.anywhere = (ordered.seeks_edges or bool(edges)) and document.id not in tied
     read = [Notice(record.id, warning) for record in roles.table.records for warning in record.warnings]
     return Course(

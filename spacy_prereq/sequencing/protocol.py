@@ -50,6 +50,8 @@ class Ordered(NamedTuple):
     confidence: Mapping[str, float] = {}
     placed_by: Mapping[str, str] = {}
     seeks_edges: bool = False  # With no edges at all, whether that shows that the pages are unrelated.
+    levels: Mapping[str, float] = {}  # these two by page, as in `schema.Document`
+    draws_on: Mapping[str, dict[str, float]] = {}
 
 
 Ordering = Callable[[Collection], Ordered]

@@ -109,7 +109,7 @@ class Sequencer:
         roles = self.decide(records, classifier, chains, spread)
         for document, source in zip(roles.documents, source_names(records, authors), strict=True):
             document.source = source
-        likenesses = mark_alternatives(roles, authors, self.weights[ALTERNATIVES])
+        likenesses = self.alternatives(roles, authors)
         mark_links(roles)
         return roles, likenesses
 
@@ -137,6 +137,10 @@ class Sequencer:
             return table, None
         opinions = compare_pages(table, self.weights.teaching.corpus, chains, spread)
         return replace(table, teaching=opinions.chances), opinions
+
+    def alternatives(self, roles: Roles, authors: Sequence[Chain]) -> list[Likeness]:
+        """Marks the pages that teach the same, and gives those that may."""
+        return mark_alternatives(roles, authors, self.weights[ALTERNATIVES])
 
     def order(
         self, roles: Roles, declared: Declared = undeclared, threads: Spread = map, likenesses: Sequence[Likeness] = ()

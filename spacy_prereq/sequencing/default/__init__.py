@@ -13,7 +13,7 @@ from .asides import asides
 from .chapters import Chapter, declared_chapters
 from .contents import Contents
 from .declared import follow_chains
-from .edges import find_edges, forward_apart
+from .edges import find_edges, forward_apart, likeliest_needs
 from .model import OrderModel, Plan
 from .pair_features import affinity
 from .places import Places
@@ -48,7 +48,11 @@ def order(collection: Collection) -> Ordered:
     rank = np.array([position[id] for id in body_ids])
     topics = _topics(sorted(documents, key=lambda document: position[document.id]), plan, rank, chains, position)
     confidence = {id: value for id, value in _confidence(body, plan, rank).items() if id not in placed_by}
-    return Ordered(ids, edges, topics, confidence, placed_by, seeks_edges=True)
+    ordered = Ordered(ids, edges, topics, confidence, placed_by, seeks_edges=True)
+    if not chains:
+        return ordered
+    levels = dict(zip(body_ids, plan.by_page.astype(float).round(3).tolist(), strict=True))
+    return ordered._replace(levels=levels, draws_on=likeliest_needs(body_ids, plan))
 
 
 def _topics(

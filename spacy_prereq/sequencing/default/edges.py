@@ -42,6 +42,17 @@ def forward_apart(edges: Sequence[Edge], position: Mapping[str, int]) -> list[Ed
     ]
 
 
+def likeliest_needs(ids: Sequence[str], plan: Plan) -> dict[str, dict[str, float]]:
+    """For each page, by content alone, and whether or not a concept shows it."""
+    likely = np.flatnonzero(plan.needs >= LEAST_WEIGHT)
+    likely = likely[rank_within(plan.pairs.target[likely], plan.needs[likely]) < MOST_EDGES]
+    columns = plan.pairs.target[likely], plan.pairs.source[likely], plan.needs[likely].astype(float).round(3)
+    found: dict[str, dict[str, float]] = {}
+    for target, source, chance in zip(*(column.tolist() for column in columns), strict=True):
+        found.setdefault(ids[target], {})[ids[source]] = chance
+    return found
+
+
 def _strongest(
     documents: Sequence[Document], plan: Plan, needs: np.ndarray, least: float, most: int, behind: Naming
 ) -> Iterator[Edge]:
