@@ -63,17 +63,37 @@ def stable_order(labels: np.ndarray) -> np.ndarray:
     """A stable argsort of labels from 0 to 2**32. NumPy sorts 16 bits by radix, which is several times as fast."""
     if len(labels) < FEW_ROWS:
         return labels.argsort(kind="stable")
-    order = labels.astype(np.uint16).argsort(kind="stable")
     if labels.max() < 2**16:
-        return order
-    return order.take((labels >> 16).astype(np.uint16).take(order).argsort(kind="stable"))
+        return labels.astype(np.uint16).argsort(kind="stable")
+    return _order_of(labels.astype(np.uint64))
+
+
+def _order_of(keys: np.ndarray) -> np.ndarray:
+    """A stable argsort, which uses up the keys. Each must leave room in its 64 bits for its position."""
+    bits = len(keys).bit_length()
+    keys <<= bits
+    keys |= np.arange(len(keys), dtype=np.uint64)
+    keys.sort()  # with vector instructions, which a stable argsort lacks
+    keys &= 2**bits - 1
+    return keys.view(np.int64)
+
+
+def distinct(keys: np.ndarray) -> np.ndarray:
+    """Sorted. From NumPy 2.3 on, `np.unique` fills a hash table instead, and takes ten times as long."""
+    ranked = np.sort(keys)
+    return ranked[_opens_run(ranked)]
+
+
+def _opens_run(ranked: np.ndarray) -> np.ndarray:
+    new = np.ones(len(ranked), bool)
+    new[1:] = ranked[1:] != ranked[:-1]
+    return new
 
 
 def numbered(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct keys, sorted, and each key's index among them, in half the memory of `np.unique`."""
     order = stable_order(keys) if keys.dtype == np.uint32 else keys.argsort()
-    ranked, new = keys[order], np.ones(len(keys), bool)
-    new[1:] = ranked[1:] != ranked[:-1]
+    new = _opens_run(ranked := keys[order])
     ranked, numbers = ranked[new], np.empty(len(keys), np.int32)
     numbers[order] = new.cumsum(dtype=np.int32) - 1
     return ranked, numbers
@@ -145,13 +165,18 @@ class Groups:
 
 def rank_within(labels: np.ndarray, values: np.ndarray) -> np.ndarray:
     """How many rows with the same label come first, by falling value and then by position."""
+    sizes = np.bincount(labels)
     if values.dtype == np.float32 and len(values) >= FEW_ROWS:
-        bits = (values + np.float32(0)).view(np.uint32)  # As integers, negative floats already fall.
-        falling = stable_order(np.where(bits >> 31, bits, bits ^ np.uint32(2**31 - 1)))
-        order = falling[stable_order(labels[falling])]
+        bits = (values + np.float32(0)).view(np.int32)  # As integers, negative floats already fall.
+        falling = (bits ^ (~bits >> 31 & 2**31 - 1)).view(np.uint32)
+        if len(sizes).bit_length() + len(values).bit_length() <= 32:
+            order = _order_of(labels.astype(np.uint64) << 32 | falling)
+        else:
+            order = stable_order(falling)
+            order = order[stable_order(labels[order])]
     else:
         order = np.lexsort((-values, labels))
-    ranks, sizes = np.empty(len(order), np.intp), np.bincount(labels)
+    ranks = np.empty(len(order), np.intp)
     ranks[order] = np.arange(len(order)) - np.repeat(sizes.cumsum() - sizes, sizes)
     return ranks
 

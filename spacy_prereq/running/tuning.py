@@ -13,6 +13,7 @@ from threadpoolctl import ThreadpoolController
 from ..schema import InputError
 
 NEW_OBJECTS = 200_000  # between two searches for garbage
+KEPT_BYTES = 16_000_000
 
 _lock, _undo, _users = Lock(), ExitStack(), 0
 
@@ -36,6 +37,7 @@ def tuned() -> Iterator[None]:
         _users += 1
         if _users == 1:
             _undo.enter_context(_libraries().limit(limits=1))
+            _keep_freed_memory()
             first, *rest = gc.get_threshold()
             _undo.callback(gc.set_threshold, first, *rest)
             gc.set_threshold(first and max(first, NEW_OBJECTS), *rest)
@@ -46,6 +48,12 @@ def tuned() -> Iterator[None]:
             _users -= 1
             if not _users:
                 _undo.close()
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Until it has freed one large block, glibc hands each array's pages back to the system, and faults them in anew."""
+    bytes(KEPT_BYTES)
 
 
 @cache

@@ -6,7 +6,7 @@ from running.pages import EXAMPLE, text
 from scipy import sparse
 
 from spacy_prereq import InputError, analyze, load
-from spacy_prereq.arrays import numbered, rank_within, stable_order
+from spacy_prereq.arrays import distinct, numbered, rank_within, stable_order
 from spacy_prereq.classifiers.default import DefaultClassifier
 from spacy_prereq.classifiers.default.batches import BATCH_ROWS
 from spacy_prereq.classifiers.protocol import ConceptRows
@@ -73,17 +73,18 @@ def test_concepts_compared_in_batches_get_the_same_scores():
     np.testing.assert_allclose(batched, classifier.model.refine(rows, batch_rows=size), atol=1e-5)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_quick_sorts_agree_with_numpy(seed):
-    random = np.random.default_rng(seed)
-    labels = random.integers(40, size=3000)
+@pytest.mark.parametrize("apart", [1, 2000, 30_000])  # by radix, by one sort, and by two
+def test_the_quick_sorts_agree_with_numpy(apart):
+    random = np.random.default_rng(apart)
+    labels = random.integers(40, size=3000) * apart
     values = random.choice([0.0, -0.0, -np.inf, *random.normal(size=50)], 3000).astype(np.float32)
     assert (stable_order(labels) == np.argsort(labels, kind="stable")).all()
     earlier = np.tri(3000, k=-1, dtype=bool)
     ahead = (values > values[:, None]) | ((values == values[:, None]) & earlier)
     assert (rank_within(labels, values) == (ahead & (labels == labels[:, None])).sum(axis=1)).all()
     for kind in (np.uint32, np.uint64):
-        keys = random.integers(np.iinfo(kind).max, size=40, dtype=kind)[labels]
+        keys = random.integers(np.iinfo(kind).max, size=40, dtype=kind)[labels // apart]
+        assert np.array_equal(distinct(keys), np.unique(keys))
         assert all(map(np.array_equal, numbered(keys), np.unique(keys, return_inverse=True)))
 
 
