@@ -52,7 +52,7 @@ def tuned() -> Iterator[None]:
 
 @cache
 def _keep_freed_memory() -> None:
-    """Until it has freed one large block, glibc hands each array's pages back to the system, and faults them in anew."""
+    """Until it has freed one large block, glibc gives each array's pages back, and faults them in anew."""
     bytes(KEPT_BYTES)
 
 

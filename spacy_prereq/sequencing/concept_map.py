@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Groups, look_up, ranges, rank_within, section, unpack
+from ..arrays import Groups, distinct, look_up, ranges, rank_within, section, stable_order, unpack
 from ..course import Course
 from ..course.concept_map.graph import without_cycles, without_shortcuts
 from ..course.concept_map.precedence import chances
@@ -36,13 +36,15 @@ def concept_edges(course: Course, roles: Roles, weights: bytes) -> list[ConceptE
     if not any(document.concepts for document in course.documents):
         return []
     profiles, arrays, edges = Profiles(course.documents, course.order), section(EDGES, unpack(weights)), []
+    ids = [document.id for document in course.documents]
     for candidates in candidates_of(profiles, roles):
         chance = chances(arrays, candidates.columns)
         kept = likeliest(candidates.second, chance)
         first, second = candidates.first[kept], candidates.second[kept]
         quoted = candidates.mentions.shared_sentences(first, second)
-        for one, other, weight, evidence in zip(first, second, chance[kept].tolist(), quoted, strict=True):
-            needed, page = profiles.uses[one], course.documents[profiles.page[one]].id
+        columns = (first, second, profiles.page[first], chance[kept])
+        for one, other, number, weight, evidence in zip(*(each.tolist() for each in columns), quoted, strict=True):
+            needed, page = profiles.uses[one], ids[number]
             needing = profiles.uses[other].name
             edges.append(ConceptEdge(needed.name, needing, round(weight, 3), page, evidence or needed.evidence))
     return without_shortcuts(without_cycles(edges))
@@ -78,7 +80,7 @@ def candidates_of(profiles: Profiles, roles: Roles) -> Iterator[Candidates]:
         since, until = (page[leading].searchsorted(page[homes], side) for side in ("left", "right"))
         codes = homes[shared.coords[0]] * size + shared.coords[1]
         chief = homes.repeat(until - since) * size + leading[ranges(since, until - since)]
-        second, first = np.divmod(np.union1d(codes[beside], chief), size)
+        second, first = np.divmod(distinct(np.append(codes[beside], chief)), size)
         first, second = first[first != second], second[first != second]
         if len(first):
             by_code = codes.argsort()
@@ -96,7 +98,7 @@ class _Mentions:
     def __init__(self, batch: PageBatch, row_of: np.ndarray, rows: slice) -> None:
         self._batch, self._low, self._bounds = batch, rows.start, batch.sentences()
         mentions = batch.mentions()
-        self._mentions = mentions = mentions[row_of[mentions["concept"]] >= 0]
+        self._mentions = mentions = mentions.compress((row_of >= 0).take(mentions["concept"]))
         self._row = row_of[mentions["concept"]] - rows.start
         self._sentence = self._bounds[0].searchsorted(mentions["start"], side="right") - 1
         shape = rows.stop - rows.start, len(self._bounds[0])
@@ -119,7 +121,7 @@ class _Mentions:
         """For each pair of the profiles' rows, the sentence with both that best explains the second, if any."""
         mentions, width = self._mentions, self.sentences.shape[1]
         prose = np.flatnonzero(mentions["place"] != IN_HEADING)
-        prose = prose[self._row[prose].argsort(kind="stable")]
+        prose = prose[stable_order(self._row[prose])]
         since, until = (self._row[prose].searchsorted(second - self._low, side) for side in ("left", "right"))
         pair, own = np.arange(len(first)).repeat(until - since), prose[ranges(since, until - since)]
         held = np.sort(self._row * width + self._sentence)

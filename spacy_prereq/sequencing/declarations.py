@@ -1,6 +1,7 @@
 """The order that a user gives, or else that the authors declare."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,7 +16,9 @@ def declarations(records: Sequence[Record], material: Material | None, known: Se
     by_id = {record.id: record for record in records}
     if known is not None:
         return lambda order: [Chain(tuple(id for id in known if id in by_id), "the given order")]
-    return lambda order: declared_chains(material, [by_id[id] for id in order])
+    # The sequencer and the ordering both begin by asking with the pages sorted by id.
+    chains = lru_cache(maxsize=1)(lambda order: declared_chains(material, [by_id[id] for id in order]))
+    return lambda order: list(chains(tuple(order)))
 
 
 def declared_positions(records: Sequence[Record], chains: Sequence[Chain]) -> np.ndarray | None:

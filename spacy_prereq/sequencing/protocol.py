@@ -91,9 +91,9 @@ def _faults(ordered: Ordered, ids: Mapping[str, None]) -> Iterator[str]:
             yield f"a {type(edge).__name__} for an edge, not a schema.Edge"
         elif edge.source not in ids or edge.target not in ids or edge.source == edge.target:
             yield f"an edge from {edge.source!r} to {edge.target!r}, which are not two of the pages"
-        elif not (isinstance(edge.weight, Real) and math.isfinite(edge.weight)):
+        elif not (isinstance(edge.weight, (float, Real)) and math.isfinite(edge.weight)):
             yield f"an edge whose weight is {edge.weight!r}"
-        elif isinstance(edge.concepts, str) or not isinstance(edge.concepts, Iterable):
+        elif isinstance(edge.concepts, str) or not isinstance(edge.concepts, (tuple, Iterable)):
             yield f"an edge whose concepts are {edge.concepts!r}, not a tuple of names"
     yield from (f"a confidence of {value}" for value in ordered.confidence.values() if not 0 <= value <= 1)
 

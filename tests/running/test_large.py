@@ -15,8 +15,7 @@ from spacy_prereq.material import find, read_entry
 from spacy_prereq.model import shipped
 from spacy_prereq.running.slices import annotate_source
 from spacy_prereq.sequencing.batches import BATCH_WORDS
-from spacy_prereq.sequencing.default import pairs
-from spacy_prereq.sequencing.default.profiles import Channel
+from spacy_prereq.sequencing.default import flows
 from spacy_prereq.teaching.appraisal import EXPLAINS, TEACHES
 
 
@@ -88,15 +87,14 @@ def test_the_quick_sorts_agree_with_numpy(apart):
         assert all(map(np.array_equal, numbered(keys), np.unique(keys, return_inverse=True)))
 
 
-@pytest.mark.parametrize(("pages", "density"), [(pairs.FEW_PAGES, 0.05), (pairs.FEW_PAGES + 1, 0.01), (900, 0.6)])
+@pytest.mark.parametrize(("pages", "density"), [(flows.FEW_PAGES, 0.05), (flows.FEW_PAGES + 1, 0.01), (900, 0.6)])
 def test_sampled_flows_are_those_of_the_whole_product(pages, density):
     """As one product, from one table, and from more tables than are read at once."""
     random = np.random.default_rng(0)
-    providers, users = (random.random((2, pages, 300)) * (random.random((2, pages, 300)) < density)).astype(np.float32)
+    providers, *users = (random.random((3, pages, 300)) * (random.random((3, pages, 300)) < density)).astype(np.float32)
     target, source = np.nonzero(random.random((pages, pages)) < 0.01)
-    channel = Channel(sparse.csr_array(providers), lambda: sparse.csr_array(users))
-    expected = (users @ providers.T)[target, source]
-    np.testing.assert_allclose(pairs.sampled(channel, source, target, map), expected, rtol=1e-4)
+    sampled = flows.sampled(sparse.csr_array(providers), list(map(sparse.csr_array, users)), source, target, map)
+    np.testing.assert_allclose(sampled, [(each @ providers.T)[target, source] for each in users], rtol=1e-4)
 
 
 @pytest.mark.parametrize("concepts", [None, ["kinetic energy", "velocity", "net force"]])

@@ -1,7 +1,7 @@
 """What a course shows of each concept, and of a pair of them, as named columns."""
 
 from collections.abc import Sequence
-from operator import attrgetter
+from operator import attrgetter, contains
 
 import numpy as np
 
@@ -23,20 +23,20 @@ class Profiles:
 
     def __init__(self, documents: Sequence[Document], order: Sequence[str]) -> None:
         self.uses = [concept for document in documents for concept in document.concepts]  # for each row
-        self.numbers: dict[str, int] = {}  # by each concept's name
-        numbered = (self.numbers.setdefault(each.name, len(self.numbers)) for each in self.uses)
-        self.concept = np.fromiter(numbered, np.int32, len(self.uses))
-        self.names = list(self.numbers)
+        used = list(map(attrgetter("name"), self.uses))
+        self.names = list(dict.fromkeys(used))
+        self.numbers = {name: number for number, name in enumerate(self.names)}
+        self.concept = np.fromiter(map(self.numbers.__getitem__, used), np.int32, len(used))
         self.page = np.repeat(np.arange(len(documents), dtype=np.int32), [len(each.concepts) for each in documents])
         self.rows = {name: np.fromiter(map(attrgetter(name), self.uses), np.float32) for name in _NUMBERS}
         rows, count = self.rows, len(documents)
         codes = self.page.astype(np.int64) * len(self.names) + self.concept
         self._by_code = codes.argsort()
         self._codes = codes[self._by_code]
-        self._spelt = [_spelt(name) for name in self.names]
-        titles = [_spelt(each.title) + " " for each in documents]
-        pairs = zip(self.concept.tolist(), self.page.tolist(), strict=True)
-        rows["titled"] = np.fromiter((self._spelt[concept] in titles[page] for concept, page in pairs), np.float32)
+        self._spelt = np.array([_spelt(name) for name in self.names], object)
+        self._whole_words = self._spelt + " "
+        titles = np.array([_spelt(each.title) + " " for each in documents], object)
+        rows["titled"] = _holds(titles[self.page], self._spelt[self.concept]).astype(np.float32)
         rows["count"], rows["present"] = np.log1p(rows["count"]), np.ones(len(codes), np.float32)
         rows["taught"] = np.maximum(rows.pop("main"), rows["defined"])
         weights = USED + TAUGHT * (rows["taught"] + rows["score"]) / 2 + MAIN * rows["focus"] + TITLED * rows["titled"]
@@ -48,7 +48,8 @@ class Profiles:
         self.home = self.best[:, 0]  # for each concept, its row on the page that teaches it best
         self._shares = np.where(self.best >= 0, about[self.best], 0)
         self._shares /= self._shares.sum(axis=1, keepdims=True)
-        self._definitions = [" " + self.uses[row].evidence.text.lower().replace("-", " ") for row in self.home.tolist()]
+        sentences = (self.uses[row].evidence.text for row in self.home.tolist())
+        self._definitions = np.array([" " + text.lower().replace("-", " ") for text in sentences], object)
         place = {id: index / count for index, id in enumerate(order)}
         self.own = self._own(np.array([place[each.id] for each in documents], np.float32)[self.page], count)
         self._whole = {
@@ -77,6 +78,7 @@ class Profiles:
         """`place` is how far into the order each row's page stands."""
         groups, rows, usage = Groups(self.concept), self.rows, get_language().usage
         words = [name.split() or [""] for name in self._spelt]
+        rarity = {word: usage(word).rarity for word in set().union(*words)}
         return {
             "share of pages": np.log(groups.sizes / (pages + 1)),
             "mean count": groups.mean(rows["count"]),
@@ -89,23 +91,29 @@ class Profiles:
             "home place": place[self.home],
             **{f"home {name}": rows[name][self.home] for name in ("count", "score", "focus", "defined", "titled")},
             "words": np.minimum(list(map(len, words)), LONGEST_NAME),
-            "rarity": np.array([max(usage(word).rarity for word in name) for name in words]),
+            "rarity": np.array([max(map(rarity.__getitem__, name)) for name in words]),
         }
 
     def _use(self, used: np.ndarray, user: np.ndarray) -> Columns:
         """How the pages that are most about each `user` use the other concept."""
         theirs, shares = self.best[user], self._shares[user]  # (n_pairs, BEST_PAGES)
-        rows = self.row_of(self.page[theirs], used[:, None])
-        present = (rows >= 0) & (theirs >= 0)
-        columns = {"on its pages": present.sum(axis=1) / (theirs >= 0).sum(axis=1)}
+        pair, rank = np.nonzero(theirs >= 0)
+        rows, size = self.row_of(self.page[theirs[pair, rank]], used[pair]), len(used)
+        at_home, present = rows[rank == 0], np.flatnonzero(rows >= 0)
+        columns = {"on its pages": np.bincount(pair[present], minlength=size) / np.bincount(pair, minlength=size)}
+        pair, shares, rows = pair[present], shares[pair[present], rank[present]], rows[present]
         for name in ("count", "need", "taught"):
-            values = self.rows[name][rows] * present
-            columns |= {f"{name} on its pages": (values * shares).sum(axis=1), f"{name} at its home": values[:, 0]}
-        columns["focus at its home"] = self.rows["focus"][rows[:, 0]] * present[:, 0]
-        spelt, pairs = self._spelt, list(zip(used.tolist(), user.tolist(), strict=True))
-        named = np.array([spelt[one] + " " in spelt[other] + " " for one, other in pairs], bool)
-        defining = np.array([spelt[one] in self._definitions[other] for one, other in pairs], bool)
+            columns[f"{name} on its pages"] = np.bincount(pair, self.rows[name][rows] * shares, size)
+            columns[f"{name} at its home"] = self.rows[name][at_home] * (at_home >= 0)
+        columns["focus at its home"] = self.rows["focus"][at_home] * (at_home >= 0)
+        named = _holds(self._whole_words[user], self._whole_words[used])
+        defining = _holds(self._definitions[user], self._spelt[used])
         return columns | {"in its name": named, "in its definition": defining & ~named}
+
+
+def _holds(texts: np.ndarray, parts: np.ndarray) -> np.ndarray:
+    """Whether each text has its part in it."""
+    return np.fromiter(map(contains, texts.tolist(), parts.tolist()), bool, len(texts))
 
 
 def _spelt(text: str) -> str:

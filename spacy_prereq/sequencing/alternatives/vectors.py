@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ...arrays import look_up, rank_within
+from ...arrays import distinct, numbered, rank_within
 from ...classifiers.protocol import TAUGHT
 from ...records import HEADED, WORD, Record
 from ...teaching.appraisal import TEACHES
-from ...text.folding import key_of, pieces
 from ..table import ConceptTable
+from ..titles import in_titles
 
 # These were chosen by how well each vector alone ranks the labelled pairs.
 MOST_WORDS, SEARCH_WORDS = 160, 32  # a page's weightiest, to compare it by and to find its like by
@@ -65,8 +65,7 @@ def _words(records: Sequence[Record]) -> tuple[_Entries, _Entries]:
     weight *= np.sqrt(np.maximum(words["rarity"], COMMON + 1) - COMMON, dtype=np.float32)
     kept = np.flatnonzero(rank_within(page, weight) < MOST_WORDS)
     page, key = page[kept], words["key"][kept]
-    titles = [at << 32 | key_of(piece) % 2**32 for at, record in enumerate(records) for piece in pieces(record.title)]
-    named = np.flatnonzero(look_up(np.unique(np.array(titles, np.int64)), page << 32 | key) >= 0)
+    named = in_titles(records, page, key)
     return (
         _Entries(np.bincount(page, minlength=len(records)), key, weight[kept]),
         _Entries(np.bincount(page[named], minlength=len(records)), key[named], np.ones(len(named), np.float32)),
@@ -82,14 +81,13 @@ def _code(records: Sequence[Record]) -> _Entries:
 
 def _matrix(parts: Sequence[_Entries]) -> sparse.csr_array:
     """With a column for each key."""
-    vocabulary, blocks = np.unique(np.concatenate([np.unique(part.keys) for part in parts])), []
-    for sizes, keys, weights in parts:
-        columns, starts = (
-            vocabulary.searchsorted(keys).astype(np.int32),
-            np.append([0], sizes.cumsum()).astype(np.int32),
-        )
+    own = [numbered(part.keys) for part in parts]
+    vocabulary, blocks = distinct(np.concatenate([keys for keys, _ in own])), []
+    for (sizes, _, weights), (keys, numbers) in zip(parts, own, strict=True):
+        columns = vocabulary.searchsorted(keys).astype(np.int32).take(numbers)
+        starts = np.append([0], sizes.cumsum()).astype(np.int32)
         blocks.append(_unit_rows(sparse.csr_array((weights, columns, starts), (len(sizes), len(vocabulary) + 1))))
-    return sparse.vstack(blocks, format="csr")
+    return _stacked(blocks)
 
 
 def _telling(matrix: sparse.csr_array, most: int = MOST_WORDS) -> sparse.csr_array:
@@ -99,32 +97,38 @@ def _telling(matrix: sparse.csr_array, most: int = MOST_WORDS) -> sparse.csr_arr
     for block in _blocks(matrix):
         block.data = block.data * specificity[block.indices]
         blocks.append(_unit_rows(_top_of_rows(block, most)))
-    return sparse.vstack(blocks, format="csr")
+    return _stacked(blocks)
 
 
 def candidate_pairs(vectors: Vectors, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each page with the few likest outside its `group`, by an inverted index. Each pair stands once."""
     queries = sparse.hstack([_telling(vectors.words, SEARCH_WORDS), vectors.title / 2, vectors.main / 2], format="csr")
-    index = sparse.vstack([_top_of_rows(block, MOST_HOLDERS) for block in _blocks(queries.T.tocsr())], format="csr")
+    index = _stacked([_top_of_rows(block, MOST_HOLDERS) for block in _blocks(queries.T.tocsr())])
     codes, size = [], len(group)
     for start in range(0, size, PAGES_AT_ONCE):
-        found = (queries[start : start + PAGES_AT_ONCE] @ index).tocoo()
-        kept = group[found.coords[0] + start] != group[found.coords[1]]
-        row, other = (each[kept].astype(np.int64) for each in found.coords)
-        best = rank_within(row, found.data[kept]) < MOST_CANDIDATES
-        row, other = row[best] + start, other[best]
+        found = queries[start : start + PAGES_AT_ONCE] @ index
+        row = _row_numbers(found)
+        kept = np.flatnonzero(group[start:].take(row) != group.take(found.indices))
+        best = kept[rank_within(row[kept], found.data[kept]) < MOST_CANDIDATES]
+        row, other = row[best].astype(np.int64) + start, found.indices[best]
         codes.append(np.minimum(row, other) * size + np.maximum(row, other))
-    return np.divmod(np.unique(np.concatenate(codes)), size)
+    return np.divmod(distinct(np.concatenate(codes)), size)
 
 
 def _blocks(matrix: sparse.csr_array) -> Iterator[sparse.csr_array]:
     """Copies of its rows, some at a time."""
-    return (matrix[start : start + ROWS_AT_ONCE].copy() for start in range(0, matrix.shape[0], ROWS_AT_ONCE))
+    return (matrix[start : start + ROWS_AT_ONCE] for start in range(0, matrix.shape[0], ROWS_AT_ONCE))
+
+
+def _stacked(blocks: list[sparse.csr_array]) -> sparse.csr_array:
+    return blocks[0] if len(blocks) == 1 else sparse.vstack(blocks, format="csr")
 
 
 def _top_of_rows(matrix: sparse.csr_array, most: int) -> sparse.csr_array:
     """Drops all but the greatest entries of each row, in place."""
-    matrix.data[rank_within(_row_numbers(matrix), matrix.data.astype(np.float32)) >= most] = 0
+    sizes = np.diff(matrix.indptr)
+    crowded = np.flatnonzero((sizes > most).repeat(sizes))
+    matrix.data[crowded[rank_within(_row_numbers(matrix)[crowded], matrix.data[crowded]) >= most]] = 0
     matrix.eliminate_zeros()
     return matrix
 

@@ -3,16 +3,18 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import look_up
-from ...classifiers.protocol import CLASSES, EARLIER, OTHER, TAUGHT
+from ...classifiers.protocol import EARLIER, OTHER, TAUGHT
 from ...lang import get_language
 from ...records import WORD, Record
 from ...teaching.appraisal import EXPLAINS, NEEDS, TEACHES, USES
-from ...text.folding import key_of, pieces
+from ...text.folding import key_of
 from ..table import ConceptTable
+from ..titles import in_titles
 from .references import references_of
 
 IN_TITLE = 2  # beside `records.HEADED`
@@ -21,14 +23,34 @@ FRAMING_CUES = ("opening", "set-up", "closing", "back matter")
 CUE_PRIOR = 0.1  # so that a cue that is a small part of one title stays small
 FEW_TERMS = 0.5
 CHANCES = {"teaches": TEACHES, "explains": EXPLAINS, "needs": NEEDS, "uses": USES}
-CONCEPT = np.dtype(
-    [
-        *(("page", "i4"), ("number", "i4"), ("count", "f4"), ("classes", "f4", CLASSES), ("is_title", "?")),
-        *((name, "f2") for name in CHANCES),
-    ]
-)
 LEAST_TERM = 0.15  # the teaching model's chance, for a concept that the classifier has given up
 MAIN_SHARE, NEEDED_SHARE = 0.5, 0.3  # of what a classifier alone takes for taught, and for assumed
+
+
+class Concepts(NamedTuple):
+    """Some rows of a `ConceptTable`, sorted by page. Its probabilities are read when wanted, to save memory."""
+
+    page: np.ndarray
+    number: np.ndarray
+    mentions: np.ndarray
+    is_title: np.ndarray
+    rows: np.ndarray  # of the two below
+    classes: np.ndarray
+    chances: dict[str, np.ndarray]  # by each of CHANCES
+
+    def in_class(self, number: int) -> np.ndarray:
+        """The classifier's probability."""
+        return self.classes[:, number][self.rows]
+
+    def chance(self, name: str) -> np.ndarray:
+        """The teaching model's."""
+        return self.chances[name][self.rows].astype(np.float32)
+
+    def only(self, kept: np.ndarray, number: np.ndarray) -> "Concepts":
+        """Those of the pages that are `kept`, which each have a new `number`."""
+        own = kept[self.page]
+        columns = (self.number[own], self.mentions[own], self.is_title[own], self.rows[own])
+        return Concepts(number[self.page[own]], *columns, self.classes, self.chances)
 
 
 @dataclass(frozen=True)
@@ -38,7 +60,7 @@ class Contents:
     lengths: np.ndarray  # of shape (pages,), in words
     words: np.ndarray  # of `records.WORD`, sorted by page
     word_page: np.ndarray  # for each of `words`
-    concepts: np.ndarray  # of CONCEPT, sorted by page
+    concepts: Concepts
     kinds: np.ndarray  # of shape (pages, KINDS): probabilities
     cues: np.ndarray  # of shape (pages, TITLE_CUES): the share of the title that each makes up
     references: np.ndarray  # of `references.REFERENCE`
@@ -48,10 +70,7 @@ class Contents:
         records = table.records
         words = np.frombuffer(bytearray().join([record.words.data for record in records]), WORD)
         page = np.repeat(np.arange(len(records), dtype=np.int32), [len(record.words) for record in records])
-        titles = [sorted({key_of(piece) % 2**32 for piece in pieces(record.title)}) for record in records]
-        title_words = np.array([index << 32 | key for index, keys in enumerate(titles) for key in keys], np.int64)
-        in_title = look_up(title_words, page.astype(np.int64) << 32 | words["key"]) >= 0
-        words["flags"][in_title] |= IN_TITLE
+        words["flags"][in_titles(records, page, words["key"])] |= IN_TITLE
         return cls(
             np.array([record.word_count for record in records], np.float32) + 1,
             words,
@@ -67,16 +86,15 @@ class Contents:
         if kept.all():
             return self
         number, words = (kept.cumsum() - 1).astype(np.int32), kept[self.word_page]
-        concepts = self.concepts.compress(kept[self.concepts["page"]])
         references = self.references.compress(kept[self.references["page"]] & kept[self.references["linked"]])
-        for column in (concepts["page"], references["page"], references["linked"]):
+        for column in (references["page"], references["linked"]):
             column[:] = number[column]
         page = number[self.word_page[words]]
         return Contents(
             self.lengths[kept],
             self.words.compress(words),
             page,
-            concepts,
+            self.concepts.only(kept, number),
             self.kinds[kept],
             self.cues[kept],
             references,
@@ -97,21 +115,22 @@ class Contents:
 
     def shared_terms(self) -> np.ndarray:
         """Of shape (pages,): the expected number of a page's terms that another page has too."""
-        number, term = self.concepts["number"], sum(self.concepts[name].astype(np.float32) for name in CHANCES)
+        number, term = self.concepts.number, sum(map(self.concepts.chance, CHANCES), np.zeros(1, np.float32))
         elsewhere = np.bincount(number, term)[number] - term
-        return np.bincount(self.concepts["page"], term * elsewhere.clip(max=1), len(self.lengths))
+        return np.bincount(self.concepts.page, term * elsewhere.clip(max=1), len(self.lengths))
 
 
-def _concepts(table: ConceptTable) -> np.ndarray:
-    is_title = table.keys[table.concept] == np.array(list(map(_title_key, table.records)), np.uint64)[table.page]
-    chances = _chances(table)
-    live = (table.classes[:, OTHER] < 1) | (sum(chances.values()) >= LEAST_TERM)
-    kept = np.flatnonzero(live | np.isin(table.concept, table.concept[is_title]))
-    concepts = np.empty(len(kept), CONCEPT)
-    columns = (table.page, table.concept, table.counts, table.classes, is_title, *chances.values())
-    for name, column in zip(CONCEPT.names or (), columns, strict=True):
-        concepts[name] = column[kept]
-    return concepts
+def _concepts(table: ConceptTable) -> Concepts:
+    titles = np.array(list(map(_title_key, table.records)), np.uint64)
+    is_title = table.concept == look_up(table.keys, titles).astype(np.int32).repeat(np.diff(table.starts))
+    chances, is_a_title = _chances(table), np.zeros(len(table.keys), bool)
+    is_a_title[table.concept[is_title]] = True
+    live = (table.classes[:, OTHER] < 1) | is_a_title.take(table.concept)
+    given_up = np.flatnonzero(~live)
+    live[given_up] = sum(each[given_up] for each in chances.values()) >= LEAST_TERM
+    rows = np.flatnonzero(live)
+    columns = (table.page[rows], table.concept[rows], table.counts[rows].astype(np.float32), is_title[rows])
+    return Concepts(*columns, rows.astype(np.int32), table.classes, chances)
 
 
 def _chances(table: ConceptTable) -> dict[str, np.ndarray]:
@@ -119,7 +138,7 @@ def _chances(table: ConceptTable) -> dict[str, np.ndarray]:
         return {name: table.teaching[:, column] for name, column in CHANCES.items()}
     taught, assumed = table.classes[:, TAUGHT], table.classes[:, EARLIER]
     shares = (taught * MAIN_SHARE, taught * (1 - MAIN_SHARE), assumed * NEEDED_SHARE, assumed * (1 - NEEDED_SHARE))
-    return dict(zip(CHANCES, shares, strict=True))
+    return {name: share.astype(np.float16) for name, share in zip(CHANCES, shares, strict=True)}
 
 
 def _title_key(record: Record) -> int:

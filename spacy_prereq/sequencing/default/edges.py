@@ -1,8 +1,9 @@
 """The few likeliest pages to read first for each page, with the concepts behind them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, islice
+from operator import itemgetter
 
 import numpy as np
 
@@ -17,18 +18,16 @@ LEAST_WEIGHT, LEAST_FORWARD = 0.04, 0.1
 FORWARD_SHARE = 0.5  # of the strongest edge from an earlier page: the most that a forward reference weighs
 MOST_CONCEPTS = 6  # named for an edge
 LEAST_CHANCE = 0.05  # added to `need` and to `focus`, which are zero with a classifier that gives neither
-# From the source's concepts, and the target's by name, to the names of those that tie the two.
-Naming = Callable[[list[Concept], dict[str, Concept]], tuple[str, ...]]
 
 
 def find_edges(documents: Sequence[Document], plan: Plan, places: Places | None) -> list[Edge]:
     """A pair that has no concept to show for it is no edge. `places` are the declared orders."""
     if places is None:
-        return list(_strongest(documents, plan, plan.needs, LEAST_WEIGHT, MOST_EDGES, _behind))
+        return list(_strongest(documents, plan, plan.needs, LEAST_WEIGHT, MOST_EDGES))
     later = places.steps(plan.pairs.source, plan.pairs.target) < 0
-    edges = _strongest(documents, plan, plan.needs_in(places) * ~later, LEAST_WEIGHT, MOST_EDGES, _behind)
+    edges = _strongest(documents, plan, plan.needs_in(places) * ~later, LEAST_WEIGHT, MOST_EDGES)
     unmet = _with_unmet_needs(documents, places)
-    return [*edges, *_strongest(unmet, plan, plan.needs * later, LEAST_FORWARD, MOST_FORWARD, _taught)]
+    return [*edges, *_strongest(unmet, plan, plan.needs * later, LEAST_FORWARD, MOST_FORWARD, taught_only=True)]
 
 
 def forward_apart(edges: Sequence[Edge], position: Mapping[str, int]) -> list[Edge]:
@@ -54,19 +53,20 @@ def likeliest_needs(ids: Sequence[str], plan: Plan) -> dict[str, dict[str, float
 
 
 def _strongest(
-    documents: Sequence[Document], plan: Plan, needs: np.ndarray, least: float, most: int, behind: Naming
+    documents: Sequence[Document], plan: Plan, needs: np.ndarray, least: float, most: int, taught_only: bool = False
 ) -> Iterator[Edge]:
     source, target = plan.pairs.source, plan.pairs.target
     likely = np.flatnonzero(needs >= least)
     likely = likely[rank_within(target[likely], needs[likely]) < MOST_TRIED]
     likely = likely[np.lexsort((-needs[likely], target[likely]))]
     chosen = zip(target[likely].tolist(), source[likely].tolist(), needs[likely].tolist(), strict=True)
-    for page, pairs in groupby(chosen, key=lambda pair: pair[0]):
+    outcomes = [[each for each in document.concepts if each.role == "outcome"] for document in documents]
+    for page, pairs in groupby(chosen, key=itemgetter(0)):
         used = {concept.name: concept for concept in documents[page].concepts}
         edges = (
             Edge(documents[other].id, documents[page].id, round(weight, 3), names)
             for _, other, weight in pairs
-            if (names := behind(documents[other].concepts, used))
+            if (names := _taught(outcomes[other], used) or (() if taught_only else _nearest(documents[other], used)))
         )
         yield from islice(edges, most)
 
@@ -83,22 +83,22 @@ def _with_unmet_needs(documents: Sequence[Document], places: Places) -> list[Doc
     return pages
 
 
-def _tie(given: Concept, used: Concept) -> float:
-    return (given.focus + LEAST_CHANCE) * (used.need + LEAST_CHANCE)
-
-
-def _taught(source: list[Concept], target: dict[str, Concept]) -> tuple[str, ...]:
+def _taught(outcomes: list[Concept], target: dict[str, Concept]) -> tuple[str, ...]:
     """What the source teaches and the target uses, most needed first."""
-    shared = ((given, target[given.name]) for given in source if given.role == "outcome" and given.name in target)
-    ranked = sorted(
-        (used.role != "prerequisite", -_tie(given, used), -used.count, used.name)
-        for given, used in shared
-        if used.role != "outcome" or used.score < given.score
-    )
-    return tuple(name for *_, name in ranked[:MOST_CONCEPTS])
+    ranked = [
+        (
+            used.role != "prerequisite",
+            -(given.focus + LEAST_CHANCE) * (used.need + LEAST_CHANCE),
+            -used.count,
+            used.name,
+        )
+        for given in outcomes
+        if (used := target.get(given.name)) and (used.role != "outcome" or used.score < given.score)
+    ]
+    return tuple([each[-1] for each in sorted(ranked)[:MOST_CONCEPTS]]) if ranked else ()
 
 
-def _behind(source: list[Concept], target: dict[str, Concept]) -> tuple[str, ...]:
+def _nearest(source: Document, target: dict[str, Concept]) -> tuple[str, ...]:
     """Failing those, the shared concept that the source comes nearest to teaching."""
-    dwelt_on = ((-given.score * given.count, given.name) for given in source if given.name in target)
-    return _taught(source, target) or tuple(name for _, name in sorted(dwelt_on)[:1])
+    dwelt_on = [(-given.score * given.count, given.name) for given in source.concepts if given.name in target]
+    return min(dwelt_on)[1:] if dwelt_on else ()

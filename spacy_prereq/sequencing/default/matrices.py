@@ -10,6 +10,7 @@ from ...arrays import rank_within
 
 PROVIDERS = 20  # for each item
 NEGLIGIBLE = 1e-3
+MANY_ENTRIES, SHARES = 2**18, 8  # Past so many, they are ranked a share of the items at a time, to save memory.
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,12 @@ class Entries:
     @property
     def frequency(self) -> np.ndarray:
         """For each entry, the number of pages that hold its item."""
-        return self._holders[self.item]
+        return self._holders.take(self.item)
 
     @property
     def specificity(self) -> np.ndarray:
         """For each entry, its item's inverse document frequency."""
-        return np.log((self.pages + 1) / self._holders.clip(1))[self.item]
+        return np.log((self.pages + 1) / self._holders.clip(1)).take(self.item)
 
     @cached_property
     def _holders(self) -> np.ndarray:
@@ -46,7 +47,7 @@ class Entries:
 
     def by_item(self, values: np.ndarray) -> np.ndarray:
         """For each entry, the sum over its item's entries."""
-        return np.bincount(self.item, values, self.items).astype(np.float32)[self.item]
+        return np.bincount(self.item, values, self.items).astype(np.float32).take(self.item)
 
     def by_page(self, values: np.ndarray) -> np.ndarray:
         """Of shape (pages,): the sum over each page's entries."""
@@ -54,9 +55,13 @@ class Entries:
         sums[filled] = np.add.reduceat(values, self._starts[:-1][filled], dtype=np.float64)
         return sums
 
+    def of_page(self, values: np.ndarray) -> np.ndarray:
+        """For each entry, its page's value."""
+        return values.repeat(np.diff(self._starts))
+
     def unit(self, values: np.ndarray) -> np.ndarray:
         """The entries' values, scaled so that each page's have a length of one."""
-        return values / np.sqrt(self.by_page(values**2) + NEGLIGIBLE)[self.page]
+        return values / self.of_page(np.sqrt(self.by_page(values**2) + NEGLIGIBLE))
 
     def users(self, values: np.ndarray) -> sparse.csr_array:
         """Page by item."""
@@ -65,8 +70,11 @@ class Entries:
     def providers(self, values: np.ndarray) -> sparse.csr_array:
         """Page by item, with only each item's strongest pages."""
         kept = (values > NEGLIGIBLE) & self._is_shared
-        crowded = np.flatnonzero(kept & (np.bincount(self.item[kept], minlength=self.items) > PROVIDERS)[self.item])
-        kept[crowded] = rank_within(self.item[crowded], values[crowded]) < PROVIDERS
+        is_crowded = kept & (np.bincount(self.item[kept], minlength=self.items) > PROVIDERS).take(self.item)
+        step = self.items // SHARES + 1 if np.count_nonzero(is_crowded) > MANY_ENTRIES else self.items + 1
+        for first in range(0, self.items, step):
+            rows = np.flatnonzero(is_crowded & (self.item >= first) & (self.item < first + step))
+            kept[rows] = rank_within(self.item[rows] - first, values[rows]) < PROVIDERS
         return self._matrix(np.flatnonzero(kept), values)
 
     def _matrix(self, rows: np.ndarray, values: np.ndarray) -> sparse.csr_array:

@@ -1,13 +1,16 @@
 """What the networks for "in one topic" and for "needs" see of a pair, beyond the pair itself."""
 
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
 import numpy as np
 from scipy import sparse
 
 from ...arrays import look_up, rank_within
+from .flows import sampled
 from .matrices import Entries
-from .pairs import Pairs, sampled
+from .pairs import Pairs
 from .places import Places
-from .profiles import Channel
 from .references import SIGNS
 
 _STANDINGS = ("rank", "rank back", "share", "share back")
@@ -25,6 +28,7 @@ _DECLARED = (
     *("needed, in nearer pages", "together, with nearer pages"),
 )
 NEED_CONTEXT = (*TOPIC_CONTEXT, *_CONTENT, *_LINKS, *_DECLARED)
+Columns = Iterable[tuple[str, np.ndarray]]  # each with its name, and made when it is asked for
 FAR = 40  # pages, past which a declared distance makes no more difference
 
 
@@ -35,11 +39,11 @@ def _rank_and_share(pairs: Pairs, values: np.ndarray) -> tuple[np.ndarray, np.nd
     return np.log1p(rank_within(pairs.target, values), dtype=np.float32), values / (best[pairs.target] + 1e-6)
 
 
-def _standing(pairs: Pairs, channel: str, values: np.ndarray) -> dict[str, np.ndarray]:
+def _standing(pairs: Pairs, channel: str, values: np.ndarray) -> Columns:
     """How a pair ranks among those of its target, and of its source."""
-    rank, share = _rank_and_share(pairs, values)
-    columns = {"rank": rank, "rank back": rank[pairs.opposite], "share": share, "share back": share[pairs.opposite]}
-    return {f"{channel}, {name}": column for name, column in columns.items()}
+    for name, column in zip(("rank", "share"), _rank_and_share(pairs, values), strict=True):
+        yield f"{channel}, {name}", (halved := column.astype(np.float16))
+        yield f"{channel}, {name} back", halved[pairs.opposite]
 
 
 def topic_context(pairs: Pairs) -> np.ndarray:
@@ -48,22 +52,19 @@ def topic_context(pairs: Pairs) -> np.ndarray:
     similarity = (similarity + similarity[pairs.opposite]) / 2
     neighbours = Entries(pairs.target, pairs.source, pairs.size, pairs.size)
     weights = neighbours.unit(similarity)
-    channel = Channel(neighbours.providers(weights), lambda: neighbours.users(weights))
-    columns = _standing(pairs, "similar", similarity) | {
-        "closeness": weights + weights[pairs.opposite],
-        "neighbours in common": sampled(channel, pairs.source, pairs.target, pairs.threads),
-    }
-    return _matrix(columns, TOPIC_CONTEXT)
+    providers, users = neighbours.providers(weights), neighbours.users(weights)
+    [in_common] = sampled(providers, [users], pairs.source, pairs.target, pairs.threads)
+    columns = {"closeness": weights + weights[pairs.opposite], "neighbours in common": in_common}
+    return _matrix(pairs, TOPIC_CONTEXT, chain(columns.items(), _standing(pairs, "similar", similarity)))
 
 
 def content_context(pairs: Pairs, positions: np.ndarray, together: np.ndarray) -> np.ndarray:
     """The second part of NEED_CONTEXT, from each page's position and each pair's chance of lying in one topic."""
     centred = (positions - positions.mean()).astype(np.float32)
     columns = {"place of source": centred[pairs.source], "place of target": centred[pairs.target]}
-    columns |= {"gap": centred[pairs.target] - centred[pairs.source], "together": together}
-    for channel in _NEED_CHANNELS:
-        columns |= _standing(pairs, channel, pairs.flow(channel))
-    return _matrix(columns, _CONTENT)
+    columns |= {"gap": columns["place of target"] - columns["place of source"], "together": together}
+    standings = (_standing(pairs, channel, pairs.flow(channel)) for channel in _NEED_CHANNELS)
+    return _matrix(pairs, _CONTENT, chain(columns.items(), *standings))
 
 
 def link_context(pairs: Pairs, references: np.ndarray) -> np.ndarray:
@@ -76,7 +77,7 @@ def link_context(pairs: Pairs, references: np.ndarray) -> np.ndarray:
     outgoing, incoming = (np.log1p(np.bincount(each, minlength=pairs.size)) for each in (page, linked))
     counts = {"links from target": outgoing[pairs.target], "links to source": incoming[pairs.source] * signs[:, 0]}
     back = {f"{name}, back": column[pairs.opposite] for name, column in zip(SIGNS, signs.T, strict=True)}
-    return _matrix(dict(zip(SIGNS, signs.T, strict=True)) | back | counts, _LINKS)
+    return _matrix(pairs, _LINKS, (dict(zip(SIGNS, signs.T, strict=True)) | back | counts).items())
 
 
 def declared_context(pairs: Pairs, places: Places | None, together: np.ndarray) -> np.ndarray:
@@ -84,25 +85,30 @@ def declared_context(pairs: Pairs, places: Places | None, together: np.ndarray) 
     if places is None:
         return _zeros(pairs, _DECLARED)
     steps = places.steps(pairs.source, pairs.target)
+    own = ((name, column * (steps > 0)) for name, column in _among_earlier(pairs, places, steps, together))
+    return _matrix(pairs, _DECLARED, chain(own, [("later", steps < 0)]))
+
+
+def _among_earlier(
+    pairs: Pairs, places: Places, steps: np.ndarray, together: np.ndarray
+) -> Iterator[tuple[str, np.ndarray]]:
     earlier, before = steps > 0, np.log1p(places.place.clip(max=FAR))
-    columns = {
-        "earlier": earlier,
-        "just before": steps == 1,
-        "steps back": np.log(steps.clip(1, FAR)),
-        "pages before source": before[pairs.source],
-        "pages before target": before[pairs.target],
-        "needed, in nearer pages": _best_nearer(pairs, steps, pairs.flow("needed") * earlier),
-        "together, with nearer pages": _best_nearer(pairs, steps, together * earlier),
-    }
+    yield "earlier", earlier
+    yield "just before", steps == 1
+    yield "steps back", np.log(steps.clip(1, FAR))
+    yield "pages before source", before[pairs.source]
+    yield "pages before target", before[pairs.target]
+    by_steps = np.lexsort((steps, pairs.target))
+    yield "needed, in nearer pages", _best_nearer(pairs, by_steps, pairs.flow("needed") * earlier)
+    yield "together, with nearer pages", _best_nearer(pairs, by_steps, together * earlier)
     for channel in _EARLIER_CHANNELS:
         rank, share = _rank_and_share(pairs, np.where(earlier, pairs.flow(channel), np.float32(-1)))
-        columns |= {f"{channel}, rank among earlier": rank, f"{channel}, share among earlier": share}
-    return _matrix({name: column * earlier for name, column in columns.items()} | {"later": steps < 0}, _DECLARED)
+        yield f"{channel}, rank among earlier", rank
+        yield f"{channel}, share among earlier", share
 
 
-def _best_nearer(pairs: Pairs, steps: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """The greatest of the values, none below zero, among the target's pairs that are fewer steps apart."""
-    order = np.lexsort((steps, pairs.target))
+def _best_nearer(pairs: Pairs, order: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The greatest of the values, none below zero, among the target's pairs that come sooner in `order`."""
     # Each target's values are lifted above all the last one's, so that one running maximum serves them all.
     lift = pairs.target * (float(values.max(initial=0)) + 1)
     best = np.empty(len(order), np.float32)
@@ -114,11 +120,11 @@ def _zeros(pairs: Pairs, names: tuple[str, ...]) -> np.ndarray:
     return np.broadcast_to(np.float32(0), (len(pairs.source), len(names)))
 
 
-def _matrix(columns: dict[str, np.ndarray], names: tuple[str, ...]) -> np.ndarray:
+def _matrix(pairs: Pairs, names: tuple[str, ...], columns: Columns) -> np.ndarray:
     """In half precision, since a large corpus has millions of pairs."""
-    matrix = np.empty((len(columns[names[0]]), len(names)), np.float16)
-    for number, name in enumerate(names):
-        matrix[:, number] = columns[name]
+    matrix = np.full((len(pairs.source), len(names)), np.nan, np.float16)  # so that a forgotten column shows
+    for name, column in columns:
+        matrix[:, names.index(name)] = column
     return matrix
 
 

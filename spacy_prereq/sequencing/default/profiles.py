@@ -13,7 +13,7 @@ from ...records import HEADED, PAGE_END
 from ...teaching.appraisal import KINDS
 from .contents import IN_TITLE, TITLE_CUES, Contents
 from .matrices import NEGLIGIBLE, Entries
-from .prior import PRIORS, word_features
+from .prior import PRIORS, prior_places
 
 EDGE_WORDS = 120  # how long a page's opening and its close are
 # The networks' columns. A new one goes here and into `Profiles`; weights that were trained without it ignore it.
@@ -54,23 +54,16 @@ class Profiles:
     def __init__(self, contents: Contents) -> None:
         self.lengths, self.size = contents.lengths, len(contents.lengths)
         self.concept, self.word = contents.concepts, contents.words
-        self.concepts = Entries(
-            self.concept["page"].copy(),
-            self.concept["number"].copy(),
-            self.size,
-            self.concept["number"].max(initial=0) + 1,
-        )
+        number = self.concept.number
+        self.concepts = Entries(self.concept.page, number, self.size, int(number.max(initial=0)) + 1)
         keys, item = numbered(self.word["key"].copy())
         self.words = Entries(contents.word_page, item, self.size, len(keys))
         self._contents = contents
         self.in_title = self.word["flags"] & IN_TITLE > 0
 
-    def chance(self, name: str) -> np.ndarray:
-        """One of `contents.CHANCES`. As with `concept_weight`, keeping it would take much memory."""
-        return self.concept[name].astype(np.float32)
-
     def concept_weight(self) -> np.ndarray:
-        return np.log1p(self.concept["count"])
+        """Keeping it would take much memory."""
+        return np.log1p(self.concept.mentions)
 
     @cached_property
     def tf_idf(self) -> np.ndarray:
@@ -84,18 +77,20 @@ class Profiles:
 
     def channels(self) -> dict[str, Channel]:
         """One for each of CHANNELS."""
-        return self._concept_channels() | self._need_channels() | self._word_channels()
+        return self._word_channels() | self._concept_channels() | self._need_channels()
 
     def _concept_channels(self) -> dict[str, Channel]:
-        concepts, classes = self.concepts, self.concept["classes"]
-        taught, weight = classes[:, TAUGHT], self.concept_weight
+        concepts, in_class, is_title = self.concepts, self.concept.in_class, self.concept.is_title
+        taught, weight = in_class(TAUGHT), self.concept_weight
         owners = concepts.providers(taught / np.maximum(concepts.by_item(taught), 1))
-        is_title = self.concept["is_title"]
-        density = self.concept["count"] ** 2 / self.lengths[concepts.page] * (LEAST_OWNERSHIP + np.sqrt(taught))
-        specific = lambda: concepts.users(concepts.unit(weight() * concepts.specificity) * (1 - taught))  # noqa: E731
+        density = self.concept.mentions**2 / concepts.of_page(self.lengths) * (LEAST_OWNERSHIP + np.sqrt(taught))
+
+        def specific() -> sparse.csr_array:
+            return concepts.users(concepts.unit(weight() * concepts.specificity) * (1 - in_class(TAUGHT)))
+
         return {
-            "relied on": Channel(owners, lambda: concepts.users(weight() * classes[:, EARLIER])),
-            "foreshadowed": Channel(owners, lambda: concepts.users(classes[:, LATER])),
+            "relied on": Channel(owners, lambda: concepts.users(weight() * in_class(EARLIER))),
+            "foreshadowed": Channel(owners, lambda: concepts.users(in_class(LATER))),
             "concepts": Channel(owners, specific),
             "phrases": Channel(concepts.providers((density / (concepts.by_item(density) + 1e-12)) ** 2), specific),
             "whole title": Channel(
@@ -105,7 +100,7 @@ class Profiles:
         }
 
     def _need_channels(self) -> dict[str, Channel]:
-        concepts, chance, weight = self.concepts, self.chance, self.concept_weight
+        concepts, chance, weight = self.concepts, self.concept.chance, self.concept_weight
         taught = chance("teaches") + EXPLAINS_WORTH * chance("explains")
         teachers = concepts.providers(taught)
         chief = concepts.providers(taught**2 / (concepts.by_item(taught**2) + NEGLIGIBLE))
@@ -119,17 +114,17 @@ class Profiles:
     def _word_channels(self) -> dict[str, Channel]:
         words, word, tf_idf = self.words, self.word, self.tf_idf
         count, flags = word["count"], word["flags"]
-        reach = np.minimum(PAGE_END * EDGE_WORDS / self.lengths, PAGE_END // 3)[words.page]
-        opening, closing = word["first"] <= reach, word["last"] >= PAGE_END - reach
+        reach = np.minimum(PAGE_END * EDGE_WORDS / self.lengths, PAGE_END // 3)
+        opening, closing = word["first"] <= words.of_page(reach), word["last"] >= words.of_page(PAGE_END - reach)
         about = words.providers(tf_idf)
         title = words.specificity * self.in_title
-        title = words.providers(title / (words.by_page(title) + 1e-3)[words.page])
+        title = words.providers(title / words.of_page(words.by_page(title) + 1e-3))
         used = lambda: words.users(np.log1p(count, dtype=np.float32) * ~self.in_title)  # noqa: E731
         opens = lambda: words.users(words.unit(words.specificity * opening))  # noqa: E731
         return {
             "similar": Channel(about, lambda: words.users(tf_idf)),
             "title words": Channel(title, used),
-            "title in title": Channel(title, lambda: words.users(self.in_title * 1.0)),
+            "title in title": Channel(title, lambda: words.users(self.in_title)),
             "heading words": Channel(words.providers(words.unit(words.specificity**2 * (flags & HEADED > 0))), used),
             "opening": Channel(about, opens),
             "closing": Channel(about, lambda: words.users(words.unit(words.specificity * closing * ~opening / count))),
@@ -138,39 +133,38 @@ class Profiles:
 
     def traits(self) -> dict[str, np.ndarray]:
         """For each of TRAITS, an array of shape (pages,)."""
-        words, word, concepts, classes = self.words, self.word, self.concepts, self.concept["classes"]
+        words, word, concepts, in_class = self.words, self.word, self.concepts, self.concept.in_class
 
         def mean(values: np.ndarray, weights: np.ndarray, entries: Entries = words) -> np.ndarray:
-            overall = (values * weights).sum() / (weights.sum() + 1e-6)
-            return (entries.by_page(values * weights) + CORPUS_PRIOR * overall) / (
-                entries.by_page(weights) + CORPUS_PRIOR
-            )
+            sums, totals = entries.by_page(values * weights), entries.by_page(weights)
+            return (sums + CORPUS_PRIOR * sums.sum() / (totals.sum() + 1e-6)) / (totals + CORPUS_PRIOR)
 
-        term = classes[:, TAUGHT:].sum(axis=1)
-        teaches, needs = self.chance("teaches"), self.chance("needs")
+        taught = in_class(TAUGHT)
+        term = taught + in_class(EARLIER) + in_class(LATER)
+        teaches, needs = self.concept.chance("teaches"), self.concept.chance("needs")
         weight = np.log1p(word["count"], dtype=np.float32)
-        needed_elsewhere, taught_elsewhere = (concepts.by_item(each) - each for each in (needs, teaches))
+        spread = np.log(concepts.frequency)
         return {
             "length": np.log(self.lengths),
             "title rarity": mean(word["rarity"], self.in_title),
             "title length": np.log1p(words.by_page(self.in_title)),
             "title spread": mean(np.log(words.frequency), self.in_title),
-            "teaching": np.log(concepts.by_page(classes[:, TAUGHT]) + TEACHING_PRIOR) - np.log(self.lengths) / 2,
-            "relying": mean(classes[:, EARLIER] / (term + 1e-6), term, concepts),
-            "foreshadowing": mean(classes[:, LATER] / (term + 1e-6), term, concepts),
-            "taught spread": mean(np.log(concepts.frequency), classes[:, TAUGHT], concepts),
-            "main spread": mean(np.log(concepts.frequency), teaches**2, concepts),
-            "main needed": np.log1p(concepts.by_page(teaches * needed_elsewhere.clip(0))),
-            "needs met": np.log1p(concepts.by_page(needs * taught_elsewhere.clip(0, 1))),
-            "needs spread": mean(np.log(concepts.frequency), needs, concepts),
+            "teaching": np.log(concepts.by_page(taught) + TEACHING_PRIOR) - np.log(self.lengths) / 2,
+            "relying": mean(in_class(EARLIER) / (term + 1e-6), term, concepts),
+            "foreshadowing": mean(in_class(LATER) / (term + 1e-6), term, concepts),
+            "taught spread": mean(spread, taught, concepts),
+            "main spread": mean(spread, teaches**2, concepts),
+            "main needed": np.log1p(concepts.by_page(teaches * (concepts.by_item(needs) - needs).clip(0))),
+            "needs met": np.log1p(concepts.by_page(needs * (concepts.by_item(teaches) - teaches).clip(0, 1))),
+            "needs spread": mean(spread, needs, concepts),
             "word spread": mean(np.log(words.frequency), weight),
             "own words": mean(words.frequency == 1, weight),
             "word rarity": mean(word["rarity"], weight),
         }
 
     def plain_traits(self, prior: np.ndarray | None) -> np.ndarray:
-        """Of shape (pages, PLAIN_TRAITS). `prior` has the weights for `word_features`."""
+        """Of shape (pages, PLAIN_TRAITS). `prior` has the weights for `prior.word_features`."""
         contents = self._contents
-        places = np.zeros((self.size, len(PRIORS))) if prior is None else word_features(contents) @ prior
+        places = np.zeros((self.size, len(PRIORS))) if prior is None else prior_places(contents, prior)
         columns = [contents.kinds, contents.cues, contents.sole_cues(), places - places.mean(axis=0)]
         return np.hstack(columns, dtype=np.float32)

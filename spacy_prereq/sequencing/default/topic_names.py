@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import chain
 
 from ...lang import get_language
 from ...schema import Document, Topic
@@ -22,7 +23,7 @@ def name_topics(groups: Sequence[Sequence[Document]], titles: Mapping[str, str])
     mains = {concept.name for pages in groups for page in pages for concept in page.concepts if concept.main}
     weights = [[_weights(page, mains) for page in pages] for pages in groups]
     everywhere: defaultdict[str, float] = defaultdict(float)
-    for name, weight in (item for pages in weights for page in pages for item in page.items()):
+    for name, weight in chain.from_iterable(page.items() for pages in weights for page in pages):
         everywhere[name] += weight
     used: Counter[str] = Counter()
     for pages, own in zip(groups, weights, strict=True):
@@ -36,7 +37,7 @@ def _weights(page: Document, mains: Container[str]) -> dict[str, float]:
     return {
         each.name: MAIN_WEIGHT + each.focus + TITLE_WEIGHT * (each.name.lower() in title)
         if each.main
-        else USE_WEIGHT * min(each.count / MANY_USES, 1)
+        else USE_WEIGHT * (each.count / MANY_USES if each.count < MANY_USES else 1)
         for each in page.concepts
         if each.name in mains
     }
@@ -48,17 +49,17 @@ def _name(pages: Sequence[Document], weights: list[dict[str, float]], everywhere
     if len(pages) == 1 and is_telling(title):
         return title
     mains = [{concept.name for concept in page.concepts if concept.main} for page in pages]
-    holders = defaultdict(list)
+    holders: dict[str, list[tuple[int, float]]] = {name: [] for name in sorted(set().union(*mains))}
     for page, own in enumerate(weights):
-        for name, weight in own.items():
-            holders[name].append((page, weight))
+        for name in own.keys() & holders.keys():
+            holders[name].append((page, own[name]))
+    typical = {name: math.sqrt(sum([each for _, each in held]) / everywhere[name]) for name, held in holders.items()}
     say = [1.0] * len(pages)
 
     def worth(name: str) -> float:
-        typical = sum(weight for _, weight in holders[name]) / everywhere[name]
-        return sum(say[page] * weight for page, weight in holders[name]) * math.sqrt(typical)
+        return sum([say[page] * weight for page, weight in holders[name]]) * typical[name]
 
-    candidates = sorted(sorted(set().union(*mains)), key=worth, reverse=True)[:MOST_CANDIDATES]
+    candidates = sorted(holders, key=worth, reverse=True)[:MOST_CANDIDATES]
     chosen, least = list[str](), 0.0
     while candidates and len(chosen) < MOST_NAMES and worth(best := max(candidates, key=worth)) >= least:
         least = least or LEAST_SHARE * worth(best)
