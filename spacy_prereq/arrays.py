@@ -52,13 +52,6 @@ def slices(starts: np.ndarray) -> list[slice]:
     return list(starmap(slice, pairwise(starts.tolist())))
 
 
-def distinct(keys: np.ndarray) -> np.ndarray:
-    """`np.unique`, which since NumPy 2.3 hashes, and takes five times as long as this."""
-    ranked, new = np.sort(keys), np.ones(len(keys), bool)
-    new[1:] = ranked[1:] != ranked[:-1]
-    return ranked[new]
-
-
 def stable_order(labels: np.ndarray) -> np.ndarray:
     """A stable argsort of labels from 0 to 2**32. NumPy sorts 16 bits by radix, which is several times as fast."""
     if len(labels) < FEW_ROWS:
