@@ -1,17 +1,18 @@
 """Do 50 corrections on some pages of a course help on its other pages?
 
-usage: python benchmarks/corrections.py ASSETS
+usage: python benchmarks/corrections.py ASSETS [--write ROOT]
 
 ASSETS is the spaCy project's folder, after its `fetch` step. Each model-labelled course starts from a teaching model
 that has not seen its family. A simulated teacher goes through its pages at random, and corrects the first five outcomes
 and prerequisites of each by the labels, until there are 50 corrections. The pages that were not opened are scored.
 """
 
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
 from statistics import fmean, stdev
+
+from tables import markdown_table, publish, table_parser
 
 from spacy_prereq import load
 from spacy_prereq.components.adjusting import RoleModel, adjust_roles
@@ -29,7 +30,8 @@ from spacy_prereq.training.teaching.labels import PageLabels, read_courses
 from spacy_prereq.training.teaching.validation import SHOWN, course_figures, decide_view
 
 CORRECTIONS, FEWEST_PAGES = 50, 25
-FIGURES = ("teaches_f1", "needs_f1")
+FIGURES = {"needs_f1": "What a page needs", "teaches_f1": "What it teaches"}
+HEADER = ("F1 of", "Before", "After", "Standard error of the gain", "Courses that gain, and lose")
 
 
 def corrections_of(labels: PageLabels, document: Document) -> dict[str, Role]:
@@ -93,23 +95,28 @@ def measure(
             yield view.course.name, trial.adopted, figures_on(view, unopened, before), figures_on(view, unopened, after)
 
 
-def report(results: Iterator[tuple[str, bool, list[float], list[float]]]) -> None:
-    rows = []
+def report(results: Iterator[tuple[str, bool, list[float], list[float]]]) -> str:
+    """Print each course as it comes, and give the table."""
+    rows, table = [], []
     for name, adopted, before, after in results:
         rows.append(list(zip(before, after, strict=True)))
         figures = "  ".join(f"{old:.3f} -> {new:.3f}" for old, new in rows[-1])
         print(f"{name:<40}{figures}{'' if adopted else '  not adopted'}", flush=True)
-    for name, pairs in zip(FIGURES, zip(*rows, strict=True), strict=True):
+    for name, pairs in zip(FIGURES.values(), zip(*rows, strict=True), strict=True):
         (before, after), gains = zip(*pairs, strict=True), [new - old for old, new in pairs]
         error, up, down = stdev(gains) / len(gains) ** 0.5, sum(g > 0 for g in gains), sum(g < 0 for g in gains)
-        print(f"{name}: {fmean(before):.3f} -> {fmean(after):.3f}, standard error of the gain {error:.3f}")
-        print(f"  of {len(gains)} courses, {up} gain and {down} lose")
+        table.append([name, f"{fmean(before):.3f}", f"{fmean(after):.3f}", f"{error:.3f}", f"{up}, {down}"])
+    return markdown_table(HEADER, table)
 
 
 if __name__ == "__main__":
+    parser = table_parser(__doc__)
+    parser.add_argument("assets", type=Path)
+    arguments = parser.parse_args()
     nlp = load()
     shipped = RoleModel(finder_of(nlp), component(nlp, RoleClassifier).classifier, Sequencer())
-    courses = read_courses(Path(sys.argv[1]), nlp)
+    courses = read_courses(arguments.assets, nlp)
     views = [view for course in courses for view in views_of(course, shipped.finder, shipped.classifier)]
     fold_of = folds_of(views)
-    report(measure(views, shipped, fit_models(views, shipped.classifier, fold_of, Settings()), fold_of))
+    results = measure(views, shipped, fit_models(views, shipped.classifier, fold_of, Settings()), fold_of)
+    publish(report(results), arguments.write, "docs/training.md", "corrections")

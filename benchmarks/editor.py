@@ -1,6 +1,6 @@
 """How long each kind of edit takes to show, from the page's request to its next frame, in headless Chromium.
 
-usage: python benchmarks/editor.py PAGES BOOK...
+usage: python benchmarks/editor.py PAGES BOOK... [--write ROOT]
 
 The corpus is grown from the books by timing/corpus.py; with PAGES as 0, the books are taken as they are. Each edit is
 made on two pages or concepts drawn at random, and once more on the concept that most pages use, which is the worst
@@ -10,7 +10,6 @@ those of the page's main thread.
 
 import random
 import shutil
-import sys
 import time
 from argparse import ArgumentParser
 from collections import Counter
@@ -21,6 +20,7 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 
 from playwright.sync_api import sync_playwright
+from tables import markdown_table, publish, table_parser
 from timing.corpus import grow
 
 from spacy_prereq.cli import edit
@@ -51,12 +51,12 @@ def edits(course: Course, draw: random.Random, is_worst: bool) -> Iterator[tuple
     yield "rename a concept", "", "merge", [f"new {name}", name]
 
 
-def measure(sources: list[Path], folder: Path) -> None:
+def measure(sources: list[Path], folder: Path) -> str:
     edit.add_arguments(parser := ArgumentParser())
     start = time.process_time()
     workspace = edit.open_workspace(parser.parse_args([*map(str, sources), f"--corrections={folder}/corrections.txt"]))
     documents, started = workspace.course.documents, time.process_time() - start
-    print(f"{len(documents):,} pages, {sum(page.words for page in documents):,} words; started in {started:.1f} s")
+    size = f"{len(documents):,} pages, {sum(page.words for page in documents):,} words"
     server = Server(0)
     Thread(target=server.serve, args=[workspace], daemon=True).start()
     times: dict[str, list[tuple[float, float]]] = {}
@@ -85,13 +85,18 @@ def measure(sources: list[Path], folder: Path) -> None:
             for label, subject, verb, names in list(edits(workspace.course, draw, is_worst=number == DRAWS)):
                 timed(label, "add", {"statements": [{"subject": subject, "verb": verb, "names": names}], "summary": ""})
                 timed("undo", "undo", {"number": workspace.done[-1].number})
-    print("| Edit | Shown, median | Shown, most | In full, median | In full, most |\n|---|---|---|---|---|")
+    rows = [["Start", f"{started:.2f}", f"{started:.2f}"]]
     for label in sorted(times, key=lambda label: label == "undo"):
-        cells = (f"{each(column):.2f}" for column in zip(*times[label], strict=True) for each in (median, max))
-        print(f"| {label.capitalize()} | {' | '.join(cells)} |")
+        rows.append([label.capitalize(), *(f"{median(column):.2f}" for column in zip(*times[label], strict=True))])
+        print(f"{label}: at most {max(full for _, full in times[label]):.2f} s in full")
+    return markdown_table([size, "Shown", "In full"], rows)
 
 
 if __name__ == "__main__":
-    size, books = int(sys.argv[1]), [Path(book) for book in sys.argv[2:]]
+    parser = table_parser(__doc__)
+    parser.add_argument("pages", type=int)
+    parser.add_argument("books", nargs="+", type=Path)
+    arguments = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        measure([grow(books, size, Path(scratch, "pages"))] if size else books, Path(scratch))
+        books = [grow(arguments.books, arguments.pages, Path(scratch, "pages"))] if arguments.pages else arguments.books
+        publish(measure(books, Path(scratch)), arguments.write, "docs/corrections.md", "editor")

@@ -6,7 +6,6 @@ A set is a folder with `pages/` and `labels.jsonl`, whose lines are as assets/la
 authors' order. YAKE comes with the dependency group `benchmark`.
 """
 
-import argparse
 import json
 from collections import Counter
 from collections.abc import Iterator
@@ -15,7 +14,7 @@ from pathlib import Path
 from statistics import fmean
 
 from accuracy import fold
-from tables import markdown_table, replace_table
+from tables import markdown_table, replace_table, table_parser
 
 import spacy_prereq
 
@@ -27,6 +26,7 @@ FIGURES = {
     "needs_f1": "Needs, F1",
     "first_found": "What to read first",
     "goal_found": "Goals found",
+    "alternatives_f1": "Alternatives, F1",
 }
 HEADLINES = {
     "teaches_f1": "F1 of what each page is there to teach",
@@ -68,10 +68,18 @@ def goal_found(labels: list[dict], course: spacy_prereq.Course) -> float:
     return found / len(goals)
 
 
+def alternatives(labels: list[dict], course: spacy_prereq.Course) -> Figures:
+    """The F1 of the pairs of pages that teach the same, in a set that has any."""
+    true = {frozenset((page["file"], other)) for page in labels for other in page.get("same_as", [])}
+    found = {frozenset((page.id, other)) for page in course.documents for other in page.alternatives}
+    return {"alternatives_f1": 2 * len(true & found) / (len(true) + len(found))} if true else {}
+
+
 def analysed(labels: list[dict], pages: Path, classifier: str) -> Figures:
     course = spacy_prereq.analyze(pages, classifier=classifier)
     strongest = {edge.target: edge.source for edge in sorted(course.edges, key=lambda edge: edge.weight)}
     figures = {"first_found": first_found(labels, strongest), "goal_found": goal_found(labels, course)}
+    figures |= alternatives(labels, course)
     for role, main, lesser in (("outcome", "teaches", "explains"), ("prerequisite", "needs", "uses")):
         figures |= agreement(labels, {page.id: page.named(role) for page in course.in_order()}, main, lesser)
     return figures
@@ -108,27 +116,31 @@ def tables(results: dict[str, dict[str, Figures]]) -> tuple[str, str]:
     """The whole table, and the README's."""
 
     def means(figure: str) -> Figures:
-        systems = [name for name, figures in next(iter(results.values())).items() if figure in figures]
-        return {name: fmean(each[name][figure] for each in results.values()) for name in systems}
+        having = [each for each in results.values() if figure in each[OURS]]
+        systems = [name for name, figures in having[0].items() if figure in figures]
+        return {name: fmean(each[name][figure] for each in having) for name in systems}
 
     def rival(figure: str) -> str:
         mean, name = max((mean, name) for name, mean in means(figure).items() if name != OURS)
         return f"{mean:.2f}, {f'`{name}`' if name.isalpha() and name.islower() else name}"
 
-    rows = [[name, *(f"{each[OURS][figure]:.2f}" for figure in FIGURES)] for name, each in sorted(results.items())]
-    rows.append(["**Mean**", *(f"**{means(figure)[OURS]:.2f}**" for figure in FIGURES)])
-    rows.append(["The strongest rival's mean", *map(rival, FIGURES)])
+    shown = [figure for figure in FIGURES if any(figure in each[OURS] for each in results.values())]
+    rows = [
+        [name, *(f"{each[OURS][figure]:.2f}" if figure in each[OURS] else "" for figure in shown)]
+        for name, each in sorted(results.items())
+    ]
+    rows.append(["**Mean**", *(f"**{means(figure)[OURS]:.2f}**" for figure in shown)])
+    rows.append(["The strongest rival's mean", *map(rival, shown)])
     headlines = [[text, f"{means(figure)[OURS]:.2f}", rival(figure)] for figure, text in HEADLINES.items()]
     return (
-        markdown_table(["Set", *FIGURES.values()], rows),
+        markdown_table(["Set", *(FIGURES[figure] for figure in shown)], rows),
         markdown_table(["", "spacy-prereq", "The strongest rival"], headlines),
     )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = table_parser(__doc__)
     parser.add_argument("sets", nargs="+", type=Path, help="sets, or folders of sets")
-    parser.add_argument("--write", type=Path, metavar="ROOT", help="write the tables into this repository's docs")
     arguments = parser.parse_args()
     folders = sorted(path.parent for each in arguments.sets for path in each.rglob("labels.jsonl"))
     if not folders:

@@ -1,10 +1,9 @@
 """Times the outputs of a saved course, or retakes the report's screenshot. Needs chromium on PATH.
 
-python benchmarks/outputs.py speed course.json
+python benchmarks/outputs.py speed course.json [--growth] [--write ROOT]
 python benchmarks/outputs.py screenshot
 """
 
-import argparse
 import json
 import shutil
 import time
@@ -16,6 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Page, sync_playwright
+from tables import markdown_table, publish, table_parser
 
 import spacy_prereq
 from spacy_prereq import Course, load_course
@@ -59,19 +59,19 @@ def multiplied(course: Course) -> Course:
     return result
 
 
-def speed(path: Path, folder: Path, growth: bool) -> None:
+def speed(path: Path, folder: Path, growth: bool, root: Path | None) -> None:
     course = load_course(path)
     larger, data = multiplied(course) if growth else None, course.to_dict()
-    print(f"{len(course.order):,} pages, {sum(len(page.concepts) for page in course.documents):,} concepts on them")
-    base = seconds(lambda: json.dumps(data))
-    print(f"{'':9}{'MB':>7}{'CPU s':>8}{'x json.dumps':>14}{f'{COPIES} copies, x':>14}")
+    base, rows = seconds(lambda: json.dumps(data)), []
     for extension in BUILT_IN:
         target = folder / f"course.{extension}"
         took = seconds(partial(course.save, target))
-        ratio = ""
+        rows.append([f"`.{extension}`", f"{target.stat().st_size / 1e6:.1f}", f"{took:.2f}", f"{took / base:.1f}"])
         if larger and extension != "imscc":  # The copies have no files to pack.
-            ratio = f"{seconds(partial(larger.save, target.with_stem('larger'))) / took:.1f}"
-        print(f".{extension:8}{target.stat().st_size / 1e6:7.1f}{took:8.2f}{took / base:14.1f}{ratio:>14}")
+            ratio = seconds(partial(larger.save, target.with_name(f"larger.{extension}"))) / took
+            print(f".{extension}: {COPIES} copies take {ratio:.1f} times as long")
+    header = [f"{len(course.order):,} pages", "MB", "CPU seconds", "Times `json.dumps`"]
+    publish(markdown_table(header, rows), root, "docs/outputs.md", "speed")
     took = seconds(lambda: load_course(path))
     print(f"load_course: {took:.2f} s, {took / seconds(lambda: json.loads(path.read_bytes())):.1f} x json.loads")
     with browser_page() as page:
@@ -91,16 +91,14 @@ def screenshot(folder: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    jobs = parser.add_subparsers(dest="job", required=True)
-    timing = jobs.add_parser("speed")
-    timing.add_argument("course", type=Path)
-    timing.add_argument("--growth", action="store_true", help=f"also time {COPIES} copies of the course")
-    jobs.add_parser("screenshot")
+    parser = table_parser(__doc__)
+    parser.add_argument("job", choices=("speed", "screenshot"))
+    parser.add_argument("course", type=Path, nargs="?", default=Path("course.json"))
+    parser.add_argument("--growth", action="store_true", help=f"also time {COPIES} copies of the course")
     arguments = parser.parse_args()
     with TemporaryDirectory() as folder:
         if arguments.job == "speed":
-            speed(arguments.course, Path(folder), arguments.growth)
+            speed(arguments.course, Path(folder), arguments.growth, arguments.write)
         else:
             screenshot(Path(folder))
 

@@ -1,5 +1,11 @@
 """Our process pool, cache and language check, each beside a library that might replace it.
 
+Why they are not used, besides their time:
+- loky: each worker imports spaCy anew, and the pool hangs if one is killed halfway through an answer.
+- diskcache: it unpickles an entry that says it is a pickle, so a cache shared in CI could run code.
+- py3langid: it refuses some English reference pages, and is slow to start.
+- pycld2: it knows more languages, but has no wheel for ARM Linux or Python 3.14, and takes anatomy for Latin.
+
 uv pip install loky diskcache py3langid pycld2
 python benchmarks/plumbing.py ENGLISH_PAGES [OTHER_LANGUAGE_PAGES]
 """

@@ -1,5 +1,12 @@
 """Our readers beside the libraries that might replace them, each doing only a part of the reader's work.
 
+Why they are not used, besides their time:
+- python-docx and python-pptx have no interface to tracked changes, fields, hidden shapes, SmartArt or formulas.
+- markdown-it-py's plug-ins do not cover MDX, Liquid, Hugo, Obsidian or R Markdown, so our rewriting would stay.
+- trafilatura applies no stylesheet, so it keeps hidden text and loses bold terms. It gives no source lines.
+- Beautiful Soup makes a Python object of every node.
+- With css-inline, inheritance, tag defaults and relative sizes would still be ours, so it is not timed.
+
 usage: python benchmarks/reader_libraries.py FOLDER ...
 
 The folders hold HTML and Markdown pages; the DOCX and PPTX are made here.

@@ -1,6 +1,6 @@
 """Each reader beside its library's bare extraction of text, and its time and memory at ten times the size.
 
-usage: python benchmarks/readers.py [EXTENSION ...]
+usage: python benchmarks/readers.py [EXTENSION ...] [--memory] [--write ROOT]
 """
 
 import email
@@ -22,6 +22,7 @@ import pyromark
 from lxml import etree
 from pylatexenc.latex2text import LatexNodes2Text
 from selectolax.lexbor import LexborHTMLParser
+from tables import markdown_table, publish, table_parser
 
 from spacy_prereq.material import declared_chains, find, read_entry
 from spacy_prereq.readers.resource import Resource
@@ -94,7 +95,7 @@ def seconds(function, *arguments, runs=3):
 
 def added_memory(warm_up, path):
     """In megabytes, measured in a fresh process so that the libraries' native memory counts too."""
-    return float(subprocess.check_output([sys.executable, __file__, "--memory", warm_up, path]))
+    return float(subprocess.check_output([sys.executable, __file__, "--memory-of", warm_up, path]))
 
 
 def report_memory(warm_up, path):
@@ -107,10 +108,8 @@ def report_memory(warm_up, path):
     print((resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / (1e6 if sys.platform == "darwin" else 1e3))
 
 
-def compare_readers(extensions, folder):
-    print(
-        "| Format | Words/s | Bare extraction | Its words/s | Time at 10× | Memory, MB | At 10× |\n" + "|---" * 7 + "|"
-    )
+def compare_readers(extensions, folder, memory):
+    rows = []
     for extension in extensions:
         tiny, usual, large = (Path(folder, f"{repeats}.{extension}") for repeats in (1, REPEATS, 10 * REPEATS))
         for path in (tiny, usual, large):
@@ -118,11 +117,13 @@ def compare_readers(extensions, folder):
         read, (library, bare) = readers.get(extension), BARE[extension]
         small, big = (Resource(path.name, path.read_bytes()) for path in (usual, large))
         words, ours = len(read(small).text.split()), seconds(read, small)
-        theirs = seconds(bare, small.data)
-        print(
-            f"| {extension} | {round(words / ours, -3):,.0f} | {library} | {round(words / theirs, -3):,.0f} "
-            f"| {seconds(read, big) / ours:.1f}× | {added_memory(tiny, usual):.1f} | {added_memory(tiny, large):.1f} |"
-        )
+        rows.append([extension, f"{round(words / ours, -3):,.0f}", f"{seconds(read, big) / ours:.1f}"])
+        print(f"{extension}: {ours / seconds(bare, small.data):.1f} times the time of {library}", flush=True)
+        if memory:
+            print(
+                f"  adds {added_memory(tiny, usual):.1f} MB, and {added_memory(tiny, large):.1f} at ten times the size"
+            )
+    return markdown_table(["Format", "Words a second", "Times as long, for ten times the text"], rows)
 
 
 def site(count):
@@ -138,11 +139,16 @@ def site(count):
 
 
 def main():
-    if sys.argv[1:2] == ["--memory"]:
+    if sys.argv[1:2] == ["--memory-of"]:
         return report_memory(*sys.argv[2:])
+    parser = table_parser(__doc__)
+    parser.add_argument("extensions", nargs="*", help="by default, all; and then the declared order of a large site")
+    parser.add_argument("--memory", action="store_true", help="also measure the memory that reading adds")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        compare_readers(sys.argv[1:] or BARE, folder)
-    for count in () if sys.argv[1:] else (28_580, 285_720):
+        table = compare_readers(arguments.extensions or BARE, folder, arguments.memory)
+    publish(table, arguments.write, "docs/inputs.md", "speed")
+    for count in () if arguments.extensions else (28_580, 285_720):
         pages = site(count)
         print(f"declared order of {len(pages):,} pages: {seconds(declared_chains, None, pages, runs=1):.1f} s")
     return None

@@ -1,12 +1,11 @@
 """How much one small edit changes the order that content gives to the other pages.
 
-usage: python benchmarks/stability.py [ASSETS] [--pages N] [--every N]
+usage: python benchmarks/stability.py [ASSETS] [--pages N] [--every N] [--write ROOT]
 
 ASSETS holds the training books and tutorials, as `spacy project run fetch` leaves them. Each course is ordered from
 content alone, and again after each edit. The figure is the share of the other pages' pairs that are turned round.
 """
 
-import argparse
 import random
 import re
 from collections import defaultdict
@@ -14,6 +13,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
+
+from tables import markdown_table, publish, table_parser
 
 import spacy_prereq
 from spacy_prereq.components.conversion import to_doc
@@ -23,31 +24,31 @@ from spacy_prereq.training.assets import read_listing
 from spacy_prereq.training.books import read_book
 from spacy_prereq.training.tutorials import read_tutorial
 
-LIMIT, FEWEST_PAGES, TRIES = 0.04, 20, 3
+FEWEST_PAGES, TRIES = 20, 3
 ADDED = {
     "Contact us": "Questions about this course? Write to the course office, or call us on weekdays from nine to five.",
     "Room change": "From next Monday we meet in the hall on the second floor. Please bring your own laptop and a pen.",
 }
 
 
-def courses(assets: Path, every: int) -> Iterator[tuple[str, list[Source]]]:
+def courses(assets: Path, every: int) -> Iterator[list[Source]]:
     for book in [book for book in read_listing(assets / "books.tsv") if book["use"] == "train"][::every]:
-        yield book["name"], [unit.source for unit in read_book(assets / "books" / book["name"])]
+        yield [unit.source for unit in read_book(assets / "books" / book["name"])]
     for tutorial in read_listing(assets / "tutorials.tsv")[every - 1 :: every]:
         for units in filter(None, read_tutorial(tutorial, assets / "tutorials")):
-            yield units[0].labels.book, [unit.source for unit in units]
+            yield [unit.source for unit in units]
 
 
 def edits(pages: list[Source], generator: random.Random) -> Iterator[tuple[str, Source]]:
     """Each gives a page that is new, or that stands in for the one with its id."""
     for title, text in ADDED.items():
         blocks = [Block(0, len(title), "heading", 1), Block(len(title) + 2, len(title) + 2 + len(text))]
-        yield f'a page "{title}"', Source("added.md", title, f"{title}\n\n{text}", blocks)
+        yield f'A page "{title}" is added', Source("added.md", title, f"{title}\n\n{text}", blocks)
     for page in generator.sample(pages, TRIES):
-        yield "a typo", replace(page, text=with_typo(page.text, len(page.title), generator))
+        yield "A typo in the text", replace(page, text=with_typo(page.text, len(page.title), generator))
     page = generator.choice(pages)
     title = with_typo(page.title, 0, generator)
-    yield "a typo in a title", replace(page, title=title, text=page.text.replace(page.title, title, 1))
+    yield "A typo in a title", replace(page, title=title, text=page.text.replace(page.title, title, 1))
 
 
 def with_typo(text: str, start: int, generator: random.Random) -> str:
@@ -57,7 +58,7 @@ def with_typo(text: str, start: int, generator: random.Random) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = table_parser(__doc__)
     parser.add_argument("assets", nargs="?", type=Path, default=Path("assets"))
     parser.add_argument("--pages", type=int, default=60, help="how many of each course's first pages are taken")
     parser.add_argument("--every", type=int, default=1, help="take only one course in so many")
@@ -69,19 +70,16 @@ def main() -> None:
     def order(records: dict) -> list[str]:
         return roles.sequencer([records[id] for id in sorted(records)], roles.classifier, content_only=True).order
 
-    for name, pages in courses(arguments.assets, arguments.every):
+    for pages in courses(arguments.assets, arguments.every):
         if len(pages := pages[: arguments.pages]) >= FEWEST_PAGES:
             records = {page.id: roles.record(nlp(to_doc(nlp, page))) for page in pages}
             before = order(records)
             for edit, page in edits(pages, generator):
                 after = order(records | {page.id: roles.record(nlp(to_doc(nlp, page)))})
                 others = ([id for id in each if id != page.id] for each in (before, after))
-                turned[edit].append((kendall_distance(*others), name))
-    print(f"| Edit | Tries | Mean | Worst | Over {LIMIT:.0%} |\n|---|---|---|---|---|")
-    for edit, rows in turned.items():
-        shares, (worst, name) = [share for share, _ in rows], max(rows)
-        over = sum(share > LIMIT for share in shares)
-        print(f"| {edit} | {len(rows)} | {fmean(shares):.1%} | {worst:.1%} ({name}) | {over} |")
+                turned[edit].append(kendall_distance(*others))
+    rows = [[edit, str(len(shares)), f"{fmean(shares):.1%}", f"{max(shares):.1%}"] for edit, shares in turned.items()]
+    publish(markdown_table(["Edit", "Tries", "Mean", "Worst"], rows), arguments.write, "docs/accuracy.md", "stability")
 
 
 if __name__ == "__main__":

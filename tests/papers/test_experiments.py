@@ -1,7 +1,10 @@
 import json
+import runpy
+import shutil
 
 import numpy as np
 import pytest
+from conftest import ROOT
 from papers.lessons import write_book, write_course
 
 from spacy_prereq.classifiers import BUILT_IN
@@ -38,7 +41,15 @@ def table(folder, start):
     return next(rows for title, rows in json.loads((folder / "results.json").read_text()).items() if start in title)
 
 
-def test_changuel(root):
+def in_the_manual(folder, monkeypatch):
+    """The page of the manual, once benchmarks/experiments.py has written these results into it."""
+    shutil.copytree(ROOT / "docs", folder / "docs")
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    runpy.run_path(str(ROOT / "benchmarks/experiments.py"))["main"]([str(folder), "--write", str(folder)])
+    return (folder / "docs/papers.md").read_text("utf-8")
+
+
+def test_changuel(root, monkeypatch):
     folder = run(root, "changuel")
     text = (folder / "results.md").read_text()
     assert all(f"## Table {number}:" in text for number in (*range(1, 8), *range(13, 17)))
@@ -47,9 +58,10 @@ def test_changuel(root):
     assert table(folder, "Table 3:")["first-occurrence"]["F1"] == [1, 1]
     assert table(folder, "Table 13:")["succession"]["authors' labels"] == [0, 0, 0]
     assert "=> outcome" in (folder / "rules-without.txt").read_text()
+    assert "| `first-occurrence` | 0.41 | 1.00 | 1.00 |" in in_the_manual(folder, monkeypatch)
 
 
-def test_labutov(root):
+def test_labutov(root, monkeypatch):
     folder = run(root, "labutov", "--courses", str(root / "courses"))
     assert {path.stem for path in folder.glob("*.png")} == {"figure-3", "figures-4-5", "figure-6", "figure-8"}
     assert table(folder, "Table 2:")["physics"]["P(title given outcome)"] == 0.5
@@ -59,6 +71,7 @@ def test_labutov(root):
     assert [len(row) for row in table(folder, "Figure 7").values()] == [5] * 5
     depths = table(folder, "depth, opendsa")
     assert depths["supervised, 100%"]["1"] > depths["similarity baseline"]["1"]
+    assert f"0% labelled | {np.mean(curves['seqmodel']['0%']):.2f} |" in in_the_manual(folder, monkeypatch)
 
 
 def test_the_shipped_weights_have_a_command(root):
