@@ -77,4 +77,4 @@ def test_every_option_is_in_the_manual(command, capsys):
         main([command, "--help"])
     options = set(re.findall(r"^  (?:-\w(?: \S+)?, )?(--[\w-]+)", capsys.readouterr().out, re.MULTILINE))
     assert "--help" in options
-    assert options <= set(re.findall(r"--[\w-]+", (ROOT / "docs/commands.md").read_text("utf-8")))
+    assert options <= set(re.findall(r"--[\w-]+", "".join(page.read_text("utf-8") for page in PAGES)))
