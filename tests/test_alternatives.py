@@ -130,7 +130,37 @@ def test_a_short_concept_list_makes_no_two_lessons_the_same():
     assert not any(document.alternatives for document in course.documents)
 
 
-def test_the_example_sources_share_their_lesson_on_speed():
+def test_the_example_sources_share_their_lessons_on_speed_and_force():
     course = spacy_prereq.analyze([EXAMPLE, EXAMPLE.with_name("example-notes")])
     speed = course.documents["example-notes/1-speed.md"]
     assert speed.alternatives == ("example-course/motion/speed-and-velocity.html",)
+    assert course.documents["example-notes/2-force.md"].alternatives == ("example-course/forces/pushes-and-pulls.html",)
+
+
+@pytest.mark.parametrize(
+    ("titles", "are_same"),
+    [
+        (("Friction 1", "Friction 2"), False),
+        (("Drag in air", "Drag in water"), False),
+        (("Drag forces", "Drag force"), True),
+    ],
+)
+def test_one_authors_parallel_lessons_are_both_kept(texts, tmp_path, titles, are_same):
+    for name in LESSONS[:5]:
+        write(tmp_path / f"{name}.md", texts[name])
+    for name, title in zip(("one", "other"), titles, strict=True):
+        write(
+            tmp_path / f"{name}.md", title + texts["friction-and-drag"].removeprefix("Friction and drag"), name == "one"
+        )
+    assert bool(pairs(spacy_prereq.analyze(tmp_path))) == are_same
+
+
+def test_what_follows_a_lesson_follows_its_alternative_too():
+    assert woven("a b c", same="b=B", loose="B x", edges=[Edge("b", "x", 0.9, ())]) == "a b B x c"
+
+
+def test_a_glossary_that_is_in_no_order_does_not_part_the_lessons(texts, tmp_path):
+    for number, name in enumerate(LESSONS[:5], 1):
+        write(tmp_path / "lessons" / f"0{number}-{name}.md", texts[name])
+    write(tmp_path / "glossary.md", "Glossary\n\n" + texts["speed-and-velocity"], abridged=True)
+    assert spacy_prereq.analyze(tmp_path).order[-1] == "glossary.md"

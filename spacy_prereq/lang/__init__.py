@@ -111,6 +111,7 @@ class LanguageData:
     news: str  # and of one that records the past
     heading_lead: str  # a pattern for the words of a heading, in lower case, that only lead up to its subject
     list_separator: str  # a pattern for what stands between the names in a list
+    openings: Mapping[str, frozenset[str]]  # by kind of opening lesson, the words that title one on any subject
     title_places: Mapping[str, str]  # patterns, with no groups, for the words of a title that hint at its place
     points_elsewhere: Callable[[str], bool]  # whether a sentence recalls or announces, and does not explain
 

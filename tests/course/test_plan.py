@@ -248,3 +248,25 @@ def test_the_glossary_holds_only_definitions_and_prefers_the_authors_and_then_th
 def test_a_senseless_number_is_refused(wish):
     with pytest.raises(InputError, match="must be a whole number"):
         Guide(physics()).plan(**wish)
+
+
+@pytest.mark.parametrize(
+    ("title", "overlap", "is_kept"),
+    [
+        ("How to run Python code", True, False),
+        ("Running Python on a cluster", True, True),
+        ("Running Python", False, True),
+    ],
+)
+def test_a_pile_is_set_up_once(title, overlap, is_kept):
+    pile = course(
+        page("start", taught("notebook"), used("Python"), title="Running and quitting", source="book"),
+        page("run", taught("shell"), used("Python"), title=title, source="notes"),
+        page("loops", taught("loop"), used("Python"), source="book", alternatives=("for.md",) * overlap),
+        page("for", taught("loop"), source="notes", alternatives=("loops.md",) * overlap),
+        page("files", taught("file"), used("shell"), source="notes"),
+    )
+    plan = Guide(pile, prefer=["book"]).plan()
+    assert ("run.md" in [step.page for step in plan.steps]) == is_kept
+    if not is_kept:
+        assert (plan.left_out[0].covered_by, plan.left_out[0].uncovered) == (("start.md",), ("shell",))

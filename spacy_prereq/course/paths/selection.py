@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import cached_property
 
+from ...schema import Document
 from ..choice import by_preference, stand_ins
 from ..index import Index
+from ..plan.openings import repeated_openings
 from ..plan.overlap import covered
 
 
@@ -32,10 +34,24 @@ class Selection:
 
     @cached_property
     def covered(self) -> dict[str, tuple[str, ...]]:
-        lessons = [page for page in self.preferred if page.kind in self._kinds and page.id not in self.stand_ins]
-        course = self._index.course
-        kept = (page.id for page in lessons if page.kept)
-        return covered(lessons, {*course.preferred, *kept, *(edge.source for edge in course.edges if edge.weight == 1)})
+        lessons = (page for page in self._lessons if page.id not in self.openings)
+        found = covered(lessons, self._wanted)
+        return found | {page: found.get(other, (other,)) for page, (other,) in self.openings.items()}
+
+    @cached_property
+    def openings(self) -> dict[str, tuple[str]]:
+        """Those of the covered lessons that only open their source, as another does."""
+        return repeated_openings(self._index, self._lessons, self._wanted)
+
+    @cached_property
+    def _lessons(self) -> list[Document]:
+        return [page for page in self.preferred if page.kind in self._kinds and page.id not in self.stand_ins]
+
+    @cached_property
+    def _wanted(self) -> set[str]:
+        """The pages that a user has asked for."""
+        course, kept = self._index.course, (page.id for page in self._lessons if page.kept)
+        return {*course.preferred, *kept, *(edge.source for edge in course.edges if edge.weight == 1)}
 
     def standing(self, page: str) -> Standing:
         document = self._index.documents[page]

@@ -76,7 +76,8 @@ class Omissions:
                 return cause, f"teaches the same as {self._named([chosen])}, which is left out: {reason}", covering
         covering = self._selection.covered.get(page, ())
         if covering and all(map(self._is_had, covering)):
-            return "covered", f"what it teaches is in {self._named(covering)}", covering
+            reason = "it opens its source, and the plan opens with" if page in self._selection.openings else ""
+            return "covered", f"{reason or 'what it teaches is in'} {self._named(covering)}", covering
         if any(each in self._wanted and each not in self._steps for each in covering):
             return "time", f"what it teaches is in {self._named(covering)}, for which there is no time", teachers
         return "goal", "is not needed", teachers

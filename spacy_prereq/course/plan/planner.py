@@ -70,13 +70,12 @@ class Planner:
         return is_chosen and page not in self._learner.read and not is_learnt(self._index, self._learner, page)
 
     def _lacking(self, page: str) -> list[Need]:
-        """The whole course takes back a lesson that others cover too late, but no alternative and no other kind."""
-        return [
-            need
-            for need in self._needs.of(page)
-            if self._learner.lacks(need)
-            and (need.demanded or not self._is_whole or self._selection.standing(need.page) <= Standing.COVERED)
-        ]
+        lacking = filter(self._learner.lacks, self._needs.of(page))
+        return [need for need in lacking if need.demanded or not self._is_whole or self._is_taken_back(need.page)]
+
+    def _is_taken_back(self, page: str) -> bool:
+        """The whole course takes back a lesson that others cover too late, but no other page that it left out."""
+        return self._selection.standing(page) <= Standing.COVERED and page not in self._selection.openings
 
     def _fitted(self, minutes: int) -> Route:
         documents, route = self._index.documents, self._route

@@ -51,6 +51,7 @@ LANGUAGE = LanguageData(
     list_separator=r"\s*,\s*(?:and\s+)?|\s+and\s+",
     page_titles=headings.TITLES,
     page_kinds=headings.PAGES,
+    openings=headings.OPENINGS,
     title_places=headings.PLACES,
     points_elsewhere=cues.points_elsewhere,
 )

@@ -53,6 +53,15 @@ PLACES = {
     "back matter": r"appendix|glossary|references|bibliography|faq|frequently asked|troubleshooting|cheat ?sheet"
     r"|contact(?: us)?|acknowledge?ments?|licen[cs]e|credits|change ?log|release notes|contributing|resources",
 }
+OPENINGS = {
+    "set-up": frozenset(
+        {"install", "installing", "installation", "setup", "setting", "getting", "started", "quickstart"}
+        | {"run", "running", "code", "first", "steps", "hello", "world"}
+    ),
+    "introduction": frozenset(
+        {"intro", "introduction", "introducing", "overview", "background", "welcome", "why", "what", "language"}
+    ),
+}
 CONTAINERS = frozenset(
     {
         *("ch", "chap", "unit", "part", "week", "day", "module", "lecture", "episode", "topic", "page", "doc", "docs"),

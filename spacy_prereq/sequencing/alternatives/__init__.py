@@ -17,6 +17,8 @@ from .features import CLOSE, Candidates, candidates_of
 MODELS = {True: "rivals", False: "others"}
 LEAST_SAME = {True: 0.35, False: 0.5}
 LEAST_IN_ONE_SOURCE = 0.75
+# Lessons that are each other's likest, by this much, are the same even where their sources share little else.
+PLAIN_LIKENESS, PLAIN_MAIN_CONCEPTS = 0.4, 0.8
 LEAST_RELATED = 0.02  # the chance from which a pair helps to line two sources up
 
 
@@ -28,9 +30,7 @@ def mark_alternatives(roles: Roles, chains: Sequence[Chain], weights: bytes) -> 
     chance = chances(candidates, unpack(weights))
     kept = np.flatnonzero((chance >= LEAST_RELATED) | (candidates.columns["likeness"] > CLOSE))
     kept = kept[np.argsort(-chance[kept], kind="stable")]
-    alike = are_same(candidates, chance)
-    if roles.table.listed:  # By a short list, any two pages teach the same few terms, so their words must agree too.
-        alike &= candidates.columns["likeness"] > CLOSE
+    alike = are_same(candidates, chance, roles.table.listed)
     columns = candidates.first, candidates.second, chance, alike
     likenesses = []
     for one, other, value, same in zip(*(column[kept].tolist() for column in columns), strict=True):
@@ -51,10 +51,14 @@ def chances(candidates: Candidates, arrays: Mapping[str, np.ndarray]) -> np.ndar
     return sigmoid(logits)
 
 
-def are_same(candidates: Candidates, chance: np.ndarray) -> np.ndarray:
-    """For each pair, whether its pages are alternatives."""
-    otherwise = np.where(candidates.across, LEAST_SAME[False], LEAST_IN_ONE_SOURCE)
-    return chance >= np.where(candidates.rivals, LEAST_SAME[True], otherwise)
+def are_same(candidates: Candidates, chance: np.ndarray, listed: bool = False) -> np.ndarray:
+    """For each pair, whether its pages are alternatives. An author's parallel titles mark a sequel or a contrast."""
+    columns, otherwise = candidates.columns, np.where(candidates.across, LEAST_SAME[False], LEAST_IN_ONE_SOURCE)
+    is_plain = (columns["likeness"] >= PLAIN_LIKENESS) & (columns["main concepts"] >= PLAIN_MAIN_CONCEPTS)
+    is_plain &= columns["mutual best"] & (columns["least lesson"] > 1 / 2)
+    is_likely = chance >= np.where(candidates.rivals, LEAST_SAME[True], otherwise)
+    # By a short list, any two pages teach the same few terms, so their words must agree too.
+    return (is_likely & (columns["likeness"] > CLOSE) if listed else is_likely | is_plain) & ~candidates.parallel
 
 
 def as_corrected(likenesses: Sequence[Likeness], documents: Sequence[Document]) -> list[Likeness]:

@@ -9,11 +9,13 @@ import numpy as np
 from ...arrays import Groups, numbered
 from ...schema import Chain, Document
 from ...teaching.appraisal import KINDS
+from ...text.folding import key_of
 from ..table import ConceptTable
 from .vectors import candidate_pairs, centred_cosines, cosines, vectors_of
 
 # What tells one edition's path from another's: a year, v2 or v1.4, 3e or 2nd-edition.
 _EDITION = re.compile(r"(?<![a-z\d])(?:v\d+(?:\.\d+)*|\de|\d[a-z]{2}\W?ed[a-z]*)(?![a-z\d])|(?<!\d)(?:19|20)\d\d(?!\d)")
+_TITLE_WORD = re.compile(r"[\w+#]+")
 SHARES = {"words": 0.62, "main": 0.25, "title": 0.13, "code": 0.15}  # the weight of each cosine in a pair's likeness
 UNLIKE, CLOSE = 0.1, 0.22  # the likeness of pages that have nothing in common, and of those that may well be the same
 MOST_LEAD = 0.7
@@ -29,6 +31,7 @@ class Candidates(NamedTuple):
     rivals: np.ndarray  # They are from two sources that have many lessons in common, or are editions of one page.
     columns: dict[str, np.ndarray]
     across: np.ndarray  # They are from two sources.
+    parallel: np.ndarray  # They are alike, and their titles differ by one word, as Integration 1 and 2 do.
 
 
 def candidates_of(table: ConceptTable, documents: Sequence[Document], chains: Sequence[Chain]) -> Candidates | None:
@@ -69,7 +72,15 @@ def candidates_of(table: ConceptTable, documents: Sequence[Document], chains: Se
         "least length": np.log(np.clip([each.words for each in documents], SHORT_PAGE, FULL_PAGE))[pages].min(axis=0),
         "least lesson": lesson,
     }
-    return Candidates(first, second, rivals, columns, across)
+    parallel, close = np.zeros(len(first), bool), np.flatnonzero((likeness > CLOSE) & ~rivals)
+    parallel[close] = [_are_parallel(documents[a].title, documents[b].title) for a, b in pages[:, close].T.tolist()]
+    return Candidates(first, second, rivals, columns, across, parallel)
+
+
+def _are_parallel(title: str, other: str) -> bool:
+    words, others = (_TITLE_WORD.findall(each.lower()) for each in (title, other))
+    differing = [(a, b) for a, b in zip(words, others, strict=True) if a != b] if len(words) == len(others) > 1 else []
+    return len(differing) == 1 and key_of(differing[0][0]) != key_of(differing[0][1])
 
 
 def _leads(likeness: np.ndarray, rivalry: np.ndarray) -> np.ndarray:

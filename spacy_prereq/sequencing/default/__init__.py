@@ -41,7 +41,9 @@ def order(collection: Collection) -> Ordered:
     edges = find_edges(body, plan, Places.of(body_ids, chains))
     placed_by = {id: chain.evidence for chain in chains for id in chain.ids}
     if chains:
-        ids = follow_chains(ids, chains, edges, collection.likenesses)
+        # A glossary that the authors left out of their order needs, and is needed by, nearly every lesson.
+        last = {each.id for each in documents if each.kind in ("reference", "other") and each.id not in placed_by}
+        ids = sorted(follow_chains(ids, chains, edges, collection.likenesses), key=last.__contains__)
     position = {id: index for index, id in enumerate(ids)}
     if chains:
         edges = forward_apart(edges, position)

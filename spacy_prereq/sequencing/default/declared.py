@@ -1,6 +1,7 @@
 """Join the orders that authors declare into one, with content deciding what they leave open."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from statistics import fmean
 
 from ...schema import Chain, Edge
@@ -33,6 +34,10 @@ def follow_chains(
     for id in order:
         if id not in placed and id in needs:
             followers.setdefault(max(needs[id], key=where.__getitem__), []).append(id)
+    twins = {frozenset(pair[:2]) for pair in likenesses if pair.same}
+    for page, after in (pair for ids in sources for pair in pairwise(ids) if twins):
+        if page in followers and frozenset((page, after)) in twins:  # Either may be the one that is read.
+            followers[after] = followers.pop(page) + followers.get(after, [])
 
     result: list[str] = []
     read = [0] * len(sources)
