@@ -34,6 +34,9 @@ def read(markup, files=None, id="unit/page.html"):
         ("@media screen and (min-width:40em){.k{font-weight:bold}}", Style.BOLD),
         ("@media (prefers-color-scheme: dark){.k{color:white}}", 0),
         (".k:hover,.k::before,.k:unknown-state{font-weight:bold}", 0),
+        (".k{margin:0;background:url(a;b:c/*.png);/* ; */font-weight:bold;top:0}", Style.BOLD),
+        (".x::after{content:'/*;a:b}'} .y{margin:0} .k{border:0;font-style:italic}/* */", Style.ITALIC),
+        ("@media print{.x{margin:0}} p{margin:0;span:first-child{font-weight:bold}}", Style.BOLD),
         ("@odd; .x{color} .y{;;} .k{font-weight:BOLD", Style.BOLD),
     ],
 )

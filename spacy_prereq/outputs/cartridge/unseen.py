@@ -10,10 +10,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from ...readers.credentials import remove_secrets
 from ...readers.html.chrome import Layout
 from ...readers.html.computed_style import ComputedStyle
-from ...readers.html.elements import TELLING_ATTRIBUTES, Context, Part, context_for, describe
+from ...readers.html.elements import Context, Part, context_for, describe
 from ...readers.html.nodes import ancestors
 from ...readers.html.slides import present
 from ...readers.html.stylesheets import Stylesheets, find_local_sheet
+from ...readers.html.styling import Styling
 from ...readers.resource import Resource
 from ...schema import Style
 
@@ -42,30 +43,37 @@ def remove_unseen(tree: LexborHTMLParser, markup: str, resource: Resource) -> No
 
 
 def _prune(tree: LexborHTMLParser, body: LexborNode, markup: str, resource: Resource) -> None:
-    rules = Stylesheets(tree, resource.id, partial(find_local_sheet, resource)).match(tree, markup)
+    styling = Styling(tree, Stylesheets(tree, resource.id, partial(find_local_sheet, resource)).sheets)
     content = Layout(tree, body).root
     around = {node.mem_id for node in (content, *ancestors(content))}  # If these are hidden, a script shows them.
-    stack = [(body.parent or body, context_for(ComputedStyle(), ComputedStyle().font))]
+    # The page changes only at the end, since selectors are matched on the way.
+    unseen: list[LexborNode] = []
+    emphasised: list[tuple[LexborNode, int]] = []
+    stack = [(body.parent or body, context_for(ComputedStyle(), ComputedStyle().font), styling.start)]
     while stack:
-        node, outer = stack.pop()
-        pairs = [pair for pair in node.attributes.items() if pair[0] in TELLING_ATTRIBUTES]
-        part, context, hidden, _ = describe(node.tag, outer, rules.get(node.mem_id, ()), *pairs)
+        node, outer, scope = stack.pop()
+        element = styling.element(node, node.attributes, outer, scope)
+        part, context = element.part, element.context
         if node.mem_id in around:
             context = context_for(context.computed._replace(visible=True), context.body)
         elif node.tag in ("head", "script", "style", "link") or (node.tag == "svg" and node.css_first("defs, symbol")):
             continue  # These serve the rest of the page without showing.
-        elif hidden or _is_unshown_by_class(node, outer):
-            node.decompose(recursive=False)
+        elif element.hidden or _is_unshown_by_class(node, outer):
+            unseen.append(node)
             continue
         elif part in (Part.UNSHOWN, Part.FORMULA):
             continue
-        if part is Part.INLINE and node.mem_id in rules:
-            _keep_emphasis(node, context.style & ~outer.style)
-        for child in list(node.iter(include_text=True)):
+        if part is Part.INLINE and element.is_styled:
+            emphasised.append((node, context.style & ~outer.style))
+        for child in node.iter(include_text=True):
             if child.is_element_node:
-                stack.append((child, context))
+                stack.append((child, context, element.scope))
             elif not (context.computed.visible and context.computed.size):
-                child.decompose(recursive=False)
+                unseen.append(child)
+    for node, gained in emphasised:
+        _keep_emphasis(node, gained)
+    for node in unseen:
+        node.decompose(recursive=False)
 
 
 def _is_unshown_by_class(node: LexborNode, outer: Context) -> bool:

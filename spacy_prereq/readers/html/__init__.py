@@ -21,6 +21,7 @@ from .nodes import empty
 from .parsing import parse
 from .slides import present
 from .stylesheets import SheetFinder, Stylesheets, find_local_sheet
+from .styling import Styling
 from .walker import Entries, ParsedPage, walk
 
 _COMMENT = re.compile(r"<!--(\s*+spacy-prereq:[^<>]*?)-->")
@@ -78,13 +79,15 @@ def read_page(
         present(tree, resource.notes)
     listings = _take_listings(tree)
     navigation, pagers, link_lists = find_navigation(tree)
-    sheets = Stylesheets(tree, resource.id, find_sheet or partial(find_local_sheet, resource))
+    styles = Stylesheets(tree, resource.id, find_sheet or partial(find_local_sheet, resource))
     layout = Layout(tree, tree.body)
     skipped = pagers | {node.mem_id for node in find_boilerplate(layout, link_lists, markup)}
+    if styles.sheets and not any(sheet.looks_inside for sheet in styles.sheets):
+        layout.empty_surroundings()
     page = ParsedPage(
         resource.id,
         layout,
-        sheets.match(tree, markup, layout),
+        Styling(tree, styles.sheets),
         listings,
         skipped,
         tex_pattern(markup),
@@ -97,7 +100,7 @@ def read_page(
     builder = walk(page)
     if _is_preformatted(builder):
         builder = walk(replace(page, is_preformatted=True))
-    builder.source.warnings += sheets.warnings
+    builder.source.warnings += styles.warnings
     if builder.offset < _STUB_LENGTH:
         _check_stub(tree if layout.root.tag == "body" else parse(markup, resource.id), builder)  # as it was
     _add_comments(builder, markup)

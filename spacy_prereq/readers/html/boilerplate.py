@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
@@ -26,22 +26,22 @@ _FEWEST_LINKS = 3  # of a menu
 _NEAR_ANCESTORS = 3  # among which a button's notice, or a link's box, is sought
 
 
-def find_boilerplate(layout: Layout, link_lists: list[LexborNode], markup: str) -> Iterator[LexborNode]:
+def find_boilerplate(layout: Layout, link_lists: Callable[[], list[LexborNode]], markup: str) -> Iterator[LexborNode]:
     yield from layout.site_names
     if "ookie" in markup:
         yield from _consent_notices(layout.root)
-    if "#cmnt_ref" in markup:  # Google Docs exports its reviewers' comments after the text
-        for link in layout.root.css("body > div > p > a[href^='#cmnt_ref']"):
-            yield from islice(ancestors(link), 1, 2)
     if "mw-parser-output" in markup:
         yield from layout.root.css(_WIKI_NOTICES)
     if layout.root.tag != "body":
         return
+    if "#cmnt_ref" in markup:  # Google Docs exports its reviewers' comments after the text
+        for link in layout.root.css("body > div > p > a[href^='#cmnt_ref']"):
+            yield from islice(ancestors(link), 1, 2)
     if any(mark in markup for mark in ("©", "&copy", "Copyright")):
         last = layout.root.css("div, p, td, address")[-3:]
         yield from (node for node in last if is_small(node) and _COPYRIGHT.fullmatch(node.text().strip()))
     columns = (box for box in islice(_link_boxes(layout.root), _MOST_MENUS) if _is_beside_content(box, layout))
-    for menu in (*link_lists, *columns):
+    for menu in (*link_lists(), *columns):
         if not is_within_prose(menu) and layout.prose_length > _LEAST_PROSE:
             yield menu
 
@@ -61,8 +61,7 @@ def _link_boxes(root: LexborNode) -> Iterator[LexborNode]:
     boxes: dict[int, LexborNode] = {}
     counts: Counter[int] = Counter()
     for link in root.css("a[href]"):
-        near = islice(ancestors(link), _NEAR_ANCESTORS)
-        if box := next((node for node in near if node.tag in ("div", "td")), None):
+        if box := _box_of(link):
             boxes[box.mem_id] = box
             counts[box.mem_id] += 1
     for key, box in boxes.items():
@@ -70,6 +69,14 @@ def _link_boxes(root: LexborNode) -> Iterator[LexborNode]:
             caption = box.css_first("h2, h3, h4, h5")
             if prose_length(box) - (prose_length(caption) if caption else 0) <= counts[key]:
                 yield box
+
+
+def _box_of(link: LexborNode) -> LexborNode | None:
+    node: LexborNode | None = link
+    for _ in range(_NEAR_ANCESTORS):
+        if node is None or ((node := node.parent) is not None and node.tag in ("div", "td")):
+            return node
+    return None
 
 
 def _is_beside_content(box: LexborNode, layout: Layout) -> bool:

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ..builder import one_line
 from .names import ADVERTS, CONSENT, FOOTERS, SIGNPOSTS, SURROUNDINGS, suspicions
-from .nodes import ancestors, empty, link_share, prose_length, text_length
+from .nodes import ancestors, empty, is_longer, link_share, prose_length, text_length
 
 _CHROME_ROLES = {"navigation", "search", "dialog", "alertdialog", "menu", "menubar", "tablist", "doc-toc", "tooltip"}
 _PROSE_TAGS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "pre", "blockquote"}
@@ -31,6 +31,7 @@ class Layout:
 
     def __init__(self, tree: LexborHTMLParser, body: LexborNode) -> None:
         self._body = body
+        self._prose_lengths: dict[int, int] = {}  # by `mem_id`
         mains = [main for main in body.css("main, [role=main]") if "hidden" not in main.attributes]
         if len(mains) > 1:
             mains = [max(mains[:_MOST_HEADINGS], key=text_length)]
@@ -118,12 +119,17 @@ class Layout:
     def _has_free_h1(self) -> bool:
         return any(not self._in_banner(node) for node in self._h1s)
 
-    @cached_property
+    @property
     def prose_length(self) -> int:
-        return prose_length(self.root)
+        return self._prose_length(self.root)
 
     def holds_most_prose(self, node: LexborNode) -> bool:
-        return prose_length(node) * 2 > self.prose_length
+        return self._prose_length(node) * 2 > self.prose_length
+
+    def _prose_length(self, node: LexborNode) -> int:
+        if node.mem_id not in self._prose_lengths:
+            self._prose_lengths[node.mem_id] = prose_length(node)
+        return self._prose_lengths[node.mem_id]
 
     def _wraps_content(self, node: LexborNode) -> bool:
         if node.css_first("h1"):
@@ -137,9 +143,9 @@ class Layout:
 
 def _holds_content(main: LexborNode, body: LexborNode) -> bool:
     """Some pages put only a line of introduction in `main`, and the article after it."""
-    length = text_length(main)
-    if length > _FEW_WORDS:
+    if is_longer(main, _FEW_WORDS):
         return True
+    length = text_length(main)
     return length > 0 and not any(prose_length(article) > length for article in body.css("article")[:_MOST_HEADINGS])
 
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import tinycss2
+from tinycss2.bytes import decode_stylesheet_bytes
 
-Token = Any
-Specificity = tuple[int, int, int]
+from .selectors import Selector, Token, parse_selector, split_at_commas
 
 SCREEN_WIDTH = 1440
 
@@ -21,10 +21,16 @@ _HIDING = re.compile(
 )
 _MAY_HIDE = {"clip", "clip-path", "left", "top", "mso-list", "mso-hide"}
 _MAY_MATTER = re.compile(r"font|color|display|visibility|clip|left|top: ?-|mso-list|mso-hide|--", re.IGNORECASE)
-_NEVER_MATCHING = {"active", "after", "before", "first-letter", "first-line", "focus", "hover", "target", "visited"}
+# A string or an address, which is kept as it is; a comment; or plainly written declarations of other properties.
+_IRRELEVANT = re.compile(
+    r"""(?P<kept>"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|\([^"'()]*+\)|\\.)|/\*.*?(?:\*/|\Z)"""
+    r"|(?<=[{;])(?:\s*+(?!font|color|display|visibility|clip|(?:left|top)\s*+:\s*+-|mso-|--)[a-z-]++\s*+:"
+    r"""(?:[^{}()\[\];"'/\\]++|\([^{}()\[\];"'/\\]*+\))*+(?:;|(?=\})))++""",
+    re.DOTALL,
+)
+_EMPTY_RULE = re.compile(r"""(?:(?<=[{}])|\A)[^{};"'\\]*+\{\s*+\}""")
 _WIDTH = re.compile(r"\((?:(min|max)-(?:device-)?width:|width([<>])=?)([\d.]+)(px|r?em)\)")
 _TRUE_OF_SCREEN = {"all", "screen", "(prefers-color-scheme:light)", "(orientation:landscape)", "(hover:hover)"}
-_OPERATORS = ("=", "~=", "|=", "^=", "$=", "*=")
 _DEEPEST_RULE = 8
 _LONGEST_PARENT = 2000  # characters of the selectors around a nested rule, which multiply at each level
 _PIXELS_PER_EM = 16
@@ -37,40 +43,30 @@ class Declaration(NamedTuple):
     important: bool
 
 
-class Key(NamedTuple):
-    """A test that any match of a selector passes, or one of its ancestors, or the element `steps` before either."""
-
-    attribute: str  # empty for the tag
-    operator: str  # as in an attribute selector
-    value: str  # in lower case
-    steps: int = 0
-
-
 @dataclass(frozen=True, slots=True, eq=False)
 class Rule:
-    selector: str
-    names: frozenset[str]  # the classes and ids without which it cannot match
-    keys: tuple[Key, ...]
-    priority: tuple[bool, Specificity]  # a rule in no layer beats those in one
+    selector: Selector
+    is_unlayered: bool  # a rule in no layer beats those in one
     declarations: tuple[Declaration, ...]
 
 
-class Sheet(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Sheet:
     imports: tuple[str, ...]
     rules: tuple[Rule, ...]
+    looks_inside: bool  # some selector asks what an element holds
 
 
 @lru_cache(maxsize=256)
 def parse_sheet(css: str | bytes) -> Sheet:
     """Cached by content, since the pages of a site share their sheets."""
+    text = decode_stylesheet_bytes(css)[0] if isinstance(css, bytes) else css
     try:
-        if isinstance(css, bytes):
-            nodes, _ = tinycss2.parse_stylesheet_bytes(css, skip_comments=True, skip_whitespace=True)
-        else:
-            nodes = tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True)
-        return Sheet(tuple(_imports(nodes)), tuple(_rules(nodes, "", True, 0)))
+        nodes = tinycss2.parse_stylesheet(_thinned(text), skip_comments=True, skip_whitespace=True)
+        imports, rules = tuple(_imports(nodes)), tuple(_rules(nodes, [], True, 0))
     except _ABSURD:
-        return Sheet((), ())
+        imports, rules = (), ()
+    return Sheet(imports, rules, any(":has(" in rule.selector.text or ":empty" in rule.selector.text for rule in rules))
 
 
 @lru_cache(maxsize=4096)
@@ -83,6 +79,11 @@ def parse_style(attribute: str) -> tuple[Declaration, ...]:
 
 def media_applies(queries: str) -> bool:
     return not queries.strip() or any(_query_applies(query) for query in queries.lower().split(","))
+
+
+def _thinned(css: str) -> str:
+    """Most of a sheet is about boxes and borders, and a search drops that many times quicker than the parser would."""
+    return _EMPTY_RULE.sub("", _IRRELEVANT.sub(lambda match: match["kept"] or "", css))
 
 
 def _query_applies(query: str) -> bool:
@@ -113,23 +114,18 @@ def _contents(block: str | list[Token]) -> list[Token]:
     return tinycss2.parse_blocks_contents(block, skip_comments=True, skip_whitespace=True)
 
 
-def _rules(nodes: list[Token], parent: str, unlayered: bool, depth: int) -> Iterator[Rule]:
+def _rules(nodes: list[Token], parent: list[Token], unlayered: bool, depth: int) -> Iterator[Rule]:
     """`parent` is the selector list of the rule that these are nested in."""
     if depth > _DEEPEST_RULE:
         return
     if parent and (declarations := _declarations(nodes)):
-        for tokens in _split_at_commas(tinycss2.parse_component_value_list(parent)):
-            if selector := _selector(tokens):
-                yield Rule(*selector, tuple(_keys(tokens)), (unlayered, _specificity(tokens)), declarations)
+        for tokens in split_at_commas(parent):
+            if selector := parse_selector(tokens):
+                yield Rule(selector, unlayered, declarations)
     for node in nodes:
         if node.type == "qualified-rule":
-            selectors = [tinycss2.serialize(tokens).strip() for tokens in _split_at_commas(node.prelude)]
-            if parent:
-                selectors = [one if one.count("&") == 1 else f"& {one}" for one in selectors]
-                selectors = [
-                    one.replace("&", f":is({parent})", 1) for one in selectors if len(parent) < _LONGEST_PARENT
-                ]
-            yield from _rules(_contents(node.content), ",".join(selectors), unlayered, depth + 1)
+            selectors = _nested(node.prelude, parent) if parent else node.prelude
+            yield from _rules(_contents(node.content), selectors, unlayered, depth + 1)
         elif node.type == "at-rule" and node.content:
             keyword, condition = node.lower_at_keyword, tinycss2.serialize(node.prelude).strip()
             if (
@@ -138,6 +134,17 @@ def _rules(nodes: list[Token], parent: str, unlayered: bool, depth: int) -> Iter
                 or (keyword == "supports" and not condition.startswith("not"))
             ):
                 yield from _rules(_contents(node.content), parent, unlayered and keyword != "layer", depth + 1)
+
+
+def _nested(prelude: list[Token], parent: list[Token]) -> list[Token]:
+    """The selector list of a nested rule, as it would be written on its own."""
+    if len(outer := tinycss2.serialize(parent).strip()) >= _LONGEST_PARENT:
+        return []
+    selectors = (tinycss2.serialize(tokens).strip() for tokens in split_at_commas(prelude))
+    written = ",".join(
+        (one if one.count("&") == 1 else f"& {one}").replace("&", f":is({outer})", 1) for one in selectors
+    )
+    return tinycss2.parse_component_value_list(written)
 
 
 def _declarations(nodes: list[Token]) -> tuple[Declaration, ...]:
@@ -151,71 +158,3 @@ def _declarations(nodes: list[Token]) -> tuple[Declaration, ...]:
         elif name in _MAY_HIDE and _HIDING.fullmatch(f"{name}:{tinycss2.serialize(node.value).strip().lower()}"):
             found.append(Declaration("display", "none", node.important))
     return tuple(found)
-
-
-def _split_at_commas(tokens: list[Token]) -> list[list[Token]]:
-    groups: list[list[Token]] = [[]]
-    for token in tokens:
-        if token == ",":
-            groups.append([])
-        else:
-            groups[-1].append(token)
-    return groups
-
-
-def _selector(tokens: list[Token]) -> tuple[str, frozenset[str]] | None:
-    """Its text and the names that it needs; None if it styles no element of a page at rest."""
-    names = set()
-    for before, token in zip([None, *tokens], tokens, strict=False):
-        if token.type == "hash" or (token.type == "ident" and before == "."):
-            names.add(token.value.lower())
-        elif before == ":" and (token == ":" or (token.type == "ident" and token.lower_value in _NEVER_MATCHING)):
-            return None
-    text = tinycss2.serialize(tokens).strip()
-    return (text, frozenset(names)) if text else None
-
-
-def _keys(tokens: list[Token]) -> Iterator[Key]:
-    """From the right, since the combinators that follow a test say where the element that passes it stands."""
-    steps: int | None = 0  # None after `~`, which may span any distance
-    tokens = [token for token in tokens if token.type != "comment"]
-    for before, token, after in reversed(list(zip([None, *tokens], tokens, [*tokens[1:], None], strict=False))):
-        if token == "+":
-            steps = None if steps is None else steps + 1
-        elif token == "~":
-            steps = None
-        elif token == ">" or (token.type == "whitespace" and before not in ("+", "~") and after not in ("+", "~")):
-            steps = 0
-        elif token.type == "function":
-            is_chain = not {",", "+", "~"} & set(tinycss2.serialize(token.arguments))  # as nesting gives
-            yield from _keys(token.arguments) if token.lower_name in ("is", "where") and is_chain and steps == 0 else ()
-        elif steps is not None:
-            yield from (key._replace(steps=steps) for key in _tests(before, token))
-
-
-def _tests(before: Token, token: Token) -> Iterator[Key]:
-    if token.type == "hash":
-        yield Key("id", "=", token.value.lower())
-    elif token.type == "ident" and before != ":":
-        yield Key("class", "~=", token.lower_value) if before == "." else Key("", "=", token.lower_value)
-    elif token.type == "[] block":
-        name, *test = [part for part in token.content if part.type != "whitespace"] or [token]
-        if name.type == "ident" and not test:
-            yield Key(name.lower_value, "^=", "")
-        elif name.type == "ident" and test[0] in _OPERATORS and test[1:] and test[1].type in ("ident", "string"):
-            yield Key(name.lower_value, test[0].value, test[1].value.lower())
-
-
-def _specificity(tokens: list[Token]) -> Specificity:
-    ids = classes = types = 0
-    for before, token in zip([None, *tokens], tokens, strict=False):
-        if token.type == "hash":
-            ids += 1
-        elif token.type == "ident" and before != "." and before != ":":
-            types += 1
-        elif token.type == "function" and token.lower_name in ("is", "not", "has"):
-            inner = max(_specificity(group) for group in _split_at_commas(token.arguments))
-            ids, classes, types = ids + inner[0], classes + inner[1], types + inner[2]
-        elif token.type in ("ident", "[] block") or (token.type == "function" and token.lower_name != "where"):
-            classes += 1
-    return ids, classes, types

@@ -110,7 +110,7 @@ def context_for(
     return Context(computed, body, meaning, marker, in_link, block, style, computed.visible and computed.size > 0)
 
 
-class Element(NamedTuple):
+class Description(NamedTuple):
     part: Part
     context: Context
     hidden: bool
@@ -118,7 +118,7 @@ class Element(NamedTuple):
 
 
 @lru_cache(maxsize=16384)
-def describe(tag: str, parent: Context, rules: tuple[Rule, ...], *pairs: tuple[str, str | None]) -> Element:
+def describe(tag: str, parent: Context, rules: tuple[Rule, ...], *pairs: tuple[str, str | None]) -> Description:
     """`rules` are those that match the element, weakest first, and `pairs` its `TELLING_ATTRIBUTES`."""
     attributes = dict(pairs)
     class_names = " ".join((attributes.get("class") or "").split())
@@ -148,7 +148,7 @@ def describe(tag: str, parent: Context, rules: tuple[Rule, ...], *pairs: tuple[s
     if part is Part.BLOCK:
         block = _block(tag, attributes, classes, computed.size / (parent.body.size or 1)) or block
     context = context_for(computed, parent.body, meaning, marker, parent.in_link or part is Part.LINK, block)
-    return Element(part, context, hidden, part is Part.BLOCK and names_chrome(tag, class_names))
+    return Description(part, context, hidden, part is Part.BLOCK and names_chrome(tag, class_names))
 
 
 def _part(tag: str, attributes: Attributes, classes: set[str], display: str) -> Part:

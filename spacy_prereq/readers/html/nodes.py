@@ -1,7 +1,7 @@
 """Measures of an element."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import accumulate, islice
 
 from selectolax.lexbor import LexborNode
 
@@ -21,8 +21,14 @@ def empty(node: LexborNode) -> None:
 
 
 def is_small(node: LexborNode) -> bool:
-    """Unlike the other measures, this one is quick however large the element is."""
+    """Unlike most measures, this one is quick however large the element is."""
     return next(islice(node.traverse(), _FEW_ELEMENTS, None), None) is None
+
+
+def is_longer(node: LexborNode, length: int) -> bool:
+    """Whether its `text_length` is above `length`. This is quick too."""
+    texts = (inner.text_content for inner in node.traverse(include_text=True))
+    return any(total > length for total in accumulate(len(text.strip()) for text in texts if text))
 
 
 def text_length(node: LexborNode) -> int:

@@ -1,83 +1,150 @@
-"""Matches many selectors in a time that grows with the page and with their number, and not with the product.
+"""Takes a CSS selector apart, into what an element's own names can answer and what only a search of the page can."""
 
-lexbor does the matching. As in a browser, an index first narrows each selector to the few elements that it can concern.
-"""
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from collections import defaultdict
-from collections.abc import Iterable
+import tinycss2
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+Token = Any
+Specificity = tuple[int, int, int]
 
-from .css import Key
+DESCENDANT, CHILD = " ", ">"
 
-_SEARCH_COST = 30  # of starting a search, in elements visited
-
-
-def search(root: LexborHTMLParser | LexborNode, selector: str) -> list[int]:
-    """The `mem_id` of each element at or below `root` that matches."""
-    try:
-        return [node.mem_id for node in root.css(selector)]
-    except SelectolaxError:  # as in a browser, a selector that is not understood matches nothing
-        return []
+_NEVER_MATCHING = {"active", "after", "before", "first-letter", "first-line", "focus", "hover", "target", "visited"}
+_OPERATORS = ("=", "~=", "|=", "^=", "$=", "*=")
 
 
-class ElementIndex:
-    """A page's elements, by their tags and attributes."""
+class Step(NamedTuple):
+    """A compound selector, and how its element stands to that of the step before."""
 
-    def __init__(self, tree: LexborHTMLParser) -> None:
-        self._tree = tree
-        self._values: defaultdict[str, list[tuple[str, LexborNode]]] = defaultdict(list)
-        self._tables: dict[tuple[str, str, int], dict[str, list[LexborNode]]] = {}
-        self._scopes: dict[Key, tuple[int, list[LexborNode]]] = {}
-        nodes = tree.css("*")
-        self._whole = len(nodes)
-        self._sizes = dict.fromkeys((node.mem_id for node in nodes), 1)  # of each element's subtree
-        for node in reversed(nodes):
-            if (parent := node.parent) is not None and parent.mem_id in self._sizes:
-                self._sizes[parent.mem_id] += self._sizes[node.mem_id]
-            self._values[""].append((node.tag or "", node))
-            for name, value in node.attributes.items():
-                self._values[name].append(((value or "").lower(), node))
-
-    def search(self, selector: str, keys: Iterable[Key]) -> Iterable[int]:
-        """Searches below the elements that have the selector's rarest key."""
-        cost, roots = min(map(self._scope, keys), key=lambda scope: scope[0], default=(self._whole, []))
-        if cost >= self._whole:
-            return search(self._tree, selector)
-        return {found for root in roots for found in search(root, selector)}
-
-    def _scope(self, key: Key) -> tuple[int, list[LexborNode]]:
-        """What a search of its subtrees would cost, and their roots."""
-        if key not in self._scopes:
-            length = 0 if key.operator in ("=", "~=") else len(key.value)
-            roots = self._table(key.attribute, key.operator, length).get(key.value, [])
-            for _ in range(key.steps):
-                roots = [following for root in roots if (following := _next_element(root)) is not None]
-            self._scopes[key] = sum(self._sizes[root.mem_id] + _SEARCH_COST for root in roots), roots
-        return self._scopes[key]
-
-    def _table(self, attribute: str, operator: str, length: int) -> dict[str, list[LexborNode]]:
-        """From each text of this length that the operator would find in the attribute, to the elements."""
-        if (attribute, operator, length) not in self._tables:
-            table = self._tables[attribute, operator, length] = {}
-            for value, node in self._values.get(attribute, ()):
-                for piece in _pieces(value, operator, length):
-                    table.setdefault(piece, []).append(node)
-        return self._tables[attribute, operator, length]
+    combinator: str  # DESCENDANT or CHILD
+    names: tuple[str, ...]  # written as in `div`, `.note` and `#top`; every element has the name `*`
 
 
-def _pieces(value: str, operator: str, length: int) -> Iterable[str]:
-    if operator == "=":
-        return (value,)
-    if operator == "~=":
-        return set(value.split())
-    if operator == "*=":
-        return {value[start : start + length] for start in range(len(value) - length + 1)}
-    return (value[len(value) - length :] if operator == "$=" else value[:length],)
+class Selector(NamedTuple):
+    text: str
+    steps: tuple[Step, ...]  # every match passes them
+    is_plain: bool  # and whatever passes them is a match, as it tests no attribute, pseudo-class or sibling
+    specificity: Specificity
 
 
-def _next_element(node: LexborNode) -> LexborNode | None:
-    following = node.next
-    while following is not None and not following.is_element_node:
-        following = following.next
-    return following
+class Key(NamedTuple):
+    """A test that any match of a selector passes, or one of its ancestors, or the element `steps` before either."""
+
+    attribute: str  # empty for the tag
+    operator: str  # as in an attribute selector
+    value: str  # in lower case
+    steps: int = 0
+
+
+def parse_selector(tokens: list[Token]) -> Selector | None:
+    """None if it styles no element of a page at rest."""
+    if not (text := tinycss2.serialize(tokens).strip()):
+        return None
+    compounds, combinators = _compounds(tokens)
+    steps: list[Step] = []
+    is_plain = all(compounds)
+    for combinator, compound in zip(combinators, compounds, strict=True):
+        if combinator not in (DESCENDANT, CHILD):  # An element has the ancestors of its sibling.
+            combinator, is_plain = steps.pop().combinator, False
+        names = ["*"]
+        for before, token in zip([None, *compound], compound, strict=False):
+            if name := _name(before, token):
+                names.append(name)
+            elif before == ":" and (token == ":" or getattr(token, "lower_value", "") in _NEVER_MATCHING):
+                return None
+        is_plain = is_plain and len(compound) == sum(2 if name[0] == "." else 1 for name in names[1:])
+        steps.append(Step(combinator, tuple(names)))
+    return Selector(text, tuple(steps), is_plain, _specificity(tokens))
+
+
+def _compounds(tokens: list[Token]) -> tuple[list[list[Token]], list[str]]:
+    """The tokens of each compound selector, and the combinator before each."""
+    compounds: list[list[Token]] = [[]]
+    combinators = [DESCENDANT]
+    is_parted = False
+    for token in tokens:
+        if token.type == "whitespace":
+            is_parted = bool(compounds[-1])
+        elif token.type == "literal" and token.value in (CHILD, "+", "~"):
+            compounds.append([])
+            combinators.append(token.value)
+            is_parted = False
+        elif is_parted:
+            compounds.append([token])
+            combinators.append(DESCENDANT)
+            is_parted = False
+        else:
+            compounds[-1].append(token)
+    return compounds, combinators
+
+
+def _name(before: Token, token: Token) -> str:
+    """The tag, class or id that this token of a compound selector asks for, if any."""
+    if token.type == "hash":
+        return f"#{token.value}" if token.is_identifier else ""
+    if token.type != "ident":
+        return "*" if before is None and token == "*" else ""
+    return token.lower_value if before is None else f".{token.value}" if before == "." else ""
+
+
+def split_at_commas(tokens: list[Token]) -> list[list[Token]]:
+    groups: list[list[Token]] = [[]]
+    for token in tokens:
+        if token == ",":
+            groups.append([])
+        else:
+            groups[-1].append(token)
+    return groups
+
+
+@lru_cache(maxsize=4096)
+def selector_keys(selector: str) -> tuple[Key, ...]:
+    return tuple(_keys(tinycss2.parse_component_value_list(selector)))
+
+
+def _keys(tokens: list[Token]) -> Iterator[Key]:
+    """From the right, since the combinators that follow a test say where the element that passes it stands."""
+    steps: int | None = 0  # None after `~`, which may span any distance
+    tokens = [token for token in tokens if token.type != "comment"]
+    for before, token, after in reversed(list(zip([None, *tokens], tokens, [*tokens[1:], None], strict=False))):
+        if token == "+":
+            steps = None if steps is None else steps + 1
+        elif token == "~":
+            steps = None
+        elif token == ">" or (token.type == "whitespace" and before not in ("+", "~") and after not in ("+", "~")):
+            steps = 0
+        elif token.type == "function":
+            is_chain = not {",", "+", "~"} & set(tinycss2.serialize(token.arguments))  # as nesting gives
+            yield from _keys(token.arguments) if token.lower_name in ("is", "where") and is_chain and steps == 0 else ()
+        elif steps is not None:
+            yield from (key._replace(steps=steps) for key in _tests(before, token))
+
+
+def _tests(before: Token, token: Token) -> Iterator[Key]:
+    if token.type == "hash":
+        yield Key("id", "=", token.value.lower())
+    elif token.type == "ident" and before != ":":
+        yield Key("class", "~=", token.lower_value) if before == "." else Key("", "=", token.lower_value)
+    elif token.type == "[] block":
+        name, *test = [part for part in token.content if part.type != "whitespace"] or [token]
+        if name.type == "ident" and not test:
+            yield Key(name.lower_value, "^=", "")
+        elif name.type == "ident" and test[0] in _OPERATORS and test[1:] and test[1].type in ("ident", "string"):
+            yield Key(name.lower_value, test[0].value, test[1].value.lower())
+
+
+def _specificity(tokens: list[Token]) -> Specificity:
+    ids = classes = types = 0
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        if token.type == "hash":
+            ids += 1
+        elif token.type == "ident" and before != "." and before != ":":
+            types += 1
+        elif token.type == "function" and token.lower_name in ("is", "not", "has"):
+            inner = max(_specificity(group) for group in split_at_commas(token.arguments))
+            ids, classes, types = ids + inner[0], classes + inner[1], types + inner[2]
+        elif token.type in ("ident", "[] block") or (token.type == "function" and token.lower_name != "where"):
+            classes += 1
+    return ids, classes, types

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -13,11 +13,12 @@ from ..hyphens import Hyphenation
 from ..text import add_text
 from .chrome import Layout
 from .computed_style import ComputedStyle, Font
-from .css import Rule
-from .elements import TELLING_ATTRIBUTES, Context, Part, context_for, describe
+from .elements import Attributes, Context, Part, context_for
 from .formulas import Formula, element_formula, script_formula, tex_formula
 from .nodes import ancestors
 from .parsing import DEEPEST_NESTING, LINE_ATTRIBUTE, too_deep
+from .rule_tree import Scope
+from .styling import Element, Styling
 
 _PERMALINK = re.compile(r"\s*[¶#§🔗↩↑^\u200b\ufe0e]*\s*")
 _NOTE_NUMBER = re.compile(r"\s*[\[(]?(?:\d{1,3}|[*†‡a-z])[\])]?\s*")
@@ -34,7 +35,7 @@ class ParsedPage:
 
     id: str
     layout: Layout
-    rules: dict[int, tuple[Rule, ...]]
+    styling: Styling
     listings: dict[int, str]
     skipped: set[int]  # chrome that its name does not give away
     tex: re.Pattern[str]
@@ -46,7 +47,7 @@ class ParsedPage:
 def walk(page: ParsedPage) -> SourceBuilder:
     """Colour and size stand out against the body text, whose font is guessed. A wrong guess reads twice."""
     root = page.layout.root
-    guess = _context_of(page, root.css_first("p") or root, ComputedStyle().font).computed.font
+    guess = _within(page, root.css_first("p") or root, ComputedStyle().font)[0].computed.font
     walker = _Walker(page, guess)
     lengths: Counter[Font] = Counter()
     for context, length in walker.lengths.items():
@@ -60,13 +61,13 @@ def walk(page: ParsedPage) -> SourceBuilder:
     return walker.builder
 
 
-def _context_of(page: ParsedPage, node: LexborNode, body: Font) -> Context:
+def _within(page: ParsedPage, node: LexborNode, body: Font) -> tuple[Context, Scope]:
     """A page that is hidden as a whole waits for a script to show it, so here nothing counts as hidden."""
-    context = context_for(ComputedStyle(), body)
+    context, scope = context_for(ComputedStyle(), body), page.styling.start
     for step in reversed([node, *ancestors(node)]):
-        pairs = [pair for pair in step.attributes.items() if pair[0] in TELLING_ATTRIBUTES]
-        context = describe(step.tag, context, page.rules.get(step.mem_id, ()), *pairs).context
-    return context if context.computed.visible else context_for(context.computed._replace(visible=True), body)
+        element = page.styling.element(step, step.attributes, context, scope)
+        context, scope = element.context, element.scope
+    return context if context.computed.visible else context_for(context.computed._replace(visible=True), body), scope
 
 
 class _Walker:
@@ -83,25 +84,25 @@ class _Walker:
 
     def _read(self, root: LexborNode) -> None:
         """The hot loop. It keeps its own stack, since old pages with unclosed tags nest deeper than Python calls."""
-        builder, rules, skipped = self.builder, self._page.rules, self._skipped
+        builder, styled, skipped = self.builder, self._page.styling.element, self._skipped
         add, lengths, cuts = builder.add, self.lengths, self._page.cuts
-        context = _context_of(self._page, root, self._body)
+        context, scope = _within(self._page, root, self._body)
         builder.line = _number(root.attributes.get(LINE_ATTRIBUTE) or "") or 1
         builder.block(*context.block)
-        stack: list[tuple[LexborNode, Context, Part, int]] = []
+        stack: list[tuple[LexborNode, Context, Scope, Part, int]] = []
         node = root.first_child
         while True:
-            while node is None:
+            if node is None:
                 if not stack:
                     return
-                node, context, part, start = stack.pop()
+                inner = context
+                node, context, scope, part, start = stack.pop()
                 if part is _BLOCK:
-                    builder.block(*context.block)
+                    if builder.block_start >= 0 or inner.block is not context.block:
+                        builder.block(*context.block)
                 elif part is _LINK:
-                    builder.link(start, node.attributes["href"] or "")
-                node = node.next
-
-            if (text := node.text_content) is not None:
+                    builder.link(start, node.attrs["href"] or "")
+            elif (text := node.text_content) is not None:
                 if builder.block_start < 0 and text.isspace():  # between blocks, as half of all text nodes are
                     builder.line += text.count("\n")
                 elif not context.shows:
@@ -113,60 +114,49 @@ class _Walker:
                 else:
                     add(text, context.style, context.marker)
                     lengths[context] += len(text.strip())
-                node = node.next
-                continue
-            if not node.is_element_node:
+            elif not node.is_element_node:
                 builder.line += (node.html or "").count("\n")
-                node = node.next
-                continue
-
-            key, attributes = node.mem_id, node.attributes
-            if key in cuts:
-                for level, title in cuts[key]:
-                    builder.cut(level, title)
-            if line := attributes.pop(LINE_ATTRIBUTE, None):
-                builder.line = _number(line) or builder.line
-            if attributes:
-                if "href" in attributes:
-                    attributes["href"] = None  # all links look alike
-                pairs: Iterable[tuple[str, str | None]] = attributes.items()
-                if not TELLING_ATTRIBUTES.issuperset(attributes):
-                    pairs = [pair for pair in pairs if pair[0] in TELLING_ATTRIBUTES]
-                part, inner, hidden, is_suspect = describe(node.tag, context, rules.get(key, ()), *pairs)
-                is_suspect = is_suspect or "id" in attributes or "role" in attributes
             else:
-                part, inner, hidden, is_suspect = describe(node.tag, context, rules.get(key, ()))
-
-            if part is not _INLINE and part is not _BLOCK:
-                part = self._special(node, part, hidden, context)
+                key, attributes = node.mem_id, node.attributes
+                if key in cuts:
+                    for level, title in cuts[key]:
+                        builder.cut(level, title)
+                if LINE_ATTRIBUTE in attributes:
+                    builder.line = _number(attributes.pop(LINE_ATTRIBUTE) or "") or builder.line
+                element = styled(node, attributes, context, scope)
+                part = element.part
+                if part is not _INLINE and part is not _BLOCK:
+                    part = self._special(node, attributes, element, context)
                 if part is _UNSHOWN:
-                    node = node.next
+                    pass
+                elif (
+                    element.hidden
+                    or key in skipped
+                    or (
+                        part is _BLOCK
+                        and (element.may_be_chrome or "id" in attributes or "role" in attributes)
+                        and len(stack) < _DEEPEST_CHROME
+                        and self._page.layout.is_chrome(node)
+                    )
+                ):
+                    self._pass_over(node)
+                    if part is _BLOCK and not element.hidden:
+                        builder.block(*context.block)
+                else:
+                    stack.append((node, context, scope, part, builder.offset))
+                    if len(stack) > DEEPEST_NESTING:
+                        raise too_deep(self._page.id)
+                    if part is _BLOCK and (builder.block_start >= 0 or element.context.block is not context.block):
+                        builder.block(*element.context.block)
+                    node, context, scope = node.first_child, element.context, element.scope
                     continue
-            if (
-                hidden
-                or key in skipped
-                or (
-                    is_suspect and part is _BLOCK and len(stack) < _DEEPEST_CHROME and self._page.layout.is_chrome(node)
-                )
-            ):
-                self._pass_over(node)
-                if part is _BLOCK and not hidden:
-                    builder.block(*context.block)
-                node = node.next
-                continue
-            if part is _BLOCK:
-                builder.block(*inner.block)
-            stack.append((node, context, part, builder.offset))
-            if len(stack) > DEEPEST_NESTING:
-                raise too_deep(self._page.id)
-            context = inner
-            node = node.first_child
+            node = node.next
 
-    def _special(self, node: LexborNode, part: Part, hidden: bool, context: Context) -> Part:
+    def _special(self, node: LexborNode, attributes: Attributes, element: Element, context: Context) -> Part:
         """Reads an element that is taken whole, and gives UNSHOWN; or says how to go into it."""
-        builder = self.builder
-        if part is Part.LINK:
-            return Part.UNSHOWN if _is_mark(node) else part
+        builder, part, hidden = self.builder, element.part, element.hidden
+        if part is _LINK:
+            return _UNSHOWN if _is_mark(node, attributes) else part
         if part is Part.BUTTON and _is_in_text(node):
             return Part.INLINE
         if part is Part.BREAK:
@@ -226,13 +216,13 @@ class _Walker:
         self.lengths[context] += len(text) - done
 
 
+@lru_cache(maxsize=8192)
 def _number(line: str) -> int:
     return int(line) if line.isdecimal() and len(line) <= _LINE_DIGITS else 0
 
 
-def _is_mark(link: LexborNode) -> bool:
+def _is_mark(link: LexborNode, attributes: Attributes) -> bool:
     """A permalink, a footnote's number or a link that copies code, any of which would stick to the word before it."""
-    attributes = link.attributes
     if "#" not in (attributes["href"] or ""):
         return False
     text = link.text()
