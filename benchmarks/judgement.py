@@ -7,7 +7,6 @@ authors' order. YAKE comes with the dependency group `benchmark`.
 """
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -17,8 +16,9 @@ from accuracy import fold
 from tables import markdown_table, replace_table, table_parser
 
 import spacy_prereq
+from spacy_prereq.training.teaching.validation import SHOWN, agreement, role_agreement
 
-SHOWN, LONGEST_PHRASE = 5, 3
+LONGEST_PHRASE = 3
 OURS = "default"
 FIGURES = {
     "teaches_precision": "Teaches, precision",
@@ -36,17 +36,12 @@ HEADLINES = {
 Figures = dict[str, float]
 
 
-def agreement(labels: list[dict], said: dict[str, list[str]], main: str, lesser: str) -> Figures:
-    """Recall is of the main terms. Precision also accepts the lesser ones, and each main term once."""
-    counts: Counter[str] = Counter()
-    for page in labels:
-        names = said.get(page["file"], [])[:SHOWN]
-        keys, terms = set(map(fold, names)), [set(map(fold, wordings)) for wordings in page[main]]
-        of_main, found = set().union(*terms), sum(not keys.isdisjoint(term) for term in terms)
-        right = min(found, len(keys & of_main)) + len(keys & set(map(fold, page[lesser])) - of_main)
-        counts.update(found=found, right=right, shown=len(names), wanted=len(terms))
-    precision, recall = counts["right"] / max(counts["shown"], 1), counts["found"] / counts["wanted"]
-    return {f"{main}_precision": precision, f"{main}_f1": 2 * precision * recall / (precision + recall or 1)}
+def _keys(name: str) -> list[str]:
+    return [fold(name)]
+
+
+def _teaching(labels: list[dict], said: dict[str, list[str]]) -> Figures:
+    return agreement(labels, [said.get(page["file"], []) for page in labels], "teaches", _keys)
 
 
 def first_found(labels: list[dict], first: dict[str, str]) -> float:
@@ -80,9 +75,7 @@ def analysed(labels: list[dict], pages: Path, classifier: str) -> Figures:
     strongest = {edge.target: edge.source for edge in sorted(course.edges, key=lambda edge: edge.weight)}
     figures = {"first_found": first_found(labels, strongest), "goal_found": goal_found(labels, course)}
     figures |= alternatives(labels, course)
-    for role, main, lesser in (("outcome", "teaches", "explains"), ("prerequisite", "needs", "uses")):
-        figures |= agreement(labels, {page.id: page.named(role) for page in course.in_order()}, main, lesser)
-    return figures
+    return figures | role_agreement(labels, [course.documents[page["file"]] for page in labels], _keys)
 
 
 def rules(labels: list[dict], pages: Path) -> Iterator[tuple[str, Figures]]:
@@ -91,9 +84,9 @@ def rules(labels: list[dict], pages: Path) -> Iterator[tuple[str, Figures]]:
     nlp, extractor = spacy_prereq.load(), KeywordExtractor(lan="en", top=SHOWN)
     docs = {doc._.prereq_id: doc for doc in map(nlp.get_pipe("prereq_formatting"), spacy_prereq.read(nlp, pages))}
     keywords = {id: [term for term, _ in extractor.extract_keywords(doc.text)] for id, doc in docs.items()}
-    yield "YAKE", agreement(labels, keywords, "teaches", "explains")
+    yield "YAKE", _teaching(labels, keywords)
     headed = {id: _from_headings(doc) for id, doc in docs.items()}
-    yield "the headings' most used phrases", agreement(labels, headed, "teaches", "explains")
+    yield "the headings' most used phrases", _teaching(labels, headed)
     files = [page["file"] for page in labels]
     yield "the page before", {"first_found": first_found(labels, dict(zip(files[1:], files, strict=False)))}
 

@@ -17,9 +17,10 @@ from spacy_prereq_encoder.reader import PageReader
 
 from spacy_prereq import load
 from spacy_prereq.components.concepts import finder_of
+from spacy_prereq.folds import FOLDS
 from spacy_prereq.teaching.model import TeachingModel
 from spacy_prereq.training.teaching.examples import View, views_of
-from spacy_prereq.training.teaching.fitting import FOLDS, Settings, fit_models, folds_of
+from spacy_prereq.training.teaching.fitting import Settings, fit_models, folds_of
 from spacy_prereq.training.teaching.labels import read_courses
 from spacy_prereq.training.teaching.validation import held_out, mean_figures
 

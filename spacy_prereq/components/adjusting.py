@@ -11,6 +11,7 @@ from scipy import sparse
 
 from ..classifiers.protocol import Classifier
 from ..concepts.finder import ConceptFinder
+from ..folds import FOLDS
 from ..sequencing.sequencer import Sequencer
 from ..sequencing.weights import TEACHING
 from ..teaching.adjustment import NOT_OUTCOME, UNLABELLED, Adjustment, Lessons, concept_features
@@ -19,7 +20,6 @@ from .examples import Glossary, LabelledCorpus, LabelledPage, LabelledPages, fit
 from .scoring import chains_of, read_page, roles_right
 from .trials import Trial
 
-FOLDS = 4
 ENOUGH_LABELS = 1000  # Once so many have been held out, the other folds are not tried.
 LEAST_TERM = 0.05  # A concept that has no label, and less chance than this of being a term, teaches nothing.
 Place = tuple[str, int]  # a page's book, and its position there

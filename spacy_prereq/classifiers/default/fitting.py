@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -12,6 +12,7 @@ from scipy import sparse
 from ...features.in_corpus import corpus_features
 from ...features.on_page import HEADS, page_features
 from ...features.page import TEMPLATES
+from ...folds import ALL, FOLDS, balanced_folds, by_fold
 from ...linear import fit_logistic
 from ...network import Network, fit_classes
 from ...schema import InputError
@@ -21,9 +22,6 @@ from .batches import batches, live_rows
 from .model import N_CLASSES, Model
 from .signals import BITS, WEIGHT_STEP, head_table, mention_logits, to_signals
 
-FOLDS = 4
-ALL = -1  # the fold that holds nothing back
-Fitted = TypeVar("Fitted")
 FitNetworks = Callable[[np.ndarray, np.ndarray, np.ndarray], dict[int, Network]]
 logger = logging.getLogger(__name__)
 
@@ -118,15 +116,8 @@ def _folds(examples: list[Example]) -> Callable[[Example], int]:
         sizes[example.family] += example.page.tokens.word_count
     if len(sizes) < FOLDS:
         return lambda example: example.position % FOLDS
-    loads, fold_of = [0] * FOLDS, {}
-    for family, size in sizes.most_common():
-        fold_of[family] = loads.index(min(loads))
-        loads[fold_of[family]] += size
+    fold_of = balanced_folds(sizes)
     return lambda example: fold_of[example.family]
-
-
-def _by_fold(folds: np.ndarray, fit: Callable[[np.ndarray], Fitted]) -> dict[int, Fitted]:
-    return {fold: fit(np.flatnonzero((folds != fold) | (folds == fold).all())) for fold in (ALL, *range(FOLDS))}
 
 
 def _allowed(example: Example) -> np.ndarray:
@@ -164,7 +155,7 @@ def _fit_heads(
             folds.append(np.full(len(drawn), fold_of(example)))
         features, label = sparse.vstack(blocks, format="csr"), np.concatenate(labels)
         given = start.heads[:, column] * np.float32(WEIGHT_STEP) if start else None
-        return _by_fold(
+        return by_fold(
             np.concatenate(folds),
             lambda rows: fit_logistic(features[rows], label[rows], np.ones(len(rows)), head.cost, given),
         )
@@ -238,7 +229,7 @@ def _fit_networks(
     weights = np.where(allowed[:, TAUGHT], 1, 1 / share)
     drawn = random.random(len(weights)) * weights < 1
     features, allowed, weights, seed = features[drawn], allowed[drawn], weights[drawn], int(random.integers(2**31))
-    return _by_fold(
+    return by_fold(
         folds[drawn],
         lambda rows: fit_classes(
             features[rows], allowed[rows], weights[rows], hidden=hidden, steps=steps, seed=seed, start=start

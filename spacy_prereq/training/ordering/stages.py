@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ...folds import ALL, parts_by_fold
 from ...network import Network, averaged
 from ...sequencing.default.model import OrderModel, Plan
 from .fitting import Labelled, Ordering, fit_positions, fit_prior, fit_probability
 from .samples import Sample
 
 Lesson = TypeVar("Lesson")
-ALL = -1  # the fold whose model sees every sample
 TOGETHER_DECAY, NEEDS_DECAY = 0.3, 1.0
 NEEDS_STEPS = 5  # times those of the positions, which each take far longer
 AUTHORS_WEIGHT = 0.5  # of a cross-reference, which is often a mere aside, beside 1 for a page labelled to read first
@@ -39,7 +39,7 @@ class StagedFit:
         self.models = dict.fromkeys({ALL, *folds}, start or _unfitted())
         self.plans = [plan(self.models[ALL], sample.contents, sample.places) for sample in samples]
         if not start:
-            self._use("prior", self._by_fold(fit_prior, self._lessons(_whole_books)))
+            self._use("prior", self._fitted(fit_prior, self._lessons(_whole_books)))
         self._fit("pages", partial(fit_positions, steps=steps), self._lessons(_orderings))
         self._fit("together", partial(fit_probability, decay=TOGETHER_DECAY, steps=2 * steps), self._lessons(_chapters))
         needs = self._lessons(_references) or (self._lessons(_no_later_needs) if start else {})
@@ -49,9 +49,8 @@ class StagedFit:
         made = enumerate(map(make, self.samples, self.plans))
         return {n: lesson for n, lesson in made if lesson is not None}
 
-    def _by_fold(self, fit: Callable[[list[Lesson]], Any], lessons: Mapping[int, Lesson]) -> dict[int, Any]:
-        seen = {fold: [lessons[n] for n in lessons if self.folds[n] != fold] for fold in self.models}
-        return {fold: fit(each or list(lessons.values())) for fold, each in seen.items()}
+    def _fitted(self, fit: Callable[[list[Lesson]], Any], lessons: Mapping[int, Lesson]) -> dict[int, Any]:
+        return parts_by_fold(list(lessons.values()), [self.folds[n] for n in lessons], fit, self.models)
 
     def _fit(self, name: str, fit: Callable[..., Network], lessons: Mapping[int, Lesson]) -> None:
         def fit_all(seen: list[Lesson]) -> Network:
@@ -59,7 +58,7 @@ class StagedFit:
             return averaged([fit(seen, seed=seed, start=start) for seed in self._seeds])
 
         if lessons or not self._start:
-            self._use(name, self._by_fold(fit_all, lessons))
+            self._use(name, self._fitted(fit_all, lessons))
 
     def _use(self, name: str, parts: Mapping[int, Any]) -> None:
         self.models = {fold: replace(model, **{name: parts[fold]}) for fold, model in self.models.items()}

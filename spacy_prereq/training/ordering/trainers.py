@@ -6,13 +6,14 @@ import numpy as np
 
 from ...classifiers.protocol import Classifier
 from ...components.scoring import OrderedBook
+from ...folds import ALL
 from ...schema import InputError
 from ...sequencing.default.model import OrderModel
 from ...sequencing.papers.pairwise import Preference
 from ...sequencing.sequencer import Sequencer
 from ...sequencing.weights import ORDERING, PAIRWISE
 from .samples import FEWEST_PAGES, Book, make_samples
-from .stages import ALL, StagedFit
+from .stages import StagedFit
 
 STEPS = 300
 

@@ -10,13 +10,13 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from ...arrays import rank_within
+from ...folds import ALL, dealt_folds
 from ...sequencing.default.model import OrderModel, Plan
 from ...sequencing.default.pairs import PAGE_FEATURES, Pairs
 from ...sequencing.default.profiles import CHANNELS, PLAIN_TRAITS
 from .samples import Sample
-from .stages import ALL, StagedFit
+from .stages import StagedFit
 
-FOLDS = 4
 MOST_SURENESS = 2
 LEAST_REFERENCES = 12  # for a book's links to be scored
 SHORT_PAGE = 1000  # words: the most that the median page of a course of short practical pages has
@@ -32,8 +32,8 @@ Figures = Iterator[tuple[str, float]]
 def folds_of(samples: Sequence[Sample]) -> list[int]:
     """Families are dealt out by their number of books, so that each fold has some of every sort."""
     books = Counter(family for family, _ in {(sample.family, sample.book) for sample in samples})
-    dealt = sorted(books, key=lambda family: (-books[family], family))
-    return [dealt.index(sample.family) % FOLDS for sample in samples]
+    dealt = dealt_folds(sorted(books, key=lambda family: (-books[family], family)))
+    return [dealt[sample.family] for sample in samples]
 
 
 @dataclass

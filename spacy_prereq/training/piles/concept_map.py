@@ -5,8 +5,9 @@ is taken not to be, with less weight unless the labels or the authors' order hav
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from ...course.concept_map.precedence import ANY_PAIR, BASE_RATE, Precedence
 from ...course.concept_map.profiles import Profiles
 from ...course.names import key
 from ...features.columns import stack
+from ...folds import ALL, dealt_folds, parts_by_fold
 from ...network import BATCH_ROWS, Network, averaged, fit_network
 from ...records import Record
 from ...schema import Chain, ConceptEdge, Term
@@ -28,7 +30,6 @@ from ...sequencing.roles import Roles
 from ..teaching.labels import PageLabels
 from .material import Material
 
-FOLDS = 4
 SHORT_LIST = 0.3  # the share of a course's terms in a list of its chief ones
 INDIRECT_WEIGHT, UNSURE_WEIGHT = 0.3, 0.5
 REVERSED_WEIGHT = 3  # An edge that points the wrong way misleads more than a needless one.
@@ -122,22 +123,23 @@ def _view(family: str, course: Course, roles: Roles, needs: Needs) -> View:
 
 def fit_views(views: Sequence[View]) -> tuple[bytes, dict[str, float]]:
     """The second network learns from edges that the first drew for courses that it had not seen."""
-    families = [family for family, _ in Counter(view.family for view in views).most_common()]
-    folds, random = [families.index(view.family) % FOLDS for view in views], np.random.default_rng(0)
-    edge_networks = _by_fold(list(map(_edge_rows, views)), folds)
+    fold_of = dealt_folds(family for family, _ in Counter(view.family for view in views).most_common())
+    folds, random = [fold_of[view.family] for view in views], np.random.default_rng(0)
+    fit = partial(parts_by_fold, folds=folds, fit=_fit, wanted=(*set(folds), ALL))
+    edge_networks = fit(list(map(_edge_rows, views)))
     courses = [_with_edges(view, edge_networks[fold]) for view, fold in zip(views, folds, strict=True)]
     drawn = [_pair_rows(course, view.needs, random) for course, view in zip(courses, views, strict=True)]
-    pair_networks = _by_fold([rows for rows, *_ in drawn], folds)
+    pair_networks = fit([rows for rows, *_ in drawn])
     figures: dict[str, list[float]] = {}
     for view, course, (rows, features, _), fold in zip(views, courses, drawn, folds, strict=True):
         for name, value in _figures(course, view.needs, rows, features, pair_networks[fold]).items():
             figures.setdefault(f"{'listed' if view.listed else 'found'}_{name}", []).append(value)
-    arrays = prefixed(EDGES, edge_networks[-1].to_arrays(views[0].features))
+    arrays = prefixed(EDGES, edge_networks[ALL].to_arrays(views[0].features))
     # Far more of the drawn pairs hold than of all pairs, so the odds are brought back to those.
     rate = np.array(fmean(rate for *_, rate in drawn))
     share = np.mean([np.average(rows.labels, weights=rows.weights) for rows, *_ in drawn])
-    pair_networks[-1].layers[-1][1][:] += logit(rate) - logit(np.array(share))
-    arrays |= prefixed(ANY_PAIR, pair_networks[-1].to_arrays(drawn[0][1])) | {BASE_RATE: rate}
+    pair_networks[ALL].layers[-1][1][:] += logit(rate) - logit(np.array(share))
+    arrays |= prefixed(ANY_PAIR, pair_networks[ALL].to_arrays(drawn[0][1])) | {BASE_RATE: rate}
     return pack(arrays), {name: round(fmean(values), 3) for name, values in sorted(figures.items())}
 
 
@@ -176,11 +178,6 @@ def _pair_rows(course: Course, needs: Needs, random: np.random.Generator) -> tup
     weights = np.array([1 if needs.holds(a, b) or needs.is_ruled_out(a, b) else UNSURE_WEIGHT for a, b in pairs])
     columns = Precedence(course).columns([(names[first], names[second]) for first, second in pairs])
     return Rows(stack(columns, len(pairs)), np.arange(len(pairs)) < len(true), weights), tuple(columns), rate
-
-
-def _by_fold(rows: Sequence[Rows], folds: Sequence[int]) -> Mapping[int, Network]:
-    """For each fold a network that has not seen it, and under -1 the one that has seen all."""
-    return {held: _fit([r for r, fold in zip(rows, folds, strict=True) if fold != held]) for held in (*set(folds), -1)}
 
 
 def _fit(parts: Sequence[Rows]) -> Network:

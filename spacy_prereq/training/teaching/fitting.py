@@ -2,9 +2,9 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +14,7 @@ from ...classifiers.protocol import Classifier
 from ...features.columns import stack
 from ...features.kinds import kind_features
 from ...features.prominence import prominence
+from ...folds import balanced_folds, by_fold
 from ...linear import fit_logistic
 from ...network import BATCH_ROWS, averaged, fit_network
 from ...records import Record, make_records
@@ -24,7 +25,6 @@ from ...text.templates import buckets, indicator_matrix
 from .corpora import corpora, corpus_columns
 from .examples import Example, View
 
-FOLDS, ALL = 4, -1  # ALL is the fold that holds nothing back
 KIND_COST = 0.3
 PASSAGES_APART = 12  # One in so many teaches that a short text with no title is a lesson.
 SENTENCE_VALUE = 0.35  # of each word of a mention's sentence, beside 1 for a template
@@ -32,7 +32,6 @@ COURSE_POWER = -0.4  # A page's weight is its course's size to this power, so th
 LISTED_WEIGHT, PASSAGE_WEIGHT = 0.3, 0.4
 NO_TERM_DRAWN = 0.3  # Most rows are no terms, so this share of them stands for all.
 OTHER_SENTENCE = 0.4  # the target for a defined term, where we would quote another sentence than the label does
-Fitted = TypeVar("Fitted")
 logger = logging.getLogger(__name__)
 
 
@@ -54,14 +53,11 @@ class Dataset(NamedTuple):
 
 
 def folds_of(views: Sequence[View]) -> dict[str, int]:
-    """By family, each going to the fold with the fewest pages so far."""
-    sizes, loads, folds = Counter[str](), [0] * FOLDS, {}
+    """By family, with about as many pages in each fold."""
+    sizes = Counter[str]()
     for view in views:
         sizes[view.course.family] += len(view.examples) * view.as_published
-    for family, size in sizes.most_common():
-        folds[family] = loads.index(min(loads))
-        loads[folds[family]] += size
-    return folds
+    return balanced_folds(sizes)
 
 
 def fit_models(
@@ -111,10 +107,6 @@ def _weight(view: View) -> float:
     return len(view.course.lessons) ** COURSE_POWER * LISTED_WEIGHT**view.listed * PASSAGE_WEIGHT**view.passages
 
 
-def _by_fold(folds: np.ndarray, fit: Callable[[np.ndarray], Fitted]) -> dict[int, Fitted]:
-    return {fold: fit(np.flatnonzero(folds != fold)) for fold in (ALL, *range(FOLDS))}
-
-
 def _fit_kinds(examples: Sequence[tuple[Example, int]]) -> dict[int, np.ndarray]:
     hashes, values = zip(
         *(kind_features([each.source], each.page.tokens, each.outline)[0] for each, _ in examples), strict=True
@@ -130,7 +122,7 @@ def _fit_kinds(examples: Sequence[tuple[Example, int]]) -> dict[int, np.ndarray]
         each_kind = [fit_logistic(seen, kinds[rows] == kind, ones, KIND_COST) for kind in range(len(KINDS))]
         return np.column_stack(each_kind).astype(np.float16)
 
-    return _by_fold(np.array([fold for _, fold in examples]), fit)
+    return by_fold(np.array([fold for _, fold in examples]), fit)
 
 
 def _fit_heads(
@@ -170,7 +162,7 @@ def _fit_heads(
 
 
 def _fit_head(features: sparse.csr_array, labels: np.ndarray, folds: np.ndarray, cost: float) -> dict[int, np.ndarray]:
-    return _by_fold(folds, lambda rows: fit_logistic(features[rows], labels[rows], np.ones(len(rows)), cost))
+    return by_fold(folds, lambda rows: fit_logistic(features[rows], labels[rows], np.ones(len(rows)), cost))
 
 
 def _dataset(
@@ -217,4 +209,4 @@ def _fit_networks(
         ]
         return NamedNetwork(averaged(networks), features)
 
-    return _by_fold(data.folds, fit)
+    return by_fold(data.folds, fit)

@@ -9,9 +9,10 @@ from random import Random
 from ...classifiers.protocol import Classifier
 from ...components.concepts import finder_of
 from ...components.roles import RoleClassifier
+from ...folds import ALL
 from ...pipeline import component, load
 from .examples import View, views_of
-from .fitting import ALL, Settings, fit_models, folds_of
+from .fitting import Settings, fit_models, folds_of
 from .labels import read_courses
 from .validation import held_out, mean_figures
 
