@@ -29,6 +29,7 @@ class Style(IntFlag):
     FORMULA = 128
 
 
+PLACED_BY_PREVIOUS = "the previous course"  # as `Document.placed_by` has it
 BlockKind = Literal["paragraph", "heading", "item", "cell", "caption"]
 LineUnit = Literal["line", "page", "slide", "paragraph", "second"]
 

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 
 from ..course import Course
-from ..schema import Chain, Document, Edge, InputError, Notice, Topic
+from ..schema import PLACED_BY_PREVIOUS, Chain, Document, Edge, InputError, Notice, Topic
 from .protocol import Ordered
 
-PLACED_BY = "the previous course"
 STRONG = 0.3  # the weight of an edge that a new page must not go against
 
 
@@ -32,7 +31,7 @@ def keep_previous(
     placed_by, warnings = dict(ordered.placed_by), []
     for chain in chains:
         if page := _overruled(chain, old):
-            placed_by |= dict.fromkeys(old.keys() & chain.ids, PLACED_BY)
+            placed_by |= dict.fromkeys(old.keys() & chain.ids, PLACED_BY_PREVIOUS)
             warnings.append(Notice(page, f"it keeps its previous place, and not the one from {chain.evidence}"))
     return ordered._replace(order=order, topics=topics, placed_by=placed_by), warnings
 

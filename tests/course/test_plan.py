@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import spacy_prereq
-from spacy_prereq import Guide, InputError, load_course
+from spacy_prereq import Corrections, Guide, InputError, load_course
 from spacy_prereq.cli import main
 from spacy_prereq.schema import Topic
 
@@ -270,3 +270,28 @@ def test_a_pile_is_set_up_once(title, overlap, is_kept):
     assert ("run.md" in [step.page for step in plan.steps]) == is_kept
     if not is_kept:
         assert (plan.left_out[0].covered_by, plan.left_out[0].uncovered) == (("start.md",), ("shell",))
+
+
+def test_a_stray_page_beside_an_authors_order_is_no_step():
+    def steps(*pages, text="", **options):
+        whole = course(*(page(f"p{n}", taught(f"t{n}")) for n in range(6)), *pages)
+        return names(Guide(Corrections(text).apply(whole)).plan(**options).steps)[6:]
+
+    loose = {"placed_by": "content"}
+    strays = [
+        page("figures/README", taught("graphviz"), **loose),
+        page("discuss", used("t1"), **loose),
+        page("workshops", taught("venue"), words=60, **loose),
+    ]
+    assert steps(*strays, page("extra", taught("edges"), **loose)) == ["extra"]
+    assert steps(*strays, text="keep: workshops.md") == ["workshops"]
+    assert steps(page("brief", taught("venue"), words=60)) == ["brief"]
+    assert steps(page("extra", taught("edges"), taught("corners"), **loose), minutes=30) == []
+    assert len(Guide(course(*strays)).plan().steps) == 3
+
+
+def test_a_week_is_not_named_after_a_topic_that_it_barely_starts():
+    pages = [page(f"p{n}", taught(f"t{n}")) for n in range(9)]
+    topics = [Topic("short", ("p0.md", "p1.md")), Topic("long", tuple(each.id for each in pages[2:]))]
+    weeks = Guide(course(*pages, topics=topics)).plan(minutes=15, weeks=1).weeks
+    assert weeks[0].name == "Week 1: short; P2"

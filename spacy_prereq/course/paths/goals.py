@@ -48,7 +48,7 @@ def resolve(index: Index, selection: Selection, asked: str) -> list[Goal]:
         return [Goal(asked, page, found_by="words") for page in pages]
     titles = index.pages.titles
     words = dict.fromkeys(word for title in titles.values() for word in WORD.findall(title.casefold()))
-    near = suggest(asked, [*words, *titles, *titles.values(), *index.teachers]) or [titles[page] for page in pages]
+    near = suggest(asked, [*words, *titles, *titles.values(), *index.occurrences]) or [titles[page] for page in pages]
     raise InputError(f"no concept or page matches the goal {asked!r}{offer(near)}")
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from ...schema import Document
 from ..choice import by_preference, stand_ins
 from ..index import Index
+from ..plan.extras import extras
 from ..plan.openings import repeated_openings
 from ..plan.overlap import covered
 
@@ -28,6 +29,7 @@ class Selection:
         self._index = index
         self.preferred = by_preference(index.course, prefer)
         self.stand_ins = stand_ins(self.preferred)
+        self.extras = extras(self.preferred)
         # Material with no lesson at all, such as a reference manual, is planned from what it has.
         kinds = {page.kind for page in self.preferred}
         self._kinds = kinds & {"lesson"} or kinds - {"other"} or kinds
@@ -45,7 +47,10 @@ class Selection:
 
     @cached_property
     def _lessons(self) -> list[Document]:
-        return [page for page in self.preferred if page.kind in self._kinds and page.id not in self.stand_ins]
+        return [page for page in self.preferred if self._is_lesson(page) and page.id not in self.stand_ins]
+
+    def _is_lesson(self, page: Document) -> bool:
+        return page.kind in self._kinds and not self.extras.get(page.id)
 
     @cached_property
     def _wanted(self) -> set[str]:
@@ -57,7 +62,7 @@ class Selection:
         document = self._index.documents[page]
         if document.left_out:
             return Standing.LEFT_OUT
-        if document.kind not in self._kinds:
+        if not self._is_lesson(document):
             return Standing.NO_LESSON
         if page in self.stand_ins:
             return Standing.PASSED_OVER

@@ -64,6 +64,8 @@ class Omissions:
             return "time", "does not fit in the time, with what it needs", teachers
         if same := tuple(each for each in document.alternatives if each in self._steps):
             return "alternative", f"teaches the same as {self._named(same)}", same
+        if fault := self._selection.extras.get(page):
+            return "kind", f"is not in its authors' order, and {fault}", teachers
         if standing == Standing.NO_LESSON:
             reason = f"is {KINDS[document.kind]}, not a lesson" if document.kind in KINDS else "is no lesson"
             return "kind", reason, teachers

@@ -1,7 +1,7 @@
 """Makes a path or a plan from a learner's wishes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from ...schema import InputError
@@ -20,6 +20,7 @@ from .overlap import worth
 from .weeks import cut
 
 NAMED_TOPICS = 2
+EXTRA_WORTH = 0.25  # of a page that its authors left out of their order, beside 1 for the others
 
 
 class Planner:
@@ -85,6 +86,7 @@ class Planner:
         values = {
             page: sum(worth(documents[page]).values()) * (1 + len(documents[page].alternatives)) for page in route
         }
+        values |= {page: values[page] * EXTRA_WORTH for page in self._selection.extras if page in values}
         kept = fit(needs, seconds, values, [goal.page for goal in self._unmet], minutes * 60)
         if not kept:
             first = min((page for page in route if not needs[page]), key=seconds.__getitem__)
@@ -115,15 +117,23 @@ class Planner:
         topic_of = {id: name for name, ids in self._index.course.topics for id in ids}
         topics = [topic_of.get(step.page, "") for step in steps]
         weeks, has_topics = [], len(set(topics)) > 1
+        sizes = Counter(topic_of.get(page, "") for page in self._index.documents if self._is_lesson(page))
         for number, (start, end) in enumerate(pairwise(cut([step.seconds for step in steps], topics, count)), 1):
-            time: Counter[str] = Counter()
-            for topic, step in zip(topics[start:end], steps[start:end], strict=True):
-                time[topic] += step.seconds
-            longest = {topic for topic, _ in time.most_common(NAMED_TOPICS)}
-            names = "; ".join(topic for topic in time if topic in longest) if has_topics else ""
-            pages = tuple(step.page for step in steps[start:end])
-            weeks.append(Week(f"Week {number}{': ' * bool(names)}{names}", pages, in_minutes(time.total())))
+            own = steps[start:end]
+            names = _week_name(own, topics[start:end], sizes) if has_topics else ""
+            name, minutes = f"Week {number}{': ' * bool(names)}{names}", in_minutes(sum(step.seconds for step in own))
+            weeks.append(Week(name, tuple(step.page for step in own), minutes))
         return tuple(weeks)
+
+
+def _week_name(steps: Sequence[Step], topics: Sequence[str], sizes: Mapping[str, int]) -> str:
+    """Its longest parts. A topic of which it has half or less would promise too much, so the pages' titles stand in."""
+    time: Counter[str] = Counter()
+    counts = Counter(topics)
+    for topic, step in zip(topics, steps, strict=True):
+        time[topic if 2 * counts[topic] > sizes[topic] else step.title] += step.seconds
+    longest = {name for name, _ in time.most_common(NAMED_TOPICS)}
+    return "; ".join(name for name in time if name in longest)
 
 
 def _check(name: str, value: int | None, least: int) -> None:
