@@ -15,6 +15,7 @@ from .components.concepts import finder_of
 from .components.roles import RoleClassifier
 from .course import Course, path_digest
 from .course.corrections import Corrections, read_corrections
+from .course.garbage import collection_paused
 from .course.loading import load_course
 from .documents import Given, gather, identified
 from .material import read_order, read_terms
@@ -203,6 +204,7 @@ def sequence(
 
 
 @tuned()
+@collection_paused()
 def _sequence(
     records: list[Record],
     nlp: Language,

@@ -7,6 +7,7 @@ from pathlib import Path
 from ..registry import outputs, readers
 from ..schema import InputError, PluginError
 from . import Course, is_address
+from .garbage import collection_paused
 from .naming import material_paths
 from .ownership import HEAD_BYTES, check_replaceable, write_owned
 from .unsigned import GENERATED
@@ -59,7 +60,8 @@ def save(course: Course, path: str | os.PathLike[str], force: bool = False) -> s
         piece.encode(errors="backslashreplace") if isinstance(piece, str) else bytes(piece)
         for piece in _pieces(course, Path(name))
     )
-    return write_owned(name, pieces, force)
+    with collection_paused():
+        return write_owned(name, pieces, force)
 
 
 def _pieces(course: Course, target: Path) -> Iterator[str | bytes]:

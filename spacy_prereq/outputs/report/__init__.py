@@ -10,7 +10,6 @@ from string import Template
 from typing import Any
 
 from ...course import Course
-from ...course.garbage import collection_paused
 from ...course.naming import printable
 from ...course.ownership import SIGNATURE
 from ..course_file import encode
@@ -32,9 +31,7 @@ _STYLES = ("frame", "course", "details", "sheets", "media")
 
 def render(course: Course, target: Path) -> Iterator[str]:
     check_size(target, len(course.order))
-    with collection_paused():
-        html = page(contents(course, target))
-    yield html
+    yield page(contents(course, target))
 
 
 def page(shown: dict[str, Any], editor_script: str = "", editor_style: str = "") -> str:

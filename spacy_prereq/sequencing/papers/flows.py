@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import networkx as nx
 import numpy as np
 
 from .relation import Relation
@@ -13,6 +12,8 @@ FLOWS = ("leaving", "entering", "net")
 
 def succession(relation: Relation) -> np.ndarray:
     """How many other documents follow each, directly or not (equation 3). Paths run through the concepts."""
+    import networkx as nx  # It is slow to import, and every pipeline imports this module.
+
     size = len(relation)
     defines, uses = relation.defines.tocoo(), relation.uses.tocoo()
     graph = nx.empty_graph(size, nx.DiGraph)
