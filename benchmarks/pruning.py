@@ -97,7 +97,8 @@ def figures(gold: Labelled, course: spacy_prereq.Course) -> dict[str, float]:
         edges = [(edge.source, edge.target) for edge in sorted(course.edges, key=lambda edge: -edge.weight)]
         strongest = [edge for edge in edges if linked.issuperset(edge)][: len(links)]
         first = {target: source for source, target in reversed(edges)}
-        found["Links broken"], found["Links found"] = broken(gold.links), len(links.intersection(strongest)) / len(links)
+        found["Links broken"] = broken(gold.links)
+        found["Links found"] = len(links.intersection(strongest)) / len(links)
         found["First found"] = fmean((first.get(page), page) in links for page in {page for _, page in links})
     return found
 

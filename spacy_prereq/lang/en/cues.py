@@ -47,6 +47,8 @@ _MEANING = re.compile(
     r"(?: \([^)]*\))?(?::| [-–—] | (?:refers? to|means|can be defined)\b"
     r"| (?:is|are) (?:\w+ly )?(?:an?|the|any|defined|(?:\w+ )?\w+s (?:that|which|of|with))\b)"
 )
+# A stem, and after it a title. A pattern for each stem would have to be compiled.
+_NAMED_IN = re.compile(r"([^\0]*+)\0.*?(?<!\w)\1(?:y|ys|ies|s|es|ses)?(?!\w)", re.DOTALL)
 _POINTS_ELSEWHERE = re.compile(
     r"\b(?:recall|remember|earlier|previous(?:ly)?|already|again|later|we(?: will|['’]ll)"
     r"|(?:we|you)(?: have|['’]ve)? (?:saw|seen|learned|read)"
@@ -83,4 +85,4 @@ def points_elsewhere(sentence: str) -> bool:
 def title_names(title: str, name: str) -> bool:
     """As whole words, singular or plural: "ion" is not in "Motion"."""
     stem, title = _respelt(name).removesuffix("s").removesuffix("y"), _respelt(title)
-    return stem in title and bool(re.search(rf"(?<!\w){re.escape(stem)}(?:y|ys|ies|s|es|ses)?(?!\w)", title))
+    return stem in title and bool(_NAMED_IN.match(f"{stem}\0{title}"))

@@ -1,9 +1,10 @@
 """IMS Common Cartridge 1.1, the version that both Moodle and Canvas import: the pages in order, a module a topic."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryFile
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from ...course import Course
 from ...course.choice import excerpt, offers
@@ -14,6 +15,9 @@ from ...schema import InputError
 from .manifest import Item, Module, manifest
 from .members import member
 from .package import Package
+
+QUICK_LEVEL = 3  # of compression. The default takes twice as long, to save a tenth.
+_COMPRESSED = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|woff2?|mp[34]|m4a|webm|og[gv]|docx|pptx)$", re.IGNORECASE)
 
 
 def render(course: Course, target: Path) -> Iterator[bytes]:
@@ -30,7 +34,7 @@ def render(course: Course, target: Path) -> Iterator[bytes]:
 
 def _pack(course: Course, archive: ZipFile) -> None:
     def write(name: str, data: bytes) -> None:
-        archive.writestr(member(name), data, ZIP_DEFLATED)
+        archive.writestr(member(name), data, ZIP_STORED if _COMPRESSED.search(name) else ZIP_DEFLATED, QUICK_LEVEL)
 
     pages = {page.id: page for page in course.documents}
 

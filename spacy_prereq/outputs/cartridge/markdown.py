@@ -106,7 +106,8 @@ def _html(text: str, kind: str, audience: Audience) -> str:
     )
     markup = pyromark.html(to_commonmark(text, kind, audience).text, options=_OPTIONS)
     markup = re.sub(rf"<p>{_FIGURE_MARK}(\w++)</p>|\n{_FIGURE_MARK}\w++\n\n", _figure, markup)
-    markup = _ROLE.sub(lambda role: role_html(role[1] or role[2][:-1], unescape(role[3])), markup)
+    if "}<code>" in markup or ":<code>" in markup:  # The search is slow.
+        markup = _ROLE.sub(lambda role: role_html(role[1] or role[2][:-1], unescape(role[3])), markup)
     return folded(_FORMULA.sub(_formula, markup).replace(f"{MATH_FENCE}math", "$$").replace(MATH_FENCE, "$$"))
 
 

@@ -6,7 +6,8 @@ from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from dataclasses import replace
+from functools import lru_cache, partial
 from hashlib import sha256
 from itertools import product
 from urllib.parse import quote
@@ -33,6 +34,7 @@ from .unseen import remove_unseen
 
 AS_PAGES = HTML | MARKDOWN | {"ipynb"}
 AS_FILES = {"pdf", "docx", "pptx"}
+SHEETS_KEPT, ADDRESSES_KEPT = 64, 4096
 # A page cannot take any other kind of file along by naming it.
 EMBEDDED = re.compile(r"css|js|png|jpe?g|gif|svg|webp|avif|bmp|ico|woff2?|[ot]tf|eot|mp[34]|m4a|webm|og[gv]|wav|vtt")
 _EMBEDDERS = {"src": "[src]", "poster": "[poster]", "data": "object[data]", "href": "link[href], image[href]"}
@@ -63,6 +65,9 @@ class Package:
         self.assets: list[str] = []
         self._write = write
         self._copied: dict[str, bool] = {}
+        # A site's pages repeat their stylesheets and menus.
+        self._sheet = lru_cache(maxsize=SHEETS_KEPT)(lambda path: self._load(path))
+        self._known_address = lru_cache(maxsize=ADDRESSES_KEPT)(self._address)
         self._stems = {
             posixpath.splitext(id)[0]: id for id in self.pages
         }  # Sites link to a page by any ending, or none.
@@ -100,7 +105,7 @@ class Package:
                 title, notebook_body(resource) if kind == "ipynb" else markdown_body(resource, kind, title)
             )
         tree = LexborHTMLParser(markup)
-        remove_unseen(tree, markup, resource)
+        remove_unseen(tree, markup, replace(resource, load=self._sheet))
         self._link_up(resource.id, tree)
         return _encoded(tree)
 
@@ -142,6 +147,10 @@ class Package:
 
     def _target(self, base: str, target: str, embeds: bool = True) -> str:
         """Empty for a file that is not packed: the link would be dead, and would spell out its folders."""
+        address = self._address if target.startswith("data:") else self._known_address
+        return address(base[: base.rfind("/") + 1] + "page", target, embeds)  # Only its folder matters.
+
+    def _address(self, base: str, target: str, embeds: bool) -> str:
         path = (self._unpacked(target) if embeds else None) or resolve(base, target)
         if path is None:
             return "" if _ON_A_DISK.match(target) else without_secrets(target)
@@ -149,7 +158,8 @@ class Package:
             path = self._stems.get(posixpath.splitext(path)[0]) or self._stems.get(f"{path}/index", path)
         if not (path in self.pages or (embeds and self._copy(path))):
             return ""
-        name = posixpath.relpath(self.pages.get(path) or packed_name(path), posixpath.dirname(packed_name(base)))
+        packed, folder = self.pages.get(path) or packed_name(path), posixpath.dirname(packed_name(base))
+        name = posixpath.relpath(f"/{packed}", f"/{folder}")  # Without the slashes it asks for the working folder.
         # Moodle replaces each use of a name in turn, and would find a bare one again in its own replacement.
         return ("" if "/" in name else "./") + name + "".join(target.partition("#")[1:])
 
