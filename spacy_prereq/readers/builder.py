@@ -1,8 +1,8 @@
 """Accumulates what a reader finds into a `Source`, so that every format is normalised alike."""
 
+import posixpath
 import re
 import unicodedata
-from pathlib import PurePosixPath
 from typing import Literal
 
 from ..lang import get_language
@@ -150,7 +150,7 @@ class SourceBuilder:
         """A code block or display formula. It parts the words around it, but does not end the block."""
         self._gap = " "
         if text and not text.isspace():
-            self.source.listings.append(Listing(self.offset, kind, text.strip("\n").rstrip()))
+            self.source.listings.append(_new(Listing, (self.offset, kind, text.strip("\n").rstrip())))
 
     def figure(self, *targets: str, description: str = "") -> None:
         """A picture, by the paths that it may have."""
@@ -182,10 +182,10 @@ class SourceBuilder:
         self._parts += gap, other.text
         self.offset = shift + len(other.text)
         self._recorded_line = 0
-        source.blocks += [_new(Block, (start + shift, end + shift, *rest)) for start, end, *rest in other.blocks]
-        source.runs += [_new(Run, (start + shift, end + shift, *rest)) for start, end, *rest in other.runs]
+        source.blocks += [_new(Block, (at + shift, to + shift, kind, level)) for at, to, kind, level in other.blocks]
+        source.runs += [_new(Run, (at + shift, to + shift, style, marker)) for at, to, style, marker in other.runs]
         source.links += [_new(Link, (start + shift, end + shift, target)) for start, end, target in other.links]
-        source.listings += [Listing(offset + shift, kind, text) for offset, kind, text in other.listings]
+        source.listings += [_new(Listing, (offset + shift, kind, text)) for offset, kind, text in other.listings]
         source.figures += [figure._replace(offset=figure.offset + shift) for figure in other.figures]
         source.lines += [(offset + shift, line) for offset, line in other.lines]
         source.outline += [Cut(offset + shift, level, title) for offset, level, title in other.outline]
@@ -199,7 +199,7 @@ class SourceBuilder:
         text = source.text = "".join(self._parts)
         if not text:
             raise NoText(f"{source.id}: the page has no text")
-        source.links = sorted(_new(Link, (_past_gap(text, start), *rest)) for start, *rest in source.links)
+        source.links = sorted([_new(Link, (_past_gap(text, start), end, to)) for start, end, to in source.links])
         source.outline = [cut for cut in source.outline if cut.offset < len(text)]
         source.navigation = navigation or Navigation()
         source.title = one_line(title) or _own_heading(source) or one_line(fallback_title) or _file_title(source.id)
@@ -223,5 +223,6 @@ def _own_heading(source: Source) -> str:
 
 def _file_title(id: str) -> str:
     """A folder's own page is called after the folder."""
-    path = PurePosixPath(id)
-    return path.parent.name or path.stem if path.stem.lower() in _FOLDER_PAGES else path.stem
+    folder, name = posixpath.split(id)
+    stem = posixpath.splitext(name)[0]
+    return posixpath.basename(folder) or stem if stem.lower() in _FOLDER_PAGES else stem

@@ -93,11 +93,11 @@ class _Rewriter:
 
     def run(self) -> list[str]:
         lines, suspects = self._lines, self._hider.suspects
-        while self._next < len(lines):
-            if self._next in suspects:
-                self._hider.hide(self._next)
-            line = lines[self._next]
-            self._next += 1
+        while (number := self._next) < len(lines):
+            if number in suspects:
+                self._hider.hide(number)
+            line = lines[number]
+            self._next = number + 1
             content = line.strip()
             if not (content and _MAY_BE_SPECIAL.match(content)) or not self._rewrite(line, content):
                 self._prose.append(line)

@@ -95,13 +95,11 @@ class Embedded:
         self._audience, self._has_jsx = audience, has_jsx
         self._boxes: defaultdict[str, list[bool]] = defaultdict(list)  # by tag, whether each open one is hidden
         self._is_knitted, self._is_notebook = extension in ("rmd", "qmd"), extension == "ipynb"
-        self._pattern = _pattern(
-            "knitted" if self._is_knitted else "mdx" if extension == "mdx" else "jsx" if has_jsx else "plain"
-        )
+        self._dialect = "knitted" if self._is_knitted else "mdx" if extension == "mdx" else "jsx" if has_jsx else "plain"
 
     def rewrite(self, prose: str) -> str:
-        if self._has_jsx or self._is_knitted or _SIGN.search(prose):
-            prose = self._pattern.sub(self._replacement, prose)
+        if self._is_knitted or (self._has_jsx and ("<" in prose or "{" in prose)) or _SIGN.search(prose):
+            prose = _pattern(self._dialect).sub(self._replacement, prose)
             if _REFERENCE_GAP in prose:
                 return _BEFORE_STOP.sub(r"\2\1", prose).replace(_REFERENCE_GAP, "")
         return prose

@@ -34,6 +34,8 @@ _TITLE = re.compile(r"^title[ \t]*+[:=](.*+(?:\n[ \t]++\S.*+)*+)", re.MULTILINE 
 _NAME = re.compile(r"^name:(.*+)", re.MULTILINE)  # the title, on some sites
 _TITLE_KEY = re.compile(r'^title[ \t]*+[:=]|"title"\s*+:|\btitle: "', re.MULTILINE | re.IGNORECASE)
 _NO_TITLE = re.compile(r"null$|~$|#|\{\{")  # nothing, a comment, or a template's variable
+# Nearly every title is such, and starting a YAML parser would take a tenth of a short page's time.
+_PLAIN_SCALAR = re.compile(r"""\w[^:#\n]*+|"([^"\\\n]*+)"|'([^'\n]*+)'""")
 _CODE = re.compile(r"`([^`]++)`")
 _DIRECTIVE = re.compile(r"[ \t]*+#[ \t]*+(spacy-prereq:[^<>]*+)$")
 _NUMBER = re.compile(r"[-+]?\d{1,15}(?:\.\d++)?")
@@ -155,7 +157,7 @@ def with_title(source: Source, title: str, line: int) -> Source:
 
 def has_heading(source: Source, title: str) -> bool:
     """Whether the text below the front matter opens with a first-level heading, or with the title again."""
-    shown = _CODE.sub(r"\1", title)
+    shown = "".join(_CODE.split(title))
     repeats_it = source.blocks[0].level and source.text[: source.blocks[0].end].lower() == shown.lower()
     return bool(repeats_it) or any(block.level == 1 for block in source.blocks[:OPENING_BLOCKS])
 
@@ -163,6 +165,8 @@ def has_heading(source: Source, title: str) -> bool:
 def _scalar(written: str) -> str:
     if _NO_TITLE.match(written):
         return ""
+    if plain := _PLAIN_SCALAR.fullmatch(written):
+        return plain[plain.lastindex or 0]
     try:
         value = yaml.load(written, yaml.BaseLoader) if written[:1] not in "[{" else None
     except (yaml.YAMLError, ValueError):
