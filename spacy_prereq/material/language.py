@@ -34,7 +34,9 @@ _WORDS = {
     "Vietnamese": "và của là các có được trong một cho không với này những",
 }
 _LANGUAGES = {language: frozenset(words.split()) for language, words in _WORDS.items()}
-_OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u1f00-\u1fff\u3040-\u9fff\uac00-\ud7af]{2,}")  # not a lone α
+_FOREIGN_WORDS = frozenset().union(*_LANGUAGES.values())
+_OTHER_LETTER = r"[\u0370-\u1dff\u1f00-\u1fff\u3040-\u9fff\uac00-\ud7af]"
+_OTHER_SCRIPT = re.compile(f"{_OTHER_LETTER}{_OTHER_LETTER}+")  # not a lone α
 _LATIN = re.compile(r"[A-Za-z]")
 
 
@@ -52,7 +54,9 @@ def other_language(text: str) -> str | None:
         PER_LATIN_LETTER * len(_LATIN.findall(text)), PER_ENGLISH_WORD * english
     ):
         return "another script"
-    counts = Counter(words)
+    counts = Counter(filter(_FOREIGN_WORDS.__contains__, words))
+    if len(counts) < LEAST_WORDS:
+        return None
     found = {language: [counts[word] for word in common & counts.keys()] for language, common in _LANGUAGES.items()}
     language = max(found, key=lambda name: sum(found[name]))
     hits = found[language]

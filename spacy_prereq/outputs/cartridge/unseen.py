@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from ...readers.credentials import remove_secrets
 from ...readers.html.chrome import Layout
 from ...readers.html.computed_style import ComputedStyle
-from ...readers.html.elements import Context, Part, context_for, describe
+from ...readers.html.elements import Context, Part, describe
 from ...readers.html.nodes import ancestors
 from ...readers.html.slides import present
 from ...readers.html.stylesheets import Stylesheets, find_local_sheet
@@ -49,13 +49,13 @@ def _prune(tree: LexborHTMLParser, body: LexborNode, markup: str, resource: Reso
     # The page changes only at the end, since selectors are matched on the way.
     unseen: list[LexborNode] = []
     emphasised: list[tuple[LexborNode, int]] = []
-    stack = [(body.parent or body, context_for(ComputedStyle(), ComputedStyle().font), styling.start)]
+    stack = [(body.parent or body, styling.top(ComputedStyle().font))]
     while stack:
-        node, outer, scope = stack.pop()
-        element = styling.element(node, node.attributes, outer, scope)
-        part, context = element.part, element.context
+        node, parent = stack.pop()
+        element = styling.element(node, node.attributes, parent)
+        part, outer, inner = element.part, parent.context, element.inner
         if node.mem_id in around:
-            context = context_for(context.computed._replace(visible=True), context.body)
+            inner = styling.shown(inner)
         elif node.tag in ("head", "script", "style", "link") or (node.tag == "svg" and node.css_first("defs, symbol")):
             continue  # These serve the rest of the page without showing.
         elif element.hidden or _is_unshown_by_class(node, outer):
@@ -64,11 +64,11 @@ def _prune(tree: LexborHTMLParser, body: LexborNode, markup: str, resource: Reso
         elif part in (Part.UNSHOWN, Part.FORMULA):
             continue
         if part is Part.INLINE and element.is_styled:
-            emphasised.append((node, context.style & ~outer.style))
+            emphasised.append((node, inner.context.style & ~outer.style))
         for child in node.iter(include_text=True):
             if child.is_element_node:
-                stack.append((child, context, element.scope))
-            elif not (context.computed.visible and context.computed.size):
+                stack.append((child, inner))
+            elif not inner.context.shows:
                 unseen.append(child)
     for node, gained in emphasised:
         _keep_emphasis(node, gained)

@@ -13,12 +13,11 @@ from ..hyphens import Hyphenation
 from ..text import add_text
 from .chrome import Layout
 from .computed_style import ComputedStyle, Font
-from .elements import Attributes, Context, Part, context_for
+from .elements import Attributes, Context, Part
 from .formulas import Formula, element_formula, script_formula, tex_formula
 from .nodes import ancestors
 from .parsing import DEEPEST_NESTING, LINE_ATTRIBUTE, too_deep
-from .rule_tree import Scope
-from .styling import Element, Styling
+from .styling import Element, Parent, Styling
 
 _PERMALINK = re.compile(r"\s*[¶#§🔗↩↑^\u200b\ufe0e]*\s*")
 _NOTE_NUMBER = re.compile(r"\s*[\[(]?(?:\d{1,3}|[*†‡a-z])[\])]?\s*")
@@ -47,7 +46,7 @@ class ParsedPage:
 def walk(page: ParsedPage) -> SourceBuilder:
     """Colour and size stand out against the body text, whose font is guessed. A wrong guess reads twice."""
     root = page.layout.root
-    guess = _within(page, root.css_first("p") or root, ComputedStyle().font)[0].computed.font
+    guess = _within(page, root.css_first("p") or root, ComputedStyle().font).context.computed.font
     walker = _Walker(page, guess)
     lengths: Counter[Font] = Counter()
     for context, length in walker.lengths.items():
@@ -61,13 +60,12 @@ def walk(page: ParsedPage) -> SourceBuilder:
     return walker.builder
 
 
-def _within(page: ParsedPage, node: LexborNode, body: Font) -> tuple[Context, Scope]:
+def _within(page: ParsedPage, node: LexborNode, body: Font) -> Parent:
     """A page that is hidden as a whole waits for a script to show it, so here nothing counts as hidden."""
-    context, scope = context_for(ComputedStyle(), body), page.styling.start
+    parent = page.styling.top(body)
     for step in reversed([node, *ancestors(node)]):
-        element = page.styling.element(step, step.attributes, context, scope)
-        context, scope = element.context, element.scope
-    return context if context.computed.visible else context_for(context.computed._replace(visible=True), body), scope
+        parent = page.styling.element(step, step.attributes, parent).inner
+    return page.styling.shown(parent)
 
 
 class _Walker:
@@ -86,17 +84,18 @@ class _Walker:
         """The hot loop. It keeps its own stack, since old pages with unclosed tags nest deeper than Python calls."""
         builder, styled, skipped = self.builder, self._page.styling.element, self._skipped
         add, lengths, cuts = builder.add, self.lengths, self._page.cuts
-        context, scope = _within(self._page, root, self._body)
+        parent = _within(self._page, root, self._body)
+        context = parent.context
         builder.line = _number(root.attributes.get(LINE_ATTRIBUTE) or "") or 1
         builder.block(*context.block)
-        stack: list[tuple[LexborNode, Context, Scope, Part, int]] = []
+        stack: list[tuple[LexborNode, Parent, Part, int]] = []
         node = root.first_child
         while True:
             if node is None:
                 if not stack:
                     return
-                inner = context
-                node, context, scope, part, start = stack.pop()
+                node, parent, part, start = stack.pop()
+                inner, context = context, parent.context
                 if part is _BLOCK:
                     if builder.block_start >= 0 or inner.block is not context.block:
                         builder.block(*context.block)
@@ -123,7 +122,7 @@ class _Walker:
                         builder.cut(level, title)
                 if LINE_ATTRIBUTE in attributes:
                     builder.line = _number(attributes.pop(LINE_ATTRIBUTE) or "") or builder.line
-                element = styled(node, attributes, context, scope)
+                element = styled(node, attributes, parent)
                 part = element.part
                 if part is not _INLINE and part is not _BLOCK:
                     part = self._special(node, attributes, element, context)
@@ -143,12 +142,13 @@ class _Walker:
                     if part is _BLOCK and not element.hidden:
                         builder.block(*context.block)
                 else:
-                    stack.append((node, context, scope, part, builder.offset))
+                    stack.append((node, parent, part, builder.offset))
                     if len(stack) > DEEPEST_NESTING:
                         raise too_deep(self._page.id)
-                    if part is _BLOCK and (builder.block_start >= 0 or element.context.block is not context.block):
-                        builder.block(*element.context.block)
-                    node, context, scope = node.first_child, element.context, element.scope
+                    node, parent = node.first_child, element.inner
+                    outer, context = context, parent.context
+                    if part is _BLOCK and (builder.block_start >= 0 or context.block is not outer.block):
+                        builder.block(*context.block)
                     continue
             node = node.next
 

@@ -95,7 +95,9 @@ class Embedded:
         self._audience, self._has_jsx = audience, has_jsx
         self._boxes: defaultdict[str, list[bool]] = defaultdict(list)  # by tag, whether each open one is hidden
         self._is_knitted, self._is_notebook = extension in ("rmd", "qmd"), extension == "ipynb"
-        self._dialect = "knitted" if self._is_knitted else "mdx" if extension == "mdx" else "jsx" if has_jsx else "plain"
+        self._dialect = (
+            "knitted" if self._is_knitted else "mdx" if extension == "mdx" else "jsx" if has_jsx else "plain"
+        )
 
     def rewrite(self, prose: str) -> str:
         if self._is_knitted or (self._has_jsx and ("<" in prose or "{" in prose)) or _SIGN.search(prose):
