@@ -133,7 +133,7 @@ def _overlap(before: list[_Word], cue: list[_Word]) -> int:
     """A word or two may be said again by chance, so they count only if they made up whole lines."""
     old, new = ([word.text.lower().rstrip(".,!?") for word in words] for words in (before, cue))
     for length in range(min(len(old), len(new), LONGEST_OVERLAP), 0, -1):
-        if old[-length:] == new[:length] and (length > 2 or before[-length].opens_line):
+        if old[-length] == new[0] and old[-length:] == new[:length] and (length > 2 or before[-length].opens_line):
             return length
     return 0
 
@@ -147,8 +147,7 @@ def _starts_sentence(word: str, length: int, paused: bool) -> bool:
 
 def _add(builder: SourceBuilder, word: str, style: int) -> int:
     """Gives the style that holds after the word."""
-    builder.add(" ", style)
-    done = 0
+    word, done = f" {word}", 0
     for tag in _EMPHASIS.finditer(word) if "<" in word else ():
         builder.add(word[done : tag.start()], style)
         style = style & ~_STYLES[tag[2].lower()] if tag[1] else style | _STYLES[tag[2].lower()]

@@ -3,7 +3,7 @@
 from ...schema import Source
 from ..builder import SourceBuilder
 from ..decoding import decode
-from ..includes import Includer, Inclusion
+from ..includes import Includer, Inclusion, read_with_includes
 from ..resource import Resource
 from .attributes import Attributes
 from .blocks import Parser
@@ -13,10 +13,7 @@ SIGNS = "include::"  # in every file that includes another
 
 
 def read(resource: Resource) -> Source:
-    includer = Includer(resource)
-    builder = _parse(resource, includer)
-    builder.source.warnings += dict.fromkeys(includer.warnings)
-    return builder.build()
+    return read_with_includes(resource, _parse)
 
 
 def inclusions(resource: Resource) -> list[Inclusion]:

@@ -23,6 +23,8 @@ _PERMALINK = re.compile(r"\s*[¶#§🔗↩↑^\u200b\ufe0e]*\s*")
 _NOTE_NUMBER = re.compile(r"\s*[\[(]?(?:\d{1,3}|[*†‡a-z])[\])]?\s*")
 _DEEPEST_CHROME = 60  # judging an element reads all of it, which for every level would take quadratic time
 _LINE_DIGITS = 9
+# Looking up an Enum's member takes as long as reading a node.
+_BUTTON, _BREAK, _LISTING, _FORMULA = Part.BUTTON, Part.BREAK, Part.LISTING, Part.FORMULA
 _INLINE, _BLOCK, _LINK, _UNSHOWN = Part.INLINE, Part.BLOCK, Part.LINK, Part.UNSHOWN
 
 Entries = list[tuple[int, str]]  # of an outline: levels and titles
@@ -157,16 +159,16 @@ class _Walker:
         builder, part, hidden = self.builder, element.part, element.hidden
         if part is _LINK:
             return _UNSHOWN if _is_mark(node, attributes) else part
-        if part is Part.BUTTON and _is_in_text(node):
-            return Part.INLINE
-        if part is Part.BREAK:
+        if part is _BUTTON and _is_in_text(node):
+            return _INLINE
+        if part is _BREAK:
             before = node.prev
             before = before.prev if before and before.is_empty_text_node else before
             if before and before.tag == "br" and not context.block[1]:
                 builder.block(*context.block)
             builder.add(" ")
-            return Part.UNSHOWN
-        if part is Part.LISTING and not hidden:
+            return _UNSHOWN
+        if part is _LISTING and not hidden:
             text = self._page.listings.get(node.mem_id) or node.text()
             if self._page.is_preformatted:
                 add_text(builder, text)
@@ -174,15 +176,15 @@ class _Walker:
                 builder.listing("code", text)
                 builder.line += text.count("\n")
             builder.block(*context.block)
-            return Part.UNSHOWN
-        if part is Part.FORMULA and not hidden:
+            return _UNSHOWN
+        if part is _FORMULA and not hidden:
             if (formula := element_formula(node)) is None:
-                return Part.BLOCK
+                return _BLOCK
             self._add_formula(formula)
         elif node.tag == "script" and (formula := script_formula(node)):
             self._add_formula(formula)
         self._pass_over(node)
-        return Part.UNSHOWN
+        return _UNSHOWN
 
     def _pass_over(self, node: LexborNode) -> None:
         """Counts the lines of an element that was not gone into, unless the next block will say its own."""

@@ -1,11 +1,12 @@
 """Reaches the files that a document includes. The rules of confinement are the same for every markup."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from ...schema import InputError
+from ...schema import InputError, Source
 from .. import limits
+from ..builder import SourceBuilder
 from ..decoding import decode
 from ..resource import Resource
 
@@ -90,6 +91,14 @@ class Includer:
         """Says that `used` characters of the file, or all of it, became prose of the document."""
         size = len(file.text)
         self.inclusions.append(Inclusion(parent, file.path, size, size if used is None else used, headings))
+
+
+def read_with_includes(resource: Resource, parse: Callable[[Resource, Includer], SourceBuilder]) -> Source:
+    """For a markup whose parser opens the included files as it meets them. Those that it could not are warned of."""
+    includer = Includer(resource)
+    builder = parse(resource, includer)
+    builder.source.warnings += dict.fromkeys(includer.warnings)
+    return builder.build()
 
 
 def beside(file: str, name: str) -> str:

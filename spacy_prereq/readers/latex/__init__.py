@@ -1,9 +1,9 @@
-"""LaTeX and Beamer. pylatexenc finds the tokens and knows the symbols; the author's own macros are expanded here."""
+"""LaTeX and Beamer. pylatexenc knows the symbols; the author's own macros are expanded here."""
 
 from ...schema import Source
 from ..builder import SourceBuilder
 from ..decoding import decode
-from ..includes import Includer, Inclusion
+from ..includes import Includer, Inclusion, read_with_includes
 from ..resource import Resource
 from .expansion import Expander
 from .typesetting import Typesetter
@@ -12,10 +12,7 @@ SIGNS = r"\\documentclass|\\[a-zA-Z]*?(?:input|include(?!graphics)|import|subfil
 
 
 def read(resource: Resource) -> Source:
-    includer = Includer(resource)
-    builder = _typeset(resource, includer)
-    builder.source.warnings += dict.fromkeys(includer.warnings)
-    return builder.build()
+    return read_with_includes(resource, _typeset)
 
 
 def inclusions(resource: Resource) -> list[Inclusion]:

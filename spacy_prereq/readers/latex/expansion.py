@@ -61,9 +61,9 @@ class Expander:
         while tokens:
             token = tokens.pop()
             self.line = token.line or self.line
-            if token.kind is Kind.FILE_END:
+            if token.kind == Kind.FILE_END:
                 self._files.pop()
-            elif token.kind is not Kind.MACRO and token.kind is not Kind.BUILT_IN:
+            elif token.kind != Kind.MACRO and token.kind != Kind.BUILT_IN:
                 return token
             elif shown := self._macro(token):
                 return shown
@@ -82,7 +82,7 @@ class Expander:
         if name in ("begin", "end"):
             name = "{}"[name == "end"] + written(stream.argument())
             return self._environment(Token(Kind.MACRO, name, token.line))
-        if token.kind is Kind.MACRO and (macro := definitions.macros.get(name)):
+        if token.kind == Kind.MACRO and (macro := definitions.macros.get(name)):
             stream.push(macro.expanded(stream))
         elif reader := definitions.readers.get(name):
             reader(name)
@@ -112,7 +112,7 @@ class Expander:
                 return token
             brace = Token(Kind.OPEN if token.text[0] == "{" else Kind.CLOSE, "", token.line)
             body = macro.expanded(self.stream)
-            self.stream.push([brace, *body] if brace.kind is Kind.OPEN else [*body, brace])
+            self.stream.push([brace, *body] if brace.kind == Kind.OPEN else [*body, brace])
         else:
             return token
         return None
@@ -145,7 +145,7 @@ class Expander:
                 self._print_answers("answers" in map(str.strip, options.split(",")))
             for name in reversed(names.split(",")):
                 self._input(name.strip() + _PACKAGES[command], quietly=True)
-        elif (token := stream.peek()).kind is Kind.TEXT and (bare := _BARE_NAME.match(token.text)) and bare[0] != "*":
+        elif (token := stream.peek()).kind == Kind.TEXT and (bare := _BARE_NAME.match(token.text)) and bare[0] != "*":
             stream.drop(bare.end())
             self._input(bare[0])
         else:
@@ -187,7 +187,7 @@ class Expander:
         while pending:
             name = pending.pop()
             if macro := macros.get(name):
-                called = {token.text for token in macro.body if token.kind is not Kind.TEXT} - seen
+                called = {token.text for token in macro.body if token.kind != Kind.TEXT} - seen
                 seen |= called
                 pending += called
             elif name in _INPUTS or name in switches or (_OWN_INPUT.search(name) and name not in UNSHOWN):
@@ -226,7 +226,7 @@ class Expander:
         """Other macros start with `if` too, but they take braces, or are symbols or the author's."""
         if name in _TEX_CONDITIONS or (name.startswith("if") and name[2:] in self.definitions.flags):
             return True
-        is_other = name in SYMBOLS or name in self.definitions.macros or following.kind is Kind.OPEN
+        is_other = name in SYMBOLS or name in self.definitions.macros or following.kind == Kind.OPEN
         return name.startswith("if") and not is_other
 
     def _holds(self, name: str) -> bool:
@@ -237,7 +237,7 @@ class Expander:
             first, second = written(stream.argument()), written(stream.argument())
             return first == second or (second == "undefined" and first not in self.definitions.macros)
         if name in ("ifnum", "ifdim", "ifodd", "ifcase"):
-            if stream.peek().kind is Kind.MACRO:
+            if stream.peek().kind == Kind.MACRO:
                 stream.argument()
                 stream.group()
             stream.take_pattern(_OPERANDS)
@@ -248,9 +248,9 @@ class Expander:
         tokens, depth, at = self.stream.tokens, 0, 0
         for at in range(len(tokens) - 1, 0, -1):
             kind, name = tokens[at][:2]
-            if kind is Kind.FILE_END:
+            if kind == Kind.FILE_END:
                 break
-            if kind is not Kind.MACRO:
+            if kind != Kind.MACRO:
                 continue
             if not depth and name in ends:
                 self._conditions -= name == "fi"

@@ -29,7 +29,7 @@ class Macro(NamedTuple):
         arguments = [_argument(stream, parameter) for parameter in self.parameters]
         tokens: list[Token] = []
         for token in self.body:
-            if token.kind is not Kind.PARAMETER:
+            if token.kind != Kind.PARAMETER:
                 tokens.append(token)
             elif len(token.text) > 2:  # of a macro that this one defines
                 tokens.append(token._replace(text=token.text[len(token.text) // 2 :]))
@@ -74,13 +74,13 @@ class Definitions:
 
     def _define(self, name: str, body: list[Token], parameters: tuple[Parameter, ...] = ()) -> None:
         """A macro that calls itself or LaTeX's internals would need TeX itself, and is left unknown."""
-        called = {token.text for token in body if token.kind is Kind.MACRO}
+        called = {token.text for token in body if token.kind == Kind.MACRO}
         if name in FIXED or name in self.readers or name[1:] in FIXED_ENVIRONMENTS:
             return
         if name in called or any("@" in other and other != "@" for other in called):
             self.macros.pop(name, None)
         else:
-            self.macros[name] = Macro([token._replace(line=0) for token in body], parameters)
+            self.macros[name] = Macro([token._replace(line=0) if token.line else token for token in body], parameters)
 
     def _parameters(self, command: str) -> tuple[Parameter, ...]:
         if "Document" in command:
@@ -112,8 +112,8 @@ class Definitions:
         while stream.peek().kind not in (Kind.OPEN, Kind.CLOSE, Kind.FILE_END, Kind.PARAGRAPH, Kind.ACTION):
             pattern.append(stream.tokens.pop())
         body = stream.group() or []
-        if all(token.kind is Kind.PARAMETER or token.text.isspace() for token in pattern):  # nothing delimits them
-            self._define(name, body, tuple(Parameter() for token in pattern if token.kind is Kind.PARAMETER))
+        if all(token.kind == Kind.PARAMETER or token.text.isspace() for token in pattern):  # nothing delimits them
+            self._define(name, body, tuple(Parameter() for token in pattern if token.kind == Kind.PARAMETER))
 
     def _let(self, command: str) -> None:
         name = written(self._stream.argument())
@@ -122,7 +122,7 @@ class Definitions:
         if macro := self.macros.get(written(meaning)):
             self._define(name, *macro)
         else:
-            self._define(name, [each._replace(kind=Kind.BUILT_IN) for each in meaning if each.kind is Kind.MACRO])
+            self._define(name, [each._replace(kind=Kind.BUILT_IN) for each in meaning if each.kind == Kind.MACRO])
 
     def _theorem(self, command: str) -> None:
         self._stream.take("*")

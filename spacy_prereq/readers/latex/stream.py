@@ -24,11 +24,11 @@ class Stream:
         self._allowance = FREE_WORK
 
     def push_file(self, tokens: list[Token], path: str) -> None:
-        self._allowance += WORK_PER_TOKEN * len(tokens) + sum(len(token.text) for token in tokens)
+        self._allowance += WORK_PER_TOKEN * len(tokens) + sum([len(token.text) for token in tokens])
         self.tokens += [Token(Kind.FILE_END, path), *reversed(tokens)]
 
     def push(self, tokens: list[Token]) -> None:
-        self.spend(1 + len(tokens) + sum(len(token.text) for token in tokens) // CHARACTERS_PER_WORK)
+        self.spend(1 + len(tokens) + sum([len(token.text) for token in tokens]) // CHARACTERS_PER_WORK)
         self.tokens += reversed(tokens)
 
     def spend(self, work: int) -> None:
@@ -42,7 +42,7 @@ class Stream:
     def take(self, characters: str) -> bool:
         """Whether they come next, in which case they are passed over."""
         token = self.peek()
-        if token.kind is not Kind.TEXT or not token.text.startswith(characters):
+        if token.kind != Kind.TEXT or not token.text.startswith(characters):
             return False
         self.drop(len(characters))
         return True
@@ -54,7 +54,7 @@ class Stream:
             self.push([token._replace(text=token.text[length:])])
 
     def take_pattern(self, pattern: re.Pattern[str]) -> None:
-        if (token := self.peek()).kind is Kind.TEXT and (match := pattern.match(token.text)):
+        if (token := self.peek()).kind == Kind.TEXT and (match := pattern.match(token.text)):
             self.drop(match.end())
 
     def overlay(self) -> None:
@@ -63,11 +63,11 @@ class Stream:
 
     def is_on_no_slide(self) -> bool:
         """Whether an overlay such as `<0>` or `<presentation:0>` comes next, by which Beamer hides what it is on."""
-        return (token := self.peek()).kind is Kind.TEXT and bool(_NO_SLIDE.match(token.text))
+        return (token := self.peek()).kind == Kind.TEXT and bool(_NO_SLIDE.match(token.text))
 
     def skip_blanks(self) -> list[Token]:
         blanks = []
-        while (token := self.peek()).kind is Kind.TEXT and not token.text.strip():
+        while (token := self.peek()).kind == Kind.TEXT and not token.text.strip():
             blanks.append(self.tokens.pop())
         return blanks
 
@@ -75,11 +75,11 @@ class Stream:
         """What is in the next braces, or else one token or character. Nothing reaches past the end of a file."""
         self.skip_blanks()
         token = self.peek()
-        if token.kind is Kind.OPEN:
+        if token.kind == Kind.OPEN:
             return self.group() or []
         if token.kind in (Kind.CLOSE, Kind.FILE_END, Kind.PARAGRAPH, Kind.ACTION):
             return []
-        if token.kind is not Kind.TEXT:
+        if token.kind != Kind.TEXT:
             return [self.tokens.pop()]
         length = len(token.text) - len(token.text.lstrip()) + 1
         self.drop(length)
@@ -88,14 +88,14 @@ class Stream:
     def group(self) -> list[Token] | None:
         """What is in braces, if they come next. A brace that never closes must not take the rest of the file."""
         tokens, depth = self.tokens, 0
-        if self.peek().kind is not Kind.OPEN:
+        if self.peek().kind != Kind.OPEN:
             return None
         for at in range(len(tokens) - 1, -1, -1):
             kind = tokens[at].kind
-            depth += (kind is Kind.OPEN) - (kind is Kind.CLOSE)
+            depth += (kind == Kind.OPEN) - (kind == Kind.CLOSE)
             if not depth:
                 return self._cut(at)
-            if kind is Kind.FILE_END:
+            if kind == Kind.FILE_END:
                 break
         self.spend(len(tokens) - at)
         tokens.pop()
@@ -107,10 +107,10 @@ class Stream:
         if self.peek()[:2] == (Kind.TEXT, "["):
             for at in range(len(tokens) - 1, max(len(tokens) - LONGEST_OPTION, -1), -1):
                 kind = tokens[at].kind
-                depth += (kind is Kind.OPEN) - (kind is Kind.CLOSE)
+                depth += (kind == Kind.OPEN) - (kind == Kind.CLOSE)
                 if not depth and tokens[at][:2] == (Kind.TEXT, "]"):
                     return self._cut(at)
-                if depth < 0 or kind is Kind.FILE_END:
+                if depth < 0 or kind == Kind.FILE_END:
                     break
         tokens += blanks[:1]
         return None
@@ -127,7 +127,7 @@ class Stream:
         return found
 
     def skip_file(self) -> None:
-        while self.peek().kind is not Kind.FILE_END:
+        while self.peek().kind != Kind.FILE_END:
             self.tokens.pop()
 
     def environment_body(self, name: str) -> list[Token] | None:
@@ -135,13 +135,13 @@ class Stream:
         tokens, depth, at = self.tokens, 1, 0
         for at in range(len(tokens) - 1, 2, -1):
             kind, text = tokens[at][:2]
-            if kind is Kind.MACRO and text in ("begin", "end") and tokens[at - 2].text == name:
+            if kind == Kind.MACRO and text in ("begin", "end") and tokens[at - 2].text == name:
                 depth += 1 if text == "begin" else -1
                 if not depth:
                     body = tokens[:at:-1]
                     del tokens[at - 3 :]
                     return body
-            elif kind is Kind.FILE_END:
+            elif kind == Kind.FILE_END:
                 break
         self.spend(len(tokens) - at)
         return None
@@ -150,11 +150,11 @@ class Stream:
         """Whether the environment that starts here does. A diagram or a proof in columns has macros, and no phrase."""
         has_macros = False
         for token in self.tokens[: -SAMPLED_TOKENS - 1 : -1]:
-            if token.kind is Kind.MACRO and token.text == "end":
+            if token.kind == Kind.MACRO and token.text == "end":
                 break
-            if (_MACRO_OF_PROSE if token.kind is Kind.MACRO else _PHRASE).search(token.text, 0, 200):
+            if (_MACRO_OF_PROSE if token.kind == Kind.MACRO else _PHRASE).search(token.text, 0, 200):
                 return True
-            has_macros |= token.kind is Kind.MACRO
+            has_macros |= token.kind == Kind.MACRO
         return not has_macros
 
     def _cut(self, closing: int) -> list[Token]:

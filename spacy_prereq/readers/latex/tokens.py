@@ -2,35 +2,33 @@
 
 import re
 from collections.abc import Iterator
-from enum import Enum, auto
 from functools import lru_cache
 from typing import Any, NamedTuple
-
-from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
-from pylatexenc.macrospec import LatexContextDb
 
 LONGEST_CACHED = 300_000  # characters; a book's chapters all read the same few files of definitions
 
 
-class Kind(Enum):
-    TEXT = auto()
-    MACRO = auto()
-    BUILT_IN = auto()  # a macro that keeps LaTeX's own meaning, whatever the author has since given its name
-    OPEN = auto()
-    CLOSE = auto()
-    MATH = auto()  # a delimiter
-    PARAMETER = auto()
-    CELL = auto()
-    PARAGRAPH = auto()
-    CODE = auto()
-    LISTING = auto()
-    COMMENT = auto()  # only those that are addressed to us
-    FILE_END = auto()
-    ACTION = auto()  # what the typesetter is to do when it gets this far
+class Kind:
+    """Of a token. An Enum's members are so slow to look up that they would take a third of the reading time."""
+
+    TEXT = "text"
+    MACRO = "macro"
+    BUILT_IN = "built_in"  # a macro that keeps LaTeX's own meaning, whatever the author has since given its name
+    OPEN = "open"
+    CLOSE = "close"
+    MATH = "math"  # a delimiter
+    PARAMETER = "parameter"
+    CELL = "cell"
+    PARAGRAPH = "paragraph"
+    CODE = "code"
+    LISTING = "listing"
+    COMMENT = "comment"  # only those that are addressed to us
+    FILE_END = "file_end"
+    ACTION = "action"  # what the typesetter is to do when it gets this far
 
 
 class Token(NamedTuple):
-    kind: Kind
+    kind: str
     text: str = ""
     line: int = 0  # 0 where it comes from a macro or another file, and so stands where that was asked for
     action: Any = None
@@ -38,13 +36,15 @@ class Token(NamedTuple):
 
 OPEN, CLOSE, PARAGRAPH = Token(Kind.OPEN, "{"), Token(Kind.CLOSE, "}"), Token(Kind.PARAGRAPH)
 
-# What pylatexenc would take one character at a time, or does not take as TeX does.
-_PLAIN = re.compile(
-    r"(?P<text>[\[\]]|[^\\{}$%&#\[\]\n]++)|(?P<newline>\n\s*+)|(?P<cell>&)|(?P<parameter>#++[1-9])"
-    r"|#(?P<code>[^\s#{}\\$][^#\n{}\\$]{0,60}+)#|#"  # a bare # is an error in LaTeX, unless it is set to quote code
+_BLANKS = r"[ \t]*+(?:\n[ \t]*+(?!\n))?"  # which TeX drops after a macro's name and after a comment
+_TOKEN = re.compile(
+    r"(?P<text>[^\\{}$%&#\[\]\n]++|[\[\]])|(?P<open>\{)|(?P<close>\})|(?P<math>\$\$?|\\[\[\]()])"
+    rf"|\\(?P<word>[^\W\d_]++[a-zA-Z@]*+){_BLANKS}|\\(?P<symbol>@[a-zA-Z@]*+|[\s\S])"  # packages use @ as a letter
+    rf"|(?P<paragraph>\n[^\S\n]*+\n\s*+)|(?P<newline>\n\s*+)|%(?P<comment>.*+){_BLANKS}|(?P<cell>&)"
+    r"|(?P<parameter>#++[1-9])"
+    r"|#(?P<code>[^\s#{}\\$][^#\n{}\\$]{0,60}+)#|(?P<hash>#)"  # an error in LaTeX, unless it is set to quote code
 )
-_REST_OF_NAME = re.compile(r"[a-zA-Z@]*+")
-_BLANKS = re.compile(r"[ \t]*+(?:\n[ \t]*+(?!\n))?")
+_MAY_QUOTE = re.compile(r"[vV]erb|lstinline|mintinline|url|href|nolinkurl|path|begin")
 _INLINE_CODE = re.compile(
     r"\\(?:verb\*?|Verb|lstinline(?:\[[^\[\]\n]*+\])?|mintinline(?:\[[^\[\]\n]*+\])?\{\w++\})(?![a-zA-Z])"
     r"(?:\{(?P<braced>(?:[^{}\n]|\{[^{}\n]*+\}){0,300}+)\}|(?P<mark>\S)(?P<code>.{0,300}?)(?P=mark))"
@@ -55,14 +55,10 @@ _VERBATIM = re.compile(
     r"(?:\[[^\[\]]*+\])?(?:\{\w++\}(?=[ \t]*+\n))?"
 )
 _NAME = re.compile(r"%.*+|\\(?:begin\s*+\{([\w*]++)|([a-zA-Z@]++)|.)")
-_KINDS = {
-    "macro": Kind.MACRO,
-    "brace_open": Kind.OPEN,
-    "brace_close": Kind.CLOSE,
-    "mathmode_inline": Kind.MATH,
-    "mathmode_display": Kind.MATH,
-    "comment": Kind.COMMENT,
-}
+# The other groups of `_TOKEN` are named after their kinds.
+_KINDS = {"newline": Kind.TEXT, "hash": Kind.TEXT, "word": Kind.MACRO, "symbol": Kind.MACRO}
+_new = tuple.__new__  # makes a named tuple in a third of the time of its own constructor
+_SPACES = {"newline": " ", "paragraph": ""}
 
 
 def macro_names(text: str) -> set[str]:
@@ -84,48 +80,17 @@ def _cached(text: str) -> list[Token]:
 
 
 def _tokens(text: str, line: int) -> Iterator[Token]:
-    walker = LatexWalker(text, latex_context=LatexContextDb())
-    state, counts_lines, at = walker.make_parsing_state(), bool(line), 0
-    while at < len(text):
-        start = at
-        if plain := _PLAIN.match(text, at):
-            at = plain.end()
-            if plain.lastgroup == "text":
-                yield Token(Kind.TEXT, plain[0], line)
-                continue
-            yield _mark(plain, line)
-        elif text[at] == "\\" and (quoted := _quoted(text, at, line)):
+    """Lines are counted from `line`, unless that is 0."""
+    at = 0
+    while match := _TOKEN.match(text, at):
+        start, at, form = at, match.end(), match.lastgroup or ""
+        if form == "word" and _MAY_QUOTE.match(match[form]) and (quoted := _quoted(text, start, line)):
             yield from quoted[0]
             at = quoted[1]
-        else:
-            try:
-                found = walker.get_token(at, environments=False, parsing_state=state)
-            except LatexWalkerEndOfStream:
-                return
-            kind, name = _KINDS.get(found.tok, Kind.TEXT), found.arg
-            at += found.len - len(found.post_space)
-            if kind is Kind.MACRO and (name.isalpha() or name == "@"):
-                at = _end(_REST_OF_NAME, text, at)  # packages use @ as a letter
-                name = text[start + 1 : at] if text[start + 1 : at] != "@" else name
-            if kind is Kind.COMMENT or (kind is Kind.MACRO and name[0].isalpha()):
-                at = _end(_BLANKS, text, at)
-            if kind is not Kind.COMMENT or "spacy-prereq:" in name:
-                yield Token(kind, name, line)
-        if counts_lines:
+        elif form != "comment" or "spacy-prereq:" in match[form]:
+            yield _new(Token, (_KINDS.get(form, form), _SPACES.get(form, match[form]), line, None))
+        if line and form != "text":
             line += text.count("\n", start, at)
-
-
-def _end(pattern: re.Pattern[str], text: str, start: int) -> int:
-    match = pattern.match(text, start)
-    return match.end() if match else start
-
-
-def _mark(match: re.Match[str], line: int) -> Token:
-    if match.lastgroup == "newline":
-        return Token(Kind.PARAGRAPH, "", line) if match[0].count("\n") > 1 else Token(Kind.TEXT, " ", line)
-    if match.lastgroup == "code":
-        return Token(Kind.CODE, match["code"], line)
-    return Token({"cell": Kind.CELL, "parameter": Kind.PARAMETER}.get(match.lastgroup or "", Kind.TEXT), match[0], line)
 
 
 def _quoted(text: str, at: int, line: int) -> tuple[list[Token], int] | None:

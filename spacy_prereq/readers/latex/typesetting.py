@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ...schema import BlockKind, Style
+from ..appearance import CODE
 from ..builder import SourceBuilder, heading_style
 from . import vocabulary as known
 from .expansion import Expander
@@ -48,7 +49,7 @@ class Typesetter:
     def run(self) -> SourceBuilder:
         expander = self._expander
         while (token := expander.next()) or self._add_footnotes():
-            if token and (not expander.in_preamble or token[:2] == (Kind.MACRO, "title") or token.kind is Kind.COMMENT):
+            if token and (not expander.in_preamble or token[:2] == (Kind.MACRO, "title") or token.kind == Kind.COMMENT):
                 self._builder.line = expander.line
                 self._token(token)
         self._builder.block()
@@ -56,40 +57,40 @@ class Typesetter:
 
     def _token(self, token: Token) -> None:
         kind = token.kind
-        if kind is Kind.TEXT:
+        if kind == Kind.TEXT:
             self._text(token.text)
-        elif kind is Kind.MACRO:
+        elif kind == Kind.MACRO:
             {"{": self._begin, "}": self._end}.get(token.text[0] * (len(token.text) > 1), self._macro)(token.text)
-        elif kind is Kind.OPEN:
+        elif kind == Kind.OPEN:
             self._outer.append(self._state)
             self._state = self._state._replace(environment="")
-        elif kind is Kind.CLOSE and self._outer and not self._state.environment:
+        elif kind == Kind.CLOSE and self._outer and not self._state.environment:
             self._leave()
-        elif kind is Kind.MATH and token.text not in ("\\)", "\\]"):
+        elif kind == Kind.MATH and token.text not in ("\\)", "\\]"):
             self._formula(token.text)
-        elif kind is Kind.PARAGRAPH or kind is Kind.CELL:
+        elif kind == Kind.PARAGRAPH or kind == Kind.CELL:
             self._break()
-            if kind is Kind.PARAGRAPH and not self._outer:
+            if kind == Kind.PARAGRAPH and not self._outer:
                 self._add_footnotes()
-        elif kind is Kind.CODE:
-            self._add(token.text, Style.CODE)
-        elif kind is Kind.LISTING:
+        elif kind == Kind.CODE:
+            self._add(token.text, CODE)
+        elif kind == Kind.LISTING:
             self._builder.listing("code", token.text)
             self._break()
-        elif kind is Kind.COMMENT and token.line:
+        elif kind == Kind.COMMENT and token.line:
             self._builder.comment(token.line, token.text.lstrip("%"))
-        elif kind is Kind.ACTION:
+        elif kind == Kind.ACTION:
             token.action()
 
     # Text
 
     def _text(self, text: str) -> None:
-        if "!!" in text and self._stream.peek().kind is Kind.OPEN and (mark := _TERM_MARK.search(text)):
+        if "!!" in text and self._stream.peek().kind == Kind.OPEN and (mark := _TERM_MARK.search(text)):
             term = self._stream.group() or []
             article = ("an " if written(term).startswith(tuple("aeiou")) else "a ") if mark[1] else ""
             text = text[: mark.start()] + article
             self._stream.push(term)
-        self._add(text if self._state.style & Style.CODE else with_ligatures(text))
+        self._add(text if self._state.style & CODE else with_ligatures(text))
 
     def _add(self, text: str, style: int = 0) -> None:
         if words := text.rstrip():
@@ -248,7 +249,7 @@ class Typesetter:
         self._enter_block("item", style=self._state.style)
         if name != "item":
             self._unknown(name)
-        elif _WORD.search(written([token for token in label if token.kind is Kind.TEXT])):
+        elif _WORD.search(written([token for token in label if token.kind == Kind.TEXT])):
             style = Style.BOLD | Style.TERM if self._state.environment == "description" else 0
             self._block(label, "item", style=style)
 
