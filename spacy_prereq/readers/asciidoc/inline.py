@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from ...schema import Style
+from ..appearance import CODE
 from .attributes import Attributes
 
 
@@ -34,20 +35,25 @@ _MACRO = re.compile(
     r"|\(\((?P<indexed>[^\W\d][^()]*+)\)\)",
     re.DOTALL,
 )
+# One is in every match of those, and takes a tenth of the time to look for.
+_LITERAL_SIGN, _MACRO_SIGN = re.compile(r"[\\+$\[]"), re.compile(r"\[|://|<<|\(\(")
 _ROLE = r"(?:\[(?P<role>[\w.# -]{1,100}+)\])?"
 _QUOTES = [
-    (mark, re.compile(pattern), style)
+    (sign, re.compile(pattern), int(style))
     for mark, style in (("*", Style.BOLD), ("`", Style.CODE), ("_", Style.ITALIC), ("#", Style.COLORED))
     for each in [re.escape(mark)]
-    for pattern in (
-        rf"{_ROLE}{each}{each}(?P<text>(?:[^{each}]|{each}(?!{each})){{1,2000}}+){each}{each}",
-        rf"(?<![\w;:}}&]){_ROLE}{each}(?P<text>[^\s{each}](?:[^{each}]|{each}(?=[^\W_])){{0,1000}}+)(?<!\s){each}(?!\w)",
-    )
+    for sign, pattern in {
+        mark * 2: rf"{_ROLE}{each}{each}(?P<text>(?:[^{each}]|{each}(?!{each})){{1,2000}}+){each}{each}",
+        mark: rf"(?<![\w;:}}&]){_ROLE}{each}"
+        rf"(?P<text>[^\s{each}](?:[^{each}]|{each}(?=[^\W_])){{0,1000}}+)(?<!\s){each}(?!\w)",
+    }.items()
 ]
 _RAISED = re.compile(r"\^([^\s^]++)\^|~([^\s~]++)~")
 _CURLED = re.compile(r""""`(?=\S)([^`]*+)`"|'`(?=\S)([^`]*+)`'|`'(?=s\b|\s)""")
 _REPLACEMENTS = {"(C)": "©", "(R)": "®", "(TM)": "™", "...": "…", "->": "→", "=>": "⇒", "<-": "←", "<=": "⇐"}
-_REPLACED = re.compile("|".join(map(re.escape, _REPLACEMENTS)) + r"|(?<=\w)--(?=\w)|(?<=\s)--(?=\s)| \+$", re.MULTILINE)
+_REPLACED = re.compile(
+    "|".join(map(re.escape, _REPLACEMENTS)) + r"|--(?:(?<=\w--)(?=\w)|(?<=\s--)(?=\s))| \+$", re.MULTILINE
+)
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,10}|#\d{2,6}|#x[\da-fA-F]{2,5});")
 _TAG = re.compile(r"<[^<>]*+>")
 _SIGNS = re.compile(r"[\\+$:<(\[*`_#^~{&=>\0\x01]|--|\.\.\.")
@@ -65,11 +71,13 @@ class _Substitutions:
         self._pieces: list[Piece] = []
 
     def run(self, text: str, attributes: Attributes) -> Iterator[Piece]:
-        text = _LITERAL.sub(self._literal, _without_marks(text))
-        text = _MACRO.sub(self._macro, attributes.substitute(text))
+        text = _without_marks(text)
+        text = _LITERAL.sub(self._literal, text) if _LITERAL_SIGN.search(text) else text
+        text = attributes.substitute(text)
+        text = _MACRO.sub(self._macro, text) if _MACRO_SIGN.search(text) else text
         text = _CURLED.sub(_curled, text)
-        for mark, pattern, style in _QUOTES:
-            if mark in text:
+        for sign, pattern, style in _QUOTES:
+            if sign in text:
                 text = pattern.sub(partial(self._quoted, style), text)
         text = _RAISED.sub(lambda match: match[1] or match[2], text)
         return self._split(text, in_code=False)
@@ -81,7 +89,7 @@ class _Substitutions:
                 yield Piece("text", _ENTITY.sub(lambda entity: html.unescape(entity[0]), part))
             elif int(part) < len(self._pieces):
                 piece = self._pieces[int(part)]
-                in_code = piece.kind == "open" if piece.style & Style.CODE else in_code
+                in_code = piece.kind == "open" if piece.style & CODE else in_code
                 if piece.kind == "footnote":
                     piece = piece._replace(text=_MARK.sub(lambda mark: self._pieces[int(mark[1])].text, piece.text))
                 yield piece

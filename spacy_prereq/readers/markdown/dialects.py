@@ -52,7 +52,7 @@ class Rewritten(NamedTuple):
 def to_commonmark(text: str, extension: str, audience: Audience | None = None) -> Rewritten:
     """What the audience would not see is left out."""
     for mark in _OUR_MARKS:
-        text = text.replace(mark, "")
+        text = text.replace(mark, "") if mark in text else text
     rewriter = _Rewriter(text, extension, audience or Audience.of("", text, notes=False))
     text = "\n".join(rewriter.run())
     if HIDDEN_START in text:
@@ -260,12 +260,14 @@ class _Rewriter:
     def _take_until(self, mark: str) -> list[str]:
         """The lines before the closing one, which has `mark` or a longer run of it, and is passed over."""
         closing = _closing(mark)
-        start = end = self._next
-        lines = self._lines
-        while end < len(lines) and not (mark in lines[end] and closing.fullmatch(lines[end].strip())):
-            end += 1
+        start, lines = self._next, self._lines
+        for end in range(start, len(lines)):
+            if mark in lines[end] and closing.fullmatch(lines[end].strip()):
+                break
+        else:
+            end = max(start, len(lines))
         self._next = end + 1
-        return self._lines[start:end]
+        return lines[start:end]
 
     def _take_options(self) -> int:
         start, lines = self._next, self._lines

@@ -7,7 +7,6 @@ from typing import Any
 import pyromark
 from pyromark import Options
 
-from ..aligned import AlignedHtml
 from ..html.parsing import COUNTED_BODY
 from ..sphinx import role_html
 from .dialects import CAPTION_CLASS, MATH_FENCE
@@ -21,7 +20,8 @@ _OPTIONS = (
     | Options.ENABLE_MATH
     | Options.ENABLE_DEFINITION_LIST
 )
-_INLINE = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "s"}
+# The text of an image is its description, which does not show.
+_INLINE = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "s", "Image": "template"}
 _BLOCKS = {
     "Paragraph": "p",
     "BlockQuote": "blockquote",
@@ -53,7 +53,7 @@ _NEVER_CLOSED = {"br", "hr", "wbr", "p", "li", "dt", "dd", "tr", "td", "th"}
 def render(text: str) -> str:
     markup = _Renderer(text.encode(errors="replace")).run()
     # Within raw HTML the parser sees no fence.
-    return markup.replace(f"{MATH_FENCE}math", "$$").replace(MATH_FENCE, "$$")
+    return markup.replace(f"{MATH_FENCE}math", "$$").replace(MATH_FENCE, "$$") if "~" in markup else markup
 
 
 def _escaped(text: str) -> str:
@@ -63,17 +63,17 @@ def _escaped(text: str) -> str:
 class _Renderer:
     def __init__(self, data: bytes) -> None:
         self._data = data
-        self._html = AlignedHtml()
-        self._offset = 0
-        self._line = 1
-        self._text = ""  # held back, as its end may be the name of a role
+        self._done: list[str] = []
+        self._parts: list[str] = []  # since the last move to a line
+        self._offset = 0  # of that move, in the source
+        self._lines_behind = 0
         self._is_verbatim = self._in_tag = False  # at the start of the next line of raw HTML
         self._hides_breaks = False  # whether a line break may lie where the HTML reader does not count it
         self._closers: list[str] = []
         self._closed = _NEVER_CLOSED | {name.decode().lower() for name in _END_TAG.findall(data)}
 
     def run(self) -> str:
-        write = self._html.write
+        write, closers, text = self._parts.append, self._closers, ""
         events: Any = pyromark.events_with_range(
             self._data.decode(), options=_OPTIONS, merge_text=True, broken_link_callback=self._undefined_link
         )
@@ -81,26 +81,22 @@ class _Renderer:
         for event, span in events:  # pyromark gives a name alone, or a dictionary from the name to its details
             kind, value = (event, None) if type(event) is str else event.popitem()
             if kind == "Text":
-                self._text += value
-                continue
-            if kind == "Code":
-                self._code(value)
+                write(_escaped(text := value))
                 continue
             if kind == "End":
-                write(_escaped(self._text) + self._closers.pop())
-                self._text = ""
-                continue
-            if self._text:
-                write(_escaped(self._text))
-                self._text = ""
-            if kind == "Start":
+                write(closers.pop())
+            elif kind == "Start":
                 self._start(value, span["start"])
+            elif kind == "Code":
+                self._code(value, text)
             elif kind in ("SoftBreak", "HardBreak"):
-                self._hides_breaks |= "</template>" in self._closers
-                write(" ", self._line_at(span["end"]))
+                self._hides_breaks |= "</template>" in closers
+                self._move_to(span["end"])
+                write(" ")
             elif kind == "Html":
                 self._hides_breaks = True
-                write(self._raw_line(value), self._line_at(span["start"]))
+                self._move_to(span["start"])
+                write(self._raw_line(value))
             elif kind == "InlineHtml":
                 self._hides_breaks = True
                 write(escape(value) if self._is_word(value) else value)
@@ -110,7 +106,8 @@ class _Renderer:
                 write(f'<span class="math{" display" * (kind == "DisplayMath")}">{escape(value)}</span>')
             elif kind == "Rule":
                 write("<hr>")
-        return ("" if self._hides_breaks else COUNTED_BODY) + str(self._html)
+            text = ""
+        return "".join(["" if self._hides_breaks else COUNTED_BODY, *self._done, *self._parts])
 
     def _raw_line(self, line: str) -> str:
         """CommonMark leaves the Markdown in a block of HTML as it is, while its author's tools may well render it."""
@@ -128,40 +125,46 @@ class _Renderer:
         bare = _BARE_TAG.fullmatch(tag)
         return bool(_SWALLOWING.fullmatch(tag) or (bare and bare[1].lower() not in self._closed))
 
-    def _line_at(self, offset: int) -> int:
+    def _move_to(self, offset: int) -> None:
+        """Goes down to the line of this place in the source. That adds white space, so it must do no harm here."""
+        written = "".join(self._parts)
+        self._parts.clear()
+        self._done.append(written)
+        behind = self._lines_behind - written.count("\n")
         if offset > self._offset:
-            self._line += self._data.count(b"\n", self._offset, offset)
+            behind += self._data.count(b"\n", self._offset, offset)
             self._offset = offset
-        return self._line
+        if behind > 0:
+            self._done.append("\n" * behind)
+            behind = 0
+        self._lines_behind = behind
 
     def _start(self, element: Any, offset: int) -> None:
         details: Any
         name, details = (element, None) if type(element) is str else element.popitem()
-        tag, attributes, line = "", "", 0
+        attributes = ""
         if name in _INLINE:
             tag = _INLINE[name]
         elif name == "Link":
             tag, attributes = "a", f' href="{escape(details["dest_url"])}"'
-        elif name == "Image":
-            tag = "template"  # its text is the description, which does not show
         else:
-            line = self._line_at(offset)
+            self._move_to(offset)
             if name == "Heading":
                 tag = "figcaption" if CAPTION_CLASS in details["classes"] else details["level"].lower()
             elif name == "CodeBlock":
                 tag, attributes = ("div", ' class="math"') if details == {"Fenced": "math"} else ("pre", "")
             else:
                 tag = _BLOCKS.get(name, "")
-        self._html.write(f"<{tag}{attributes}>" if tag else "", line)
+        self._parts.append(f"<{tag}{attributes}>" if tag else "")
         self._closers.append(f"</{tag}>" if tag else "")
 
-    def _code(self, code: str) -> None:
-        text, self._text = self._text, ""
+    def _code(self, code: str, text: str) -> None:
+        """`text` was written just before it, and may end in the name of a role."""
         if text.endswith(("}", ":")) and (role := _ROLE.search(text, max(len(text) - 40, 0))):
             before, piece = text[: role.start()], role_html(role[1] or role[2][:-1], code)
-            self._html.write(escape(before if piece else before.rstrip(" "), quote=False) + piece)
+            self._parts[-1] = _escaped(before if piece else before.rstrip(" ")) + piece
         else:
-            self._html.write(f"{_escaped(text)}<code>{_escaped(code)}</code>")
+            self._parts.append(f"<code>{_escaped(code)}</code>")
 
     def _undefined_link(self, link: Any) -> tuple[str, str] | None:
         """Sites keep the targets of `[text][label]` in a file of their own; `grid[row][column]` is no link."""
