@@ -80,12 +80,13 @@ class RoleClassifier(Component):
     def identity(self) -> tuple[str, str]:
         """The classifier's name and a digest of its weights."""
         _ = self.classifier  # loads the weights
+        self._digest = self._digest or blake2b(self._weights or b"", digest_size=8).hexdigest()
         return self.classifier_name, self._digest
 
     def load_weights(self, weights: bytes) -> None:
         """Give the classifier what its `to_bytes` gave."""
         self._classifier.from_bytes(weights)
-        self._weights, self._digest = weights, blake2b(weights, digest_size=8).hexdigest()
+        self._weights, self._digest = weights, ""
 
     def initialize(
         self,

@@ -21,9 +21,10 @@ LISTING_CHARACTERS = 3000  # The rest of a long listing is output or data.
 _SCOPE = hashed(":")
 _LANGUAGE_SUFFIXES = hashed("+"), hashed("#")  # as in C++ and C#
 _WORD = re.compile(r"\w+")
-_DECLARED = re.compile(
-    r"\b(?:let|var|def|fn|class|struct|const|function|func|mut|enum) (\w+)|^[ >]{0,40}(\w+) ?(?:=|<-) ", re.MULTILINE
-)
+# Each opens with a literal, which `re` looks for far more quickly than for a choice of words.
+_KEYWORDS = "let", "var", "def", "fn", "class", "struct", "const", "function", "func", "mut", "enum"
+_DECLARED = {f"{word} ": re.compile(rf"{word} (?<=\b{word} )(\w+)") for word in _KEYWORDS}
+_ASSIGNED = re.compile(r"\n[ >]{0,40}+(\w++) ?(?:=|<-) ")
 
 
 def code_names(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
@@ -92,7 +93,8 @@ def _code_of(blocks: tuple[tuple[int, str], ...], language: LanguageData) -> Cod
 
 def declared_keys(code: str, language: LanguageData) -> np.ndarray:
     """The key of each name that the code itself declares or assigns: a variable of one example, and no concept."""
-    names = [declared or assigned for declared, assigned in _DECLARED.findall(code)]
+    names = _ASSIGNED.findall(f"\n{code}")
+    names += [name for keyword, pattern in _DECLARED.items() if keyword in code for name in pattern.findall(code)]
     return np.array([*map(word_keys(language), names)], np.uint64)
 
 

@@ -30,6 +30,7 @@ class TokenizerRules(NamedTuple):
     prefix: str
     suffix: str
     infix: str
+    whole: str = ""  # for the words that none of those can cut, which is quicker than trying them
 
 
 class Furniture(NamedTuple):

@@ -1,10 +1,11 @@
 """A command that one page teaches is also found where another shows it only in a listing."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
-from ..arrays import look_up
+from ..arrays import distinct, look_up
 from ..features.in_corpus import SIGNAL
 from ..schema import Concept, Document, Evidence
 from .table import ConceptTable
@@ -21,7 +22,7 @@ def add_uses_in_listings(
 ) -> None:
     """Each becomes a mention, with its line of code as evidence. `taught` has one entry a row of the table."""
     commands = {}
-    for page in np.unique(table.page[taught]).tolist():
+    for page in distinct(table.page[taught]).tolist():
         rows, signals = table.rows(page), table.records[page].signals
         assert signals is not None
         for concept in table.concept[rows][taught[rows] & (signals[:, SIGNAL["code"]] >= MOSTLY_CODE)].tolist():
@@ -34,11 +35,17 @@ def add_uses_in_listings(
             continue
         code = record.code.decode()
         for name in sorted(used - {concept.name for concept in document.concepts}):
-            pattern = r"[ .:-]{1,2}".join(_WORD.findall(name))
-            if matches := list(re.finditer(rf"\b{pattern}\b", code)):
+            if matches := list(_pattern(name).finditer(code)):
                 at = matches[0].start()
                 opening = max(code.rfind("\n", 0, at) + 1, at - LONGEST_LINE // 2)
                 text = code[opening : opening + LONGEST_LINE].partition("\n")[0].strip()
                 offset = record.listings[record.listings[:, 0].searchsorted(at, side="right") - 1, 1]
                 line = record.lines[max(record.lines[:, 0].searchsorted(offset, side="right") - 1, 0), 1]
                 document.concepts.append(Concept(name, "mention", 0.0, len(matches), Evidence(text, int(line))))
+
+
+@lru_cache(maxsize=2**12)
+def _pattern(name: str) -> re.Pattern[str]:
+    """The boundary is checked after the first word, since `re` looks for a literal opening far more quickly."""
+    first, *rest = _WORD.findall(name)
+    return re.compile(r"[ .:-]{1,2}".join([rf"{first}(?<=\b{first})", *rest]) + r"\b")

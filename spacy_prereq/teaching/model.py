@@ -16,7 +16,7 @@ from ..features.page import TEMPLATES, Page
 from ..features.prominence import prominence
 from ..network import Network
 from ..schema import Source
-from ..text.templates import buckets
+from ..text.templates import buckets, weight_table
 from . import in_corpus, on_page
 from .adjustment import Adjustment, concept_features
 from .appraisal import KINDS, Appraisal, probabilities, shifted
@@ -102,7 +102,7 @@ class TeachingModel:
         arrays = unpack(data)
         column_numbers(tuple(arrays["templates"].tolist()), (*TEMPLATES, *on_page.OWN_TEMPLATES))
         heads = column_numbers(on_page.HEADS, tuple(arrays["heads"].tolist()))
-        context, sentence = (weight_table(arrays[name][:, heads]) for name in ("context", "sentence"))
+        context, sentence = (weight_table(arrays[name], heads) for name in ("context", "sentence"))
         page, corpus = (NamedNetwork.from_arrays(section(name, arrays)) for name in ("page", "corpus"))
         adjustment = Adjustment.from_arrays(saved) if (saved := section("adjustment", arrays)) else None
         return TeachingModel(arrays["kinds"], context, sentence, page, corpus, adjustment)
@@ -110,12 +110,6 @@ class TeachingModel:
 
 def _certainly(kind: str) -> np.ndarray:
     return (np.array(KINDS) == kind).astype(np.float32)
-
-
-def weight_table(steps: np.ndarray) -> np.ndarray:
-    table = np.zeros((len(steps), on_page.TABLE_WIDTH), np.int16)
-    table[:, : steps.shape[1]] = steps
-    return table
 
 
 def kind_probabilities(weights: np.ndarray, features: Sequence[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:

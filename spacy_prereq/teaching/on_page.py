@@ -30,7 +30,6 @@ OWN_TEMPLATES = (
 )
 BITS, SENTENCE_BITS = 18, 15
 WEIGHT_STEP = 1 / 512
-TABLE_WIDTH = 8  # Rows of 16 bytes are the quickest to gather.
 # Beside our own log odds that a mention defines: the classifier's, and the logarithms of the uses before it and of
 # its sentence's length. Chosen by cross-validation.
 CLASSIFIER_EVIDENCE, PER_EARLIER_USE, PER_LENGTH = 0.15, -0.6, 0.5

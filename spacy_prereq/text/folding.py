@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Literal
 
 from ..lang import LanguageData, get_language, word_hash
@@ -22,7 +23,8 @@ def pieces(text: str, language: LanguageData = DEFAULT_LANGUAGE) -> list[str]:
     """The words and symbols that count towards a key."""
     if text.isascii() and text.isalnum():
         return [text]
-    return _PIECE.findall(_ACCENT.sub("", unicodedata.normalize("NFKD", language.possessive.sub("", text))))
+    text = language.possessive.sub("", text)
+    return _PIECE.findall(text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
 
 
 def acronym(piece: str) -> str | None:
@@ -39,11 +41,17 @@ def fold(piece: str, matching: Matching = "lemma", language: LanguageData = DEFA
     return language.stem(word) if matching == "stem" else language.lemma(word)
 
 
+@lru_cache(maxsize=2**16)
+def piece_key(piece: str, matching: Matching, language: LanguageData) -> int:
+    """The key of one of `pieces`."""
+    return word_hash(fold(piece, matching, language))
+
+
 def prefix_keys(text: str, matching: Matching = "lemma", language: LanguageData = DEFAULT_LANGUAGE) -> list[int]:
     """The keys of the first piece, of the first two, and so on."""
     keys, key, power = [], 0, 1
     for piece in pieces(text, language):
-        key = (key + word_hash(fold(piece, matching, language)) * power) % MODULUS
+        key = (key + piece_key(piece, matching, language) * power) % MODULUS
         power = power * BASE % MODULUS
         keys.append(key)
     return keys
@@ -52,6 +60,6 @@ def prefix_keys(text: str, matching: Matching = "lemma", language: LanguageData 
 def key_of(term: str, matching: Matching = "lemma", language: LanguageData = DEFAULT_LANGUAGE) -> int:
     """The 64-bit key that all spellings of a term share. Zero for a term with no letters, digits or symbols."""
     if term.isascii() and term.isalnum():
-        return word_hash(fold(term, matching, language))
+        return piece_key(term, matching, language)
     keys = prefix_keys(term, matching, language)
     return keys[-1] if keys else 0

@@ -18,6 +18,8 @@ _INSIDE = {"first": (0, 0), "second": (0, 1), "penultimate": (1, -1), "last": (1
 _PART = re.compile(rf"length|({'|'.join(ATTRIBUTES)})\[([-+][1-9]\d*|{'|'.join(_INSIDE)})\]")
 _MIXER = np.uint32(0x9E3779B1)
 ROWS_AT_ONCE = 2**14  # stretches, so that a huge page needs little more memory than its hashes
+GATHERED_AT_ONCE = 2**13  # rows of weights, which then stay in the processor's cache
+TABLE_WIDTH = 8  # NumPy gathers rows of 16 bytes the quickest, and three times as fast as SciPy would.
 
 
 class _Plan(NamedTuple):
@@ -99,12 +101,23 @@ def buckets(hashes: np.ndarray, bits: int) -> np.ndarray:
     return ((hashes * _MIXER) >> np.uint32(32 - bits)).view(np.int32)
 
 
+def weight_table(steps: np.ndarray, columns: Sequence[int] | None = None) -> np.ndarray:
+    """Whole numbers of shape (n_buckets, n_heads), or these columns of them, padded to TABLE_WIDTH."""
+    if columns is not None and list(columns) != list(range(steps.shape[1])):
+        steps = steps[:, columns]
+    table, row = np.zeros((len(steps), TABLE_WIDTH), np.int16), np.dtype((np.void, 2 * steps.shape[1]))
+    table[:, : steps.shape[1]].view(row)[:] = np.ascontiguousarray(steps, np.int16).view(row)  # a row at a time
+    return table
+
+
 def summed_weights(hashes: np.ndarray, weights: np.ndarray, bits: int) -> np.ndarray:
     """`indicator_matrix(hashes, bits) @ weights`, in the type of the weights, with no matrix made."""
-    if len(hashes) > ROWS_AT_ONCE:
-        starts = range(0, len(hashes), ROWS_AT_ONCE)
-        return np.concatenate([summed_weights(hashes[at : at + ROWS_AT_ONCE], weights, bits) for at in starts])
-    return weights.take(buckets(hashes.T, bits), axis=0).sum(axis=0, dtype=weights.dtype)
+    total = np.zeros((len(hashes), *weights.shape[1:]), weights.dtype)
+    at_once = max(GATHERED_AT_ONCE // (len(hashes) + 1), 1)
+    for start in range(0, hashes.shape[1], at_once):
+        for gathered in weights.take(buckets(hashes.T[start : start + at_once], bits), axis=0):
+            total += gathered
+    return total
 
 
 def indicator_matrix(hashes: np.ndarray, bits: int, row_starts: np.ndarray | None = None) -> sparse.csr_array:

@@ -51,6 +51,7 @@ def create_tokenizer(nlp: Language) -> Tokenizer:
         prefix_search=prefix.search,
         suffix_search=suffix.search,
         infix_finditer=re.compile(rules.infix).finditer,
+        token_match=re.compile(rules.whole).match if rules.whole else None,
         url_match=_ADDRESS.match,
         max_cache_size=CACHED_WORDS,
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..arrays import look_up
+from ..arrays import look_up, numbered
 
 # An entry is the low 32 bits of a word's `folding.key_of`, with the lowest few replaced by the log of its count.
 _ENTRY = np.dtype("<u4")
@@ -16,8 +16,8 @@ _KEY_MASK = 2**32 - 1 - _COUNT_MASK
 
 def pack_words(keys: np.ndarray, counts: np.ndarray) -> str:
     """The index of a page. Both arrays have shape (n_words,), and a key may repeat."""
-    distinct, labels = np.unique(keys.astype(_ENTRY) & np.uint32(_KEY_MASK), return_inverse=True)
-    doublings = np.log2(np.bincount(labels, counts)).clip(0, _COUNT_MASK)
+    distinct, labels = numbered(keys.astype(np.uint32) & np.uint32(_KEY_MASK))
+    doublings = np.minimum(np.log2(np.bincount(labels, counts)), _COUNT_MASK)
     return b64encode((distinct | doublings.astype(_ENTRY)).astype(_ENTRY).tobytes()).decode()
 
 

@@ -11,7 +11,7 @@ from zlib import crc32
 
 import numpy as np
 
-from ..arrays import look_up
+from ..arrays import look_up, read_arrays
 from ..lang import LanguageData
 from .folding import DEFAULT_LANGUAGE, HYPHENS, Matching, acronym, key_of, pieces
 
@@ -145,8 +145,7 @@ def _described(language: LanguageData) -> list[np.ndarray]:
     """spaCy's string hashes, sorted, and then COLUMNS."""
     if language.described_words is None:
         return [np.zeros(0, np.uint64)]
-    with np.load(language.described_words) as arrays:
-        return list(arrays.values())
+    return list(read_arrays(language.described_words).values())
 
 
 class WordTable:

@@ -1,11 +1,15 @@
 """Cut spaCy's million-word tables of English down to the lexicon that ships with the model."""
 
+import json
+from typing import Any
+
 import numpy as np
+import srsly
 from spacy.strings import get_string_id
 
 from ..lang import Usage, word_hash
 from ..lang.en import lexicon
-from ..lang.en.lexicon import STEPS, UNKNOWN, lookup_table
+from ..lang.en.lexicon import STEPS, UNKNOWN
 from ..text import words
 
 SIZE, DESCRIBED = 80_000, 60_000
@@ -13,8 +17,18 @@ ABSENT = -21.0
 CLASSES = {"noun": lexicon.NOUN, "verb": lexicon.VERB, "adj": lexicon.ADJECTIVE, "adv": lexicon.ADVERB}
 
 
+def lookup_table(name: str) -> Any:
+    """One of spaCy's tables for English."""
+    import spacy_lookups_data
+
+    return srsly.read_gzip_json(f"{spacy_lookups_data.en[name]}.gz")
+
+
 def build_lexicon() -> None:
-    """Neither file is compressed, since every run reads both."""
+    """No file is compressed, since every run reads them all."""
+    forms = lookup_table("lemma_exc")
+    irregular = {"nouns": forms["noun"], "verbs": sorted(forms["verb"])}
+    lexicon.IRREGULAR_FILE.write_text(json.dumps(irregular, separators=(",", ":")) + "\n", encoding="ascii")
     probability = lookup_table("lexeme_prob")
     usage = _commonest(probability, lookup_table("lexeme_cluster"))
     for name, lemmas in lookup_table("lemma_index").items():

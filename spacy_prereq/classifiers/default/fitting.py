@@ -16,11 +16,12 @@ from ...folds import ALL, FOLDS, balanced_folds, by_fold
 from ...linear import fit_logistic
 from ...network import Network, fit_classes
 from ...schema import InputError
+from ...text.templates import weight_table
 from ..protocol import EARLIER, LATER, NOT_OUTCOME, OTHER, OUTCOME, TAUGHT, UNLABELLED, Corpus, Example
 from .augmentation import ScoredPage, selections, styled_view
 from .batches import batches, live_rows
 from .model import N_CLASSES, Model
-from .signals import BITS, WEIGHT_STEP, head_table, mention_logits, to_signals
+from .signals import BITS, WEIGHT_STEP, mention_logits, to_signals
 
 FitNetworks = Callable[[np.ndarray, np.ndarray, np.ndarray], dict[int, Network]]
 logger = logging.getLogger(__name__)
@@ -164,7 +165,7 @@ def _fit_heads(
     discovered, listed = ([each for each in examples if not each.cut_into] for examples in (discovered, listed))
     fitted = [fit(column, _HEADS[name]) for column, name in enumerate(HEADS)]
     stacked = {fold: np.column_stack([head[fold] for head in fitted]) for fold in fitted[0]}
-    return {fold: head_table(np.rint(weights / WEIGHT_STEP)) for fold, weights in stacked.items()}
+    return {fold: weight_table(np.rint(weights / WEIGHT_STEP)) for fold, weights in stacked.items()}
 
 
 def _fit_page(

@@ -10,9 +10,10 @@ from ...features import in_corpus, on_page
 from ...features.page import TEMPLATES, Page
 from ...model import column_names
 from ...network import Network
+from ...text.templates import weight_table
 from ..protocol import OTHER, ConceptRows
 from .batches import BATCH_ROWS, batches, live_rows, split_by_concept
-from .signals import head_table, mention_logits, to_signals
+from .signals import mention_logits, to_signals
 
 MODES = {False: "discovered", True: "listed"}
 N_CLASSES = 4  # OTHER, TAUGHT, EARLIER and LATER
@@ -20,7 +21,7 @@ N_CLASSES = 4  # OTHER, TAUGHT, EARLIER and LATER
 
 @dataclass
 class Model:
-    heads: np.ndarray  # a `head_table` of the mention models
+    heads: np.ndarray  # a `weight_table` of the mention models
     page: dict[bool, Network]  # by whether the concepts are listed
     corpus: dict[bool, Network]
     templates: tuple[str, ...] = TEMPLATES  # those that the heads were fitted on
@@ -68,7 +69,7 @@ class Model:
         templates = column_names(arrays, "templates", "default.templates")
         column_numbers(templates, TEMPLATES)
         heads = column_numbers(on_page.HEADS, column_names(arrays, "head_names", "default.heads"))
-        return cls(head_table(arrays["heads"][:, heads]), page, corpus, templates)
+        return cls(weight_table(arrays["heads"], heads), page, corpus, templates)
 
 
 def _classify(network: Network, batch: in_corpus.Batch) -> np.ndarray:

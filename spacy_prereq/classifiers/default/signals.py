@@ -19,13 +19,6 @@ def taught_alone(signals: np.ndarray) -> np.ndarray:
     return sigmoid(signals[:, SIGNAL["taught_odds"]].astype(np.float32))
 
 
-def head_table(steps: np.ndarray) -> np.ndarray:
-    """Weights in WEIGHT_STEPs, padded to rows of 16 bytes, which NumPy gathers three times as fast as SciPy would."""
-    table = np.zeros((len(steps), 8), np.int16)
-    table[:, : len(HEADS)] = steps
-    return table
-
-
 def mention_logits(page: Page, table: np.ndarray, templates: tuple[str, ...]) -> np.ndarray:
     """Of shape (n_mentions, len(HEADS)): the weights of these templates' hashes, and of the sentence's words."""
     tokens = page.tokens

@@ -1,14 +1,16 @@
 """What is known of a word in general English: its word classes, frequency and Brown cluster."""
 
+import json
 from bisect import bisect_left
 from functools import cache, lru_cache
-from typing import Any
+from typing import NamedTuple
 
 from ...model import FOLDER
 from .. import Usage, word_hash
 
 LEXICON_FILE = FOLDER / "lexicon.npz"
 DESCRIBED_FILE = FOLDER / "words.npz"
+IRREGULAR_FILE = FOLDER / "irregular.json"
 STEPS = 10  # Rarity and the odds of a capital are stored in tenths.
 NOUN, VERB, ADJECTIVE, ADVERB = 1, 2, 4, 8
 
@@ -16,21 +18,26 @@ NOUN, VERB, ADJECTIVE, ADVERB = 1, 2, 4, 8
 UNKNOWN = Usage(18.0, 0, 0.0)
 
 
-def lookup_table(name: str) -> Any:
-    """One of spaCy's tables for English."""
-    import spacy_lookups_data
-    import srsly
+class Irregular(NamedTuple):
+    """The forms that follow no rule."""
 
-    return srsly.read_gzip_json(f"{spacy_lookups_data.en[name]}.gz")
+    nouns: dict[str, list[str]]  # each plural's singulars
+    verbs: frozenset[str]
+
+
+@cache
+def irregular() -> Irregular:
+    forms = json.loads(IRREGULAR_FILE.read_bytes())
+    return Irregular(forms["nouns"], frozenset(forms["verbs"]))
 
 
 @cache
 def _columns() -> tuple[memoryview, ...]:
     """Sorted arrays, which load in a twentieth of the time that dictionaries take to build."""
-    import numpy as np  # A command on a saved course may never need it.
+    from ...arrays import read_arrays  # A command on a saved course may never need NumPy.
 
-    with np.load(LEXICON_FILE) as arrays:
-        return tuple(arrays[name].data for name in ("hashes", "rarity", "cluster", "proper", "classes"))
+    arrays = read_arrays(LEXICON_FILE)
+    return tuple(arrays[name].data for name in ("hashes", "rarity", "cluster", "proper", "classes"))
 
 
 @lru_cache(maxsize=2**15)

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 import snowballstemmer
 
-from .lexicon import ADJECTIVE, ADVERB, NOUN, VERB, lookup_table, usage
+from .lexicon import ADJECTIVE, ADVERB, NOUN, VERB, irregular, usage
 from .spellings import REWRITES, american
 from .stop_words import FUNCTION_WORDS
 
@@ -18,18 +18,13 @@ _INVARIABLE = frozenset({"news", "series", "species", "does", "has", "was", "its
 _PORTER = snowballstemmer.stemmer("porter")  # which is PyStemmer's, where that is installed
 
 
-@cache
-def _irregular() -> dict[str, dict[str, list[str]]]:
-    return lookup_table("lemma_exc")
-
-
 def _is_noun(word: str) -> bool:
     return usage(word).classes & NOUN > 0
 
 
 def is_word(word: str) -> bool:
     """Whether this spelling is an ordinary word, and not only an acronym in lower case."""
-    if word in FUNCTION_WORDS or word in _UNITS or word in _irregular()["verb"]:
+    if word in FUNCTION_WORDS or word in _UNITS or word in irregular().verbs:
         return True
     base = singular(word)
     return usage(base).classes & (VERB | ADJECTIVE) > 0 or (_is_noun(base) and usage(word).proper < 0)
@@ -41,10 +36,10 @@ def singular(word: str) -> str:
         return _PLURALS[word]
     if len(word) < 4 or word in _INVARIABLE:
         return word
-    irregular = _irregular()["noun"].get(word)
+    bases = irregular().nouns.get(word)
     if word[-1] != "s":
-        return irregular[0] if irregular else word
-    return irregular[0] if irregular and word.endswith(("ves", "xes")) else _without_s(word)
+        return bases[0] if bases else word
+    return bases[0] if bases and word.endswith(("ves", "xes")) else _without_s(word)
 
 
 def lemma(word: str) -> str:
@@ -56,17 +51,14 @@ def lemma(word: str) -> str:
 
 def irregular_forms() -> list[tuple[str, str]]:
     """Pairs of a plural that follows no rule and its singular."""
-    return [*((word, bases[0]) for word, bases in _irregular()["noun"].items()), *_PLURALS.items()]
+    return [*((word, bases[0]) for word, bases in irregular().nouns.items()), *_PLURALS.items()]
 
 
 @cache
 def ambiguous_plurals() -> dict[str, str]:
     """By singular, each plural that `singular` takes for another word's, as `bases` is taken for that of `base`."""
     readings = (
-        (base, word)
-        for word, bases in _irregular()["noun"].items()
-        if word.endswith("es")
-        for base in (*bases, word[:-1])
+        (base, word) for word, bases in irregular().nouns.items() if word.endswith("es") for base in (*bases, word[:-1])
     )
     return {base: word for base, word in readings if _is_noun(base) and singular(word) != singular(base)}
 
@@ -79,11 +71,11 @@ def regular_singular(name: str) -> str:
 
 
 def _without_s(word: str) -> str:
-    irregular = _irregular()["noun"].get(word)
+    bases = irregular().nouns.get(word)
     if word.endswith(_SINGULAR_ENDINGS) and (_is_noun(word) or not _is_noun(word[:-1]) or word.endswith("ss")):
         return word
     regular = [word.removesuffix(old) + new for old, new in _PLURAL_RULES if word.endswith(old)]
-    if known := [base for base in (*regular, *(irregular or ())) if usage(base).classes & (NOUN | VERB)]:
+    if known := [base for base in (*regular, *(bases or ())) if usage(base).classes & (NOUN | VERB)]:
         return known[0] if len(known) == 1 else min(known, key=lambda base: usage(base).rarity)
     if _is_noun(word):
         return word
@@ -102,7 +94,7 @@ def word_class(word: str) -> str:
         return found + "-s"
     if word.endswith("ing"):
         return found + "-ing"
-    if word.endswith("ed") or word in _irregular()["verb"]:
+    if word.endswith("ed") or word in irregular().verbs:
         return found + "-ed"
     return found + "-ly" if word.endswith("ly") else found
 

@@ -65,7 +65,8 @@ _WORDS = {
 _COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _RULES]
 # Every rule needs one of these, which is much quicker to look for.
 _HINT = re.compile(
-    r"our|[bthg]r(?:e|ing)|ae|oe|ll[eio]|[oia]l(?:s?$|ment|ful)|nce|ogu|mme|[yi]s[aei]|ulp|oul|ough|sce|euc|gem"
+    r"our|(?:[aim]b|[aceinps]t|ag|ch)r(?:e|ing)|ae|oe|[aei]ll(?:e[dr]|ing|or)|(?:ro|fi|st[ai])l(?:s?$|ment)|ilful|[fct]ence"
+    r"|ogu|amme|lys|ctis|ulp|oul|ough|sce|euc|grey|gem"
 )
 SILENT_INITIAL = re.compile(r"\b(?:o(?=e)|a(?=etiolog))")  # where the two spellings start differently
 _ISE = re.compile(r"(.{3,})is(e|ed|ers?|ing|able|ability|ations?|ational)")
@@ -89,13 +90,12 @@ _NOT_A_SUFFIX = (
 @lru_cache(maxsize=2**15)
 def american(word: str) -> str:
     """For a word in lower case. Some rules miss a plural, so a key is made from the singular."""
-    if not _HINT.search(word):
-        return _WORDS.get(word, word)
     if word in _WORDS:
         return _WORDS[word]
-    for pattern, replacement in _COMPILED:
-        word = pattern.sub(replacement, word)
-    ise = _ISE.fullmatch(word)
+    if _HINT.search(word):
+        for pattern, replacement in _COMPILED:
+            word = pattern.sub(replacement, word) if pattern.search(word) else word
+    ise = "is" in word and _ISE.fullmatch(word)
     return f"{ise[1]}iz{ise[2]}" if ise and _takes_ize(ise[1]) else word
 
 

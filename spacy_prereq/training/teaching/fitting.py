@@ -20,8 +20,8 @@ from ...network import BATCH_ROWS, averaged, fit_network
 from ...records import Record, make_records
 from ...teaching import on_page
 from ...teaching.appraisal import DEFINED, EXPLAINS, KINDS, NEEDS, NO_TERM, OUTPUTS, TEACHES, Appraisal, probabilities
-from ...teaching.model import KIND_BITS, NamedNetwork, TeachingModel, kind_probabilities, weight_table
-from ...text.templates import buckets, indicator_matrix
+from ...teaching.model import KIND_BITS, NamedNetwork, TeachingModel, kind_probabilities
+from ...text.templates import buckets, indicator_matrix, weight_table
 from .corpora import corpora, corpus_columns
 from .examples import Example, View
 
