@@ -8,7 +8,7 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from . import factories, registry  # noqa: F401
+from . import factories, registry
 from .components.base import Wanted, find_component
 from .components.concepts import ConceptRuler
 from .components.roles import RoleClassifier
@@ -73,8 +73,9 @@ def factories_of(nlp: Language) -> tuple[str, ...]:
 
 def _shipped(classifier: str, matching: str | None) -> Language:
     registry.classifiers.get(classifier)  # for our message, and not spaCy's, if there is no such classifier
-    tokenizer = {"@tokenizers": "spacy_prereq.Tokenizer.v1"}
-    nlp = spacy.blank("en", config={"nlp": {"tokenizer": tokenizer, "batch_size": BATCH_PAGES}})
+    # As `spacy.blank` would make it, which takes ten times as long over its config.
+    nlp = spacy.util.get_lang_class("en")(create_tokenizer=factories.make_tokenizer(), batch_size=BATCH_PAGES)
+    nlp.config["nlp"] |= {"tokenizer": {"@tokenizers": "spacy_prereq.Tokenizer.v1"}, "batch_size": BATCH_PAGES}
     nlp.meta["name"] = NAME.removeprefix("en_")
     configs: list[dict[str, Any]] = [
         {},

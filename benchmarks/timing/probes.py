@@ -71,7 +71,7 @@ def whole_job(book: str, output: str = "") -> dict[str, Any]:
     for name, owner, function in (
         ("building the pipeline", Recipe, "build"),
         ("reading", worker, "read_entry"),
-        ("tokenising", annotating, "_tokens"),
+        ("tokenising", annotating.SourceAnnotator, "_tokens"),
         ("finding concepts", ConceptFinder, "__call__"),
         ("the classifier", RoleClassifier, "predict_pages"),
         ("teaching model", sequencer.Sequencer, "appraise"),

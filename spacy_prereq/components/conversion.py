@@ -1,6 +1,6 @@
 """From a Doc to arrays and back. What is stored counts characters, so merging tokens between components is safe."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 from spacy.attrs import DEP, IDX, LENGTH, ORTH, SENT_START, TAG
@@ -15,7 +15,7 @@ from ..features.page import Page
 from ..lang import DEFAULT_CODE, LanguageData, get_language
 from ..readers.text import layout
 from ..records import mention_table
-from ..schema import Document, Run, Source
+from ..schema import Document, Source
 from ..sequencing.selection import standing
 from ..text.folding import DEFAULT_LANGUAGE, Matching
 from ..text.tokens import Tokenised, Tokens, tabulate
@@ -53,12 +53,8 @@ def source_of(doc: Doc) -> Source:
 def read_tokens(doc: Doc, matching: Matching, language: LanguageData = DEFAULT_LANGUAGE) -> Tokens:
     """The Doc's words, blocks and styles as a table."""
     source, runs = source_of(doc), annotations.get(doc, annotations.RUNS, ())
-    return tabulate([tokenised(doc, source, runs)], doc.vocab.strings, matching, language)  # type: ignore[arg-type]
-
-
-def tokenised(doc: Doc, source: Source, runs: Sequence[Run]) -> Tokenised:
-    """What `tabulate` needs of a page."""
-    return Tokenised(source.text, doc.to_array([ORTH, IDX, LENGTH, TAG, DEP]), source.blocks, runs)
+    page = Tokenised(source.text, doc.to_array([ORTH, IDX, LENGTH, TAG, DEP]), source.blocks, runs)
+    return tabulate([page], doc.vocab.strings, matching, language)  # type: ignore[arg-type]
 
 
 def put_mentions(doc: Doc, tokens: Tokens, mentions: Mentions, matching: Matching) -> None:

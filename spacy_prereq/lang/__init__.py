@@ -24,15 +24,6 @@ class Usage(NamedTuple):
     classes: int = 0  # flags for the word classes in which it is a lemma
 
 
-class TokenizerRules(NamedTuple):
-    """Patterns for spaCy's Tokenizer."""
-
-    prefix: str
-    suffix: str
-    infix: str
-    whole: str = ""  # for the words that none of those can cut, which is quicker than trying them
-
-
 class Furniture(NamedTuple):
     """The words that readers and `material` look for around a lesson. Those before `contents_titles` are patterns."""
 
@@ -61,7 +52,7 @@ class LanguageData:
     """All that the analysis knows of a language, besides the weights. Words are given and returned in lower case."""
 
     code: str
-    tokenizer: TokenizerRules
+    token: str  # a pattern with no groups, whose matches cover all but white space, and look at nothing beyond it
     furniture: Furniture
 
     function_words: frozenset[str]  # which are never part of a term

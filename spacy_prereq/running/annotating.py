@@ -7,7 +7,6 @@ from spacy.language import Language
 
 from ..classifiers.default import DefaultClassifier
 from ..components.concepts import ConceptRuler
-from ..components.conversion import tokenised
 from ..components.formatting import FormattingTagger
 from ..components.roles import RoleClassifier
 from ..concepts.finder import ConceptFinder
@@ -15,21 +14,46 @@ from ..features.page import Page
 from ..pipeline import COMPONENTS, component, factories_of
 from ..records import Record
 from ..schema import Source
-from ..text.tokens import MOST_JOINED, Tokens, tabulate
+from ..text.tokenizer import CACHED_WORDS, Splitter, token_pattern
+from ..text.tokens import MOST_JOINED, Tokenised, Tokens, tabulate
 from .slices import SLICE_CHARACTERS, annotate_source
 
 JOINED_CHARACTERS = 100_000  # Past this, the arrays outgrow the processor's cache.
 
 
-def annotate_sources(nlp: Language, sources: Sequence[Source]) -> list[Record]:
-    """The record of each, which is the one that `annotate_source` gives."""
-    if factories_of(nlp) != COMPONENTS or type(component(nlp, RoleClassifier).classifier) is not DefaultClassifier:
-        return [annotate_source(nlp, source) for source in sources]
-    records = []
-    for group in _groups(sources):
-        is_huge = len(group[0].text) > SLICE_CHARACTERS
-        records += [annotate_source(nlp, *group)] if is_huge else _annotate_together(nlp, group)
-    return records
+class SourceAnnotator:
+    """Gives each source the record that `annotate_source` would."""
+
+    def __init__(self, nlp: Language) -> None:
+        self._nlp, self._roles = nlp, component(nlp, RoleClassifier)
+        is_ours = factories_of(nlp) == COMPONENTS and type(self._roles.classifier) is DefaultClassifier
+        self._pattern = token_pattern(nlp) if is_ours else None
+        self._splitter = Splitter(self._pattern or "")
+
+    def __call__(self, sources: Sequence[Source]) -> list[Record]:
+        records = []
+        for group in _groups(sources):
+            if self._pattern and len(group[0].text) <= SLICE_CHARACTERS:
+                records += self._together(group)
+            else:
+                records += [annotate_source(self._nlp, source) for source in group]
+        return records
+
+    def _together(self, sources: list[Source]) -> list[Record]:
+        """Each component's step, on the pages end to end."""
+        finder, roles = component(self._nlp, ConceptRuler).finder, self._roles
+        sources = [source if source.title else replace(source, title=source.id) for source in sources]
+        tokens = self._tokens(sources, finder)
+        page = Page.featurize(tokens, finder(tokens, acronyms=True), roles.templates)
+        [prediction] = roles.predict_pages([page])
+        return roles.sequencer.records(sources, page, prediction, roles.classifier)
+
+    def _tokens(self, sources: list[Source], finder: ConceptFinder) -> Tokens:
+        if len(self._splitter) > CACHED_WORDS:
+            self._splitter = Splitter(self._pattern or "")
+        split, runs_of = self._splitter, component(self._nlp, FormattingTagger).runs_of
+        pages = [Tokenised(each.text, split(each.text), each.blocks, runs_of(each)) for each in sources]
+        return tabulate(pages, split.strings, finder.matching, finder.language)
 
 
 def _groups(sources: Sequence[Source]) -> Iterator[list[Source]]:
@@ -44,19 +68,3 @@ def _groups(sources: Sequence[Source]) -> Iterator[list[Source]]:
         size += len(source.text)
     if group:
         yield group
-
-
-def _annotate_together(nlp: Language, sources: list[Source]) -> list[Record]:
-    """Each component's step, on the pages end to end."""
-    finder, roles = component(nlp, ConceptRuler).finder, component(nlp, RoleClassifier)
-    sources = [source if source.title else replace(source, title=source.id) for source in sources]
-    tokens = _tokens(nlp, sources, finder)
-    page = Page.featurize(tokens, finder(tokens, acronyms=True), roles.templates)
-    [prediction] = roles.predict_pages([page])
-    return roles.sequencer.records(sources, page, prediction, roles.classifier)
-
-
-def _tokens(nlp: Language, sources: list[Source], finder: ConceptFinder) -> Tokens:
-    formatting = component(nlp, FormattingTagger)
-    pages = [tokenised(nlp.tokenizer(source.text), source, formatting.runs_of(source)) for source in sources]
-    return tabulate(pages, nlp.vocab.strings, finder.matching, finder.language)  # type: ignore[arg-type]

@@ -18,7 +18,7 @@ from ..pipeline import Recipe
 from ..readers.resource import Resource
 from ..records import Record
 from ..schema import InputError, Notice, Source
-from .annotating import JOINED_CHARACTERS, annotate_sources
+from .annotating import JOINED_CHARACTERS, SourceAnnotator
 from .cache import Cache
 from .packing import Saved, pack, unpack
 from .signature import code_digest, digest, settings_digest
@@ -69,6 +69,7 @@ class Annotator:
 
     def __init__(self, job: Job, nlp: Language) -> None:
         self.job, self._nlp = job, nlp
+        self._records_of = SourceAnnotator(nlp)
         # A site's pages share their stylesheets, which may each be a request away.
         self._linked = lru_cache(maxsize=LINKED_FILES_KEPT)(self._read_linked)
         self._state = lru_cache(maxsize=LINKED_STATES_KEPT)(lambda path: self._linked(path)[1])
@@ -99,7 +100,7 @@ class Annotator:
 
     def _annotate(self, files: list[Annotated | _Read]) -> Iterator[Annotated]:
         sources = [source for file in files if isinstance(file, _Read) for source in file.sources]
-        records = iter(annotate_sources(self._nlp, sources))
+        records = iter(self._records_of(sources))
         for file in files:
             yield self._kept(file, [*islice(records, len(file.sources))]) if isinstance(file, _Read) else file
 

@@ -31,7 +31,7 @@ class Tokenised(NamedTuple):
     """One page, as spaCy has cut it."""
 
     text: str
-    attributes: np.ndarray  # (n_tokens, 5): spaCy's ORTH, IDX, LENGTH, TAG and DEP
+    attributes: np.ndarray  # (n_tokens, 3 or 5): spaCy's ORTH, IDX and LENGTH, and perhaps TAG and DEP
     blocks: Sequence[Block]
     runs: Sequence[Run]
 
@@ -161,9 +161,9 @@ def tabulate(
     matching: Matching = "lemma",
     language: LanguageData = DEFAULT_LANGUAGE,
 ) -> Tokens:
-    """The pages end to end. `strings` is spaCy's StringStore."""
+    """The pages end to end. `strings` has the text of each ORTH."""
     offsets = [*accumulate((len(page.text) + len(_PAGE_GAP) for page in pages[:-1]), initial=0)]
-    (orth, offset, length, tag, dep), margins = _joined(pages, offsets)
+    (orth, offset, length, *tagged), margins = _joined(pages, offsets)
     runs, kinds = shifted([page.runs for page in pages], offsets), [_block_kinds(page.blocks) for page in pages]
     described, rows = word_table(matching, language).find(orth, strings)
     start = offset.astype(np.int32)
@@ -180,7 +180,7 @@ def tabulate(
     shouted = _beside(ordinary & (columns["shape"] == Shape.UPPER.value))
     columns["key"] = np.where(shouted, table[COLUMN["quiet"]], table[COLUMN["key"]])
     columns["link"] = link[kept]
-    for name, column in (("tag", tag), ("dep", dep)):
+    for name, column in zip(("tag", "dep"), tagged, strict=False):
         if column.any():
             columns[name] = column[kept].astype(np.uint32)
     columns["block"] = _covering(shifted([page.blocks for page in pages], offsets), [*chain(*kinds)], start)
@@ -195,10 +195,10 @@ def shifted(by_page: Sequence[Sequence[Any]], offsets: Sequence[int]) -> list[An
 
 
 def _joined(pages: Sequence[Tokenised], offsets: list[int]) -> tuple[np.ndarray, np.ndarray]:
-    """The attributes, of shape (5, n_tokens), with an empty token before and after each page; and where those are."""
+    """The attributes, transposed, with an empty token before and after each page; and where those are."""
     sizes = np.array([len(page.attributes) + 2 for page in pages])
     margins = np.column_stack([sizes.cumsum() - sizes, sizes.cumsum() - 1])
-    attributes = np.zeros((sizes.sum(), 5), np.uint64)
+    attributes = np.zeros((sizes.sum(), pages[0].attributes.shape[1]), np.uint64)
     for page, (first, last) in zip(pages, margins.tolist(), strict=True):
         attributes[first + 1 : last] = page.attributes
     attributes[margins[:, 1], 1] = [len(page.text) for page in pages]

@@ -157,7 +157,7 @@ class WordTable:
         self._restart()
 
     def _restart(self) -> None:
-        self._row_of: dict[int, int] = {}
+        self._row_of = {0: BREAK_ROW}  # The empty string stands for the edge of a page.
         # The latest word for each value of a hash's low bits, which spares most tokens the dictionary.
         self._recent, self._recent_row = np.zeros(RECENT_WORDS, np.uint64), np.zeros(RECENT_WORDS, np.intp)
         self._rows = np.array([describe(text, "lemma", self._language) for text in _FIXED], np.uint64)
@@ -177,7 +177,7 @@ class WordTable:
             return self._rows, found
 
     def _add(self, orths: list[int], strings: Mapping[int, str]) -> None:
-        start = len(_FIXED) + len(self._row_of)
+        start = len(_FIXED) + len(self._row_of) - 1
         stop = start + len(orths)
         if stop > len(self._rows):
             self._rows = np.resize(self._rows, (2 * stop, len(COLUMNS)))

@@ -9,7 +9,7 @@ import pytest
 from spacy_prereq.material import find, read_entry
 from spacy_prereq.pipeline import Recipe
 from spacy_prereq.readers.html import read_markup
-from spacy_prereq.running.annotating import annotate_sources
+from spacy_prereq.running.annotating import SourceAnnotator
 from spacy_prereq.running.packing import pack
 from spacy_prereq.running.slices import annotate_source
 from spacy_prereq.schema import Source, Term
@@ -48,5 +48,5 @@ def pages(seed):
 def test_a_record_does_not_depend_on_the_pages_beside_it(seed, listed, discover):
     terms = (Term("net force"), Term("natural frequency"), Term("mass", ("inertia",))) if listed else None
     nlp, sources = Recipe(terms=terms, discover=discover, spans=False).build(), pages(seed)
-    for source, record in zip(sources, annotate_sources(nlp, sources), strict=True):
+    for source, record in zip(sources, SourceAnnotator(nlp)(sources), strict=True):
         assert pack(record) == pack(annotate_source(nlp, replace(source))), source.text

@@ -5,7 +5,7 @@ from . import cues, furniture, headings, lexicon, morphology, punctuation, spell
 
 LANGUAGE = LanguageData(
     code="en",
-    tokenizer=punctuation.TOKENIZER_RULES,
+    token=punctuation.TOKEN,
     furniture=furniture.FURNITURE,
     function_words=stop_words.FUNCTION_WORDS,
     leading_words=stop_words.LEADING_WORDS,
