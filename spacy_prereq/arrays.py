@@ -126,7 +126,7 @@ class Groups:
 
     def sum(self, values: np.ndarray) -> np.ndarray:
         if values.ndim == 2 and values.dtype.kind == "f":
-            return self._by_column(np.add, values, 0)
+            return self._by_column(np.add, values)
         return np.add.reduceat(values.take(self.order, axis=0), self.starts)
 
     def mean(self, values: np.ndarray) -> np.ndarray:
@@ -134,14 +134,21 @@ class Groups:
 
     def max(self, values: np.ndarray) -> np.ndarray:
         if values.ndim == 2 and values.dtype.kind == "f":
-            return self._by_column(np.maximum, values, -np.inf)
+            return self._by_column(np.maximum, values)
         return np.maximum.reduceat(values.take(self.order, axis=0), self.starts)
 
-    def _by_column(self, operation: np.ufunc, values: np.ndarray, initial: float) -> np.ndarray:
+    @cached_property
+    def _later(self) -> np.ndarray:
+        """The rows that are not their group's first."""
+        later = np.ones(len(self.labels), bool)
+        later[self.first] = False
+        return np.flatnonzero(later)
+
+    def _by_column(self, operation: np.ufunc, values: np.ndarray) -> np.ndarray:
         """`reduceat` starts anew for each group and column, which costs much when most groups have one row."""
-        result = np.full((values.shape[1], len(self)), initial, values.dtype)
-        cells = self.labels + len(self) * np.arange(len(result))[:, None]
-        operation.at(result.ravel(), cells.ravel(), values.T.ravel())
+        result, labels = values.T.take(self.first, axis=1), self.labels[self._later]
+        for reduced, later in zip(result, values.T.take(self._later, axis=1), strict=True):
+            operation.at(reduced, labels, later)
         return result.T
 
     def argmax(self, values: np.ndarray) -> np.ndarray:

@@ -117,7 +117,7 @@ def make_records(sources: Sequence[Source], page: Page, prediction: Prediction, 
     def of_concepts(values: Any) -> list[Any]:
         return [None if values is None or own.start == own.stop else values[own] for own in page.concepts_by_page]
 
-    by_field = {
+    by_field: dict[str, Any] = {
         "word_count": tokens.word_counts,
         "sentences": parts(tokens.start[opening] - tokens.start[tokens.page_starts[tokens.page[opening]]], opening),
         "signposts": parts(find_signposts(tokens), opening),

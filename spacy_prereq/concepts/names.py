@@ -21,14 +21,16 @@ def _lowered(language: LanguageData, match: re.Match[str]) -> str:
 
 def choose_name(spellings: Iterable[tuple[str, bool]], language: LanguageData = DEFAULT_LANGUAGE) -> str:
     """Each spelling comes with whether its place, such as a heading, forces capitals on it."""
-    spellings = [(" ".join(text.split()), forced) for text, forced in spellings]
-    spelt_out = [(text, forced) for text, forced in spellings if " " in text or not _is_short_form(text)] or spellings
-    free = [text for text, forced in spelt_out if not forced]
-    counts = Counter(free or [_WORD.sub(partial(_lowered, language), text) for text, _ in spelt_out])
+    seen = [(" ".join(text.split()), forced, count) for (text, forced), count in Counter(spellings).items()]
+    spelt_out = [each for each in seen if " " in each[0] or not _is_short_form(each[0])] or seen
+    counts: dict[str, int] = {}
+    for text, forced, count in [each for each in spelt_out if not each[1]] or spelt_out:
+        spelt = _WORD.sub(partial(_lowered, language), text) if forced else text
+        counts[spelt] = counts.get(spelt, 0) + count
     name = min(counts, key=lambda text: (-counts[text] * (LOWER_CASE_VOTES if text.islower() else 1), len(text), text))
     singulars = [text for text in counts if len(text) < len(name) and name.endswith("s") and name.startswith(text[:-1])]
     return singulars[0] if singulars else language.regular_singular(name)
 
 
 def _is_short_form(text: str) -> bool:
-    return bool(acronym(text)) or sum(map(str.isupper, text)) > 1
+    return not text.islower() and (bool(acronym(text)) or sum(map(str.isupper, text)) > 1)

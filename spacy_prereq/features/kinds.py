@@ -60,12 +60,12 @@ def _steps(sources: Sequence[Source], tokens: Tokens, outline: Outline) -> list[
     linked = [sum([end - start for start, end, _ in each.links]) / (len(each.text) + 1) for each in sources]
     rows = [
         tokens.count_by_page(tokens.style & CODE > 0),
-        [len(source.listings) * 30 for source in sources],
+        np.array([len(source.listings) for source in sources]) * 30,
         tokens.count_by_page(tokens["word"] == _QUESTION) * 20,
         counts(tokens["block"], TITLE + 1)[:, :TITLE],
         counts(outline.purpose[outline.block], len(_PURPOSE_BITS)) @ _PURPOSE_BITS,
     ]
-    shares = np.column_stack([linked, np.column_stack(rows) / tokens.page_sizes[:, None]])
+    shares = np.column_stack([np.array(linked), np.column_stack(rows) / tokens.page_sizes[:, None]])
     length = np.minimum(1.5 * np.log2(1 + tokens.page_sizes / 25), 12)
     return np.column_stack([5 * np.sqrt(np.minimum(shares, 1)), length]).round().astype(int).tolist()
 

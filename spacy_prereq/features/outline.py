@@ -62,7 +62,7 @@ def _purposes(source: Source, language: LanguageData) -> list[int]:
 @lru_cache(maxsize=2**12)
 def _purpose(heading: str, language: LanguageData) -> int:
     patterns, heading = _section_patterns(language), heading[: 2 * LEAD_IN_CHARACTERS].lower()
-    return sum(1 << bit for bit, pattern in enumerate(patterns) if pattern.search(heading))
+    return sum([1 << bit for bit, pattern in enumerate(patterns) if pattern.search(heading)])
 
 
 @cache

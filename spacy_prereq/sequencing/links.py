@@ -9,7 +9,10 @@ from ..readers.targets import resolve
 
 def linked_id(origin: str, target: str, ids: Container[str]) -> str | None:
     """The page that a link leads to, also where a site generator will change the file's extension."""
-    return next((id for id in _possible(origin, target) if id in ids and id != origin), None)
+    for id in _possible(origin, target):
+        if id in ids and id != origin:
+            return id
+    return None
 
 
 @lru_cache(maxsize=2**14)  # Each step of the sequencer that uses links asks.

@@ -52,9 +52,10 @@ def standing(mentions: np.ndarray, wanted: np.ndarray, kept: np.ndarray | None =
 def spellings_of(text: str, mentions: np.ndarray) -> dict[int, list[tuple[str, bool]]]:
     """By concept: its first spellings, each with whether its place forces capitals on it."""
     spellings: dict[int, list[tuple[str, bool]]] = {}
-    for start, end, concept, _, place in mentions.tolist():
+    columns = mentions["start"], mentions["end"], mentions["concept"], mentions["place"] != IN_SENTENCE
+    for start, end, concept, forced in zip(*(column.tolist() for column in columns), strict=True):
         if len(seen := spellings.setdefault(concept, [])) < NAMING_MENTIONS:
-            seen.append((text[start:end], place != IN_SENTENCE))
+            seen.append((text[start:end], forced))
     return spellings
 
 

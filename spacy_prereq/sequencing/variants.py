@@ -2,6 +2,8 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -23,19 +25,20 @@ def discounted(text: str, mentions: np.ndarray, page: np.ndarray, worth: np.ndar
     mentions = mentions.compress(worth[mentions["concept"]] >= least)
     concepts, first = np.unique(mentions["concept"], return_index=True)
     order = np.lexsort((-worth[concepts], page[concepts]))
-    better: list[tuple[str, ...]] = []
-    worth, current = worth.copy(), -1
-    for (start, end, concept, *_), number in zip(
-        mentions[first[order]].tolist(), page[concepts[order]].tolist(), strict=True
-    ):
-        if number != current:
-            better, current = [], number
-        words = _roots(text[start:end])
-        related = [_share_kept(words, other) for other in better if not set(words).isdisjoint(other)]
-        if related:
-            worth[concept] *= min(related)
-        if len(better) < MOST_COMPARED and min(related, default=1) > SAME_OPENING:
-            better.append(words)
+    firsts, worth = mentions[first[order]], worth.copy()
+    columns = page[concepts[order]], firsts["concept"], firsts["start"], firsts["end"]
+    for _, on_page in groupby(zip(*(column.tolist() for column in columns), strict=True), key=itemgetter(0)):
+        better: dict[str, list[tuple[str, ...]]] = {}  # by each of their words
+        compared = 0
+        for _, concept, start, end in on_page:
+            words = _roots(text[start:end])
+            shares = [_share_kept(words, other) for word in words if word in better for other in better[word]]
+            if shares:
+                worth[concept] *= min(shares)
+            if compared < MOST_COMPARED and not (shares and min(shares) <= SAME_OPENING):
+                compared += 1
+                for word in words:
+                    better.setdefault(word, []).append(words)
     return worth
 
 
@@ -55,4 +58,4 @@ def _roots(name: str) -> tuple[str, ...]:
     language = get_language()
     words = _WORD.findall(name.lower())
     content = [word for word in words if word not in language.function_words] or words
-    return tuple(language.stem(word)[:ROOT_LETTERS] for word in content)
+    return tuple([language.stem(word)[:ROOT_LETTERS] for word in content])

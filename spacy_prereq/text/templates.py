@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..arrays import slices
 from ..schema import InputError
 from .tokens import Tokens
 from .words import COLUMNS, hashed
@@ -63,16 +62,11 @@ def hash_features(tokens: Tokens, first: np.ndarray, last: np.ndarray, templates
         return np.zeros((len(first), 0), np.uint32)
     plan = _plan(tuple(templates))
     # Of shape (n_attributes, n_tokens, padded): a template sees zeros past either end of a page.
-    margin, pages = plan.margin, slices(tokens.page_starts)
-    table = np.zeros((len(plan.attributes), len(tokens) + (len(pages) + 1) * margin), np.uint32)
-    table[:, margin : margin + len(tokens)] = [tokens[name].astype(np.uint32, copy=False) for name in plan.attributes]
-    for number, rows in reversed([*enumerate(pages, 1)][1:]):
-        start = rows.start + number * margin
-        table[:, start : rows.stop + number * margin] = table[:, rows.start + margin : rows.stop + margin]
-        table[:, start - margin : start] = 0
-    if tokens.cuts:
-        padding = tokens.page[first] * margin
-        first, last = first + padding, last + padding
+    margin, rows = plan.margin, np.arange(len(tokens)) + (tokens.page + 1) * plan.margin
+    table = np.zeros((len(plan.attributes), rows[-1] + margin + 1), np.uint32)
+    for padded, name in zip(table, plan.attributes, strict=True):
+        padded[rows] = tokens[name]
+    first, last = rows[first] - margin, rows[last] - margin
     if len(first) <= ROWS_AT_ONCE:
         return _hashes(plan, table, first, last).T
     hashes = np.empty((len(templates), len(first)), np.uint32)

@@ -77,6 +77,7 @@ class Splitter(dict[str, int]):
 
     def __call__(self, text: str) -> np.ndarray:
         """Of shape (n_tokens, 3): spaCy's ORTH, IDX and LENGTH."""
-        numbers = np.array([*map(self.__getitem__, self._split(text))], np.intp)
+        tokens = self._split(text)
+        numbers = np.fromiter(map(self.__getitem__, tokens), np.intp, len(tokens))
         orth, length, width = np.frombuffer(self._rows, np.uint64).reshape(-1, 3).take(numbers, axis=0).T
         return np.column_stack([orth, width.cumsum() - width, length])

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, chain
+from operator import itemgetter
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
@@ -215,7 +216,7 @@ def _covering(stretches: Sequence[tuple], values: list[int], offsets: np.ndarray
     """The value of the stretch that covers each offset, or zero."""
     if not any(values):
         return np.zeros(len(offsets), np.uint8)
-    bounds = np.array([bound for stretch in stretches for bound in stretch[:2]])
+    bounds = np.array([*chain.from_iterable(map(itemgetter(0, 1), stretches))])
     levels = np.zeros(len(bounds) + 1, np.uint8)
     levels[1::2] = values
     # The offsets are sorted and many, so it is the bounds that are looked up.

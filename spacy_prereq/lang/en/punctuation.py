@@ -6,6 +6,7 @@ _LETTERS = r"[\w\u00ad\u0300-\u036f]"  # with soft hyphens and accents
 _WORD = rf"\w{_LETTERS}*+(?:(?:\.|['’](?![sS]\b)){_LETTERS}++)*+"  # such as e.g, uv.lock and don't
 TOKEN = "|".join(
     [
+        r"[a-zA-Z]++(?= )",  # most words, which this finds soonest
         r"https?://\S*\w",
         _WORD,
         rf"\.(?<![\w.]\.)(?=[A-Z]{{2}}){_WORD}",  # .NET
