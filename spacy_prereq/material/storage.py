@@ -130,6 +130,8 @@ def _member_name(member: zipfile.ZipInfo) -> str:
 class LocalStore(Store):
     """`allowed` holds real paths, so a symbolic link cannot lead out of the material."""
 
+    run: bytes = field(default_factory=lambda: os.urandom(8), repr=False, compare=False)  # A later one looks anew.
+
     def items(self, folder: str) -> Iterator[Item]:
         with os.scandir(Path(self.root, folder)) as found:
             for item in found:
@@ -153,17 +155,33 @@ class LocalStore(Store):
         return True
 
     def _stamp(self, path: str) -> tuple[int, object] | None:
-        real = os.path.realpath(f"{self.root}/{path}")
-        if not self._holds(real):
+        folder, name = os.path.split(f"{self.root}/{path}")
+        real_folder, is_held = _real_folder(self, folder, self.run)
+        real = f"{real_folder.rstrip(os.sep)}{os.sep}{name}"
+        status = _status(real)
+        if status and stat.S_ISLNK(status.st_mode):
+            real = os.path.realpath(real)
+            status, is_held = _status(real), False
+        if not is_held and not self._holds(real):
             raise PermissionError(f"{path} lies outside the material")
-        try:
-            status = os.stat(real)  # noqa: PTH116 - a Path costs more than the call
-        except OSError:
-            return None
-        return (status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else None
+        return (status.st_size, status.st_mtime_ns) if status and stat.S_ISREG(status.st_mode) else None
 
     def _open(self, path: str) -> IO[bytes]:
         return open(f"{self.root}/{path}", "rb")  # noqa: PTH123
+
+
+@lru_cache(maxsize=1024)
+def _real_folder(store: LocalStore, folder: str, run: bytes) -> tuple[str, bool]:
+    """Its real path, which takes longer to find than a page does to load, and whether that is within the material."""
+    real = os.path.realpath(folder)
+    return real, store._holds(real)
+
+
+def _status(path: str) -> os.stat_result | None:
+    try:
+        return os.lstat(path)
+    except OSError:
+        return None
 
 
 @dataclass(frozen=True)

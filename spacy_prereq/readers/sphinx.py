@@ -15,7 +15,7 @@ OPTION = re.compile(r":[\w-]++:(?:\s.*)?")
 HIDDEN_CLASSES = frozenset({"hidden", "d-none"})
 _OPTION_LINE = re.compile(r":?([\w-]++):\s*+(.*)")
 _QUOTED = re.compile(r"""(["']).*\1""")
-_EXPLICIT_TITLE = re.compile(r"([^<]*+)<([^<>]+)>")
+_EXPLICIT_TITLE = re.compile(r"((?:\0<|[^<])*+)<([^<>]+)>")  # reStructuredText's reader puts a null before an escape
 _ROLE_TAGS = {
     "dfn": "dfn",
     **dict.fromkeys(("emphasis", "title-reference", "title", "t", "mailheader", "manpage", "mimetype"), "em"),

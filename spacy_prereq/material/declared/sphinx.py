@@ -15,6 +15,7 @@ from .toctrees import Toctree, find_toctrees
 
 SUFFIXES = (".rst", ".md", ".ipynb", ".Rmd", ".txt", ".rest")
 _GLOBBED = (".rst", ".md", ".ipynb")
+_INCLUDE = re.compile(r"include(?<!literalinclude)(?: ?::|\})")
 _TITLED = re.compile(r"[^<]++<([^<>]*+)>")
 
 
@@ -55,7 +56,7 @@ class Project:
 
     def _toctrees(self, path: str, included: set[str]) -> Iterator[Toctree]:
         text = self._site.page_text(path)
-        if "toctree" not in text and "include" not in text:
+        if "toctree" not in text and not _INCLUDE.search(text):
             return
         for found in find_toctrees("\n".join(prose_cells(text)) if path.endswith(".ipynb") else text, path):
             if isinstance(found, Toctree):

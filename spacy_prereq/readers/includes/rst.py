@@ -28,10 +28,12 @@ def inclusions(resource: Resource) -> list[Inclusion]:
 def _directives(path: str, lines: list[str]) -> Iterator[Directive]:
     quoting = -1  # the indent of the line that opened a comment or a literal block, in which nothing is included
     for number, line in enumerate(lines):
-        content, indent = line.strip(), _indent(line)
-        if not content or 0 <= quoting < indent:
+        if not (content := line.strip()):
             continue
-        explicit = _EXPLICIT.fullmatch(content)
+        indent = line.index(content[0])
+        if 0 <= quoting < indent:
+            continue
+        explicit = _EXPLICIT.fullmatch(content) if content[0] == "." else None
         name = (explicit[1] or "") if explicit else ""
         is_literal = not name or directive_kind(name) in ("code", "unshown") if explicit else content.endswith("::")
         quoting = indent if is_literal else -1

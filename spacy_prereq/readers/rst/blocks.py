@@ -249,5 +249,9 @@ def _is_item(lines: list[str], at: int, enumerator: str) -> bool:
     below = lines[at + 1] if at + 1 < len(lines) else ""
     if below[:1] in ("", " "):
         return True
-    following = _ENUMERATOR.match(below)
-    return following is not None and following[0].rstrip()[-1] == enumerator.rstrip()[-1]
+    if not (following := _ENUMERATOR.match(below)) or following[0].rstrip()[-1] != enumerator.rstrip()[-1]:
+        return False
+    first, second = enumerator.strip("(.) "), following[0].strip("(.) ")
+    if not (first.isalpha() and second.isalpha()):
+        return second == "#" or first.isdigit() == second.isdigit()
+    return len(first + second) > 2 or ord(second) == ord(first) + 1  # Roman numerals, or letters in a row

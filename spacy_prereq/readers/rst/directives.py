@@ -30,7 +30,7 @@ def add_directive(document: Document, name: str, block: list[str], line: int) ->
         add(Verbatim("code", "\n".join(content)))
         return
     if shown == "formula":
-        add(Verbatim("formula", "\n".join(content).strip() or argument))
+        add(Verbatim("formula", "\n".join([argument, *content]).strip()))
     elif shown == "toctree":
         document.toctree += toctree_targets([*block[:options], *content])
     elif shown == "note":

@@ -72,28 +72,39 @@ class Document:
     anonymous_references: int = 0
     toctree: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    _substituted: dict[str, str] = field(default_factory=dict)
+    _substituted: dict[str, Piece] = field(default_factory=dict)
 
     def has_prose(self) -> bool:
         return any(isinstance(element, Prose) for element in reversed(self.elements))
 
-    def resolved(self, piece: Piece) -> Piece:
-        """The piece with the text and the address that its names stand for."""
-        link = piece
-        for _ in range(_LONGEST_CHAIN):
-            link = self.targets.get(link.reference, link)
-        return piece._replace(text=self._text(piece, _LONGEST_CHAIN), address=link.address)
+    def resolve(self, pieces: list[Piece]) -> bool:
+        """Gives each piece the text and the address that its names stand for. Says whether any is a link."""
+        has_link = False
+        for at, piece in enumerate(pieces):
+            if piece.reference or piece.is_substitution:
+                piece = pieces[at] = self._resolved(piece, _LONGEST_CHAIN)
+            if piece.address:
+                has_link = True
+        return has_link
 
-    def _text(self, piece: Piece, depth: int) -> str:
-        """A substitution that the page does not define shows its name."""
-        name = piece.text
+    def _resolved(self, piece: Piece, depth: int) -> Piece:
+        link = piece
+        for _ in range(_LONGEST_CHAIN if piece.reference else 0):
+            link = self.targets.get(link.reference, link)
         if not piece.is_substitution or not depth:
-            return name
+            return piece._replace(address=link.address)
+        shown = self._substitute(" ".join(piece.text.split()), depth)
+        breaks = piece.unshown_lines + piece.text.count("\n")
+        return Piece(shown.text, shown.style | piece.style, link.address or shown.address, unshown_lines=breaks)
+
+    def _substitute(self, name: str, depth: int) -> Piece:
+        """One that the page does not define shows its name. One of several styles is plain, and so stays one piece."""
         if name not in self._substituted:
-            self._substituted[name] = name  # while it is worked out, for one that refers to itself
-            pieces = self.substitutions.get(" ".join(name.split())) or self.substitutions.get(target_name(name))
-            if pieces:
-                self._substituted[name] = "".join(self._text(each, depth - 1) for each in pieces)[:LONGEST_SUBSTITUTION]
+            self._substituted[name] = Piece(name)  # while it is worked out, for one that refers to itself
+            if written := self.substitutions.get(name) or self.substitutions.get(name.lower()):
+                pieces = [self._resolved(piece, depth - 1) for piece in written]
+                text = "".join(piece.text for piece in pieces)[:LONGEST_SUBSTITUTION]
+                self._substituted[name] = pieces[0]._replace(text=text) if len(pieces) == 1 else Piece(text)
         return self._substituted[name]
 
     def warn_unread(self, line: int, problem: str) -> None:

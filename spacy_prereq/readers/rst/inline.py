@@ -183,15 +183,19 @@ def _reference(label: str, underscores: str, document: Document) -> Piece:
 def _interpreted(role: str, content: str) -> Piece:
     role = _ROLE_ALIASES.get(role, role)
     text, tag, address = role_meaning(role, content.replace("\0", "\\") if role in _VERBATIM_ROLES else content)
-    if role in _STANDARDS and content.isdecimal():
-        address = _STANDARDS[role].format(content)
+    if role in _STANDARDS:
+        number, hash, section = content.partition("#")
+        text, address = text.partition("#")[0], (_STANDARDS[role].format(number) + hash + section) * number.isdecimal()
     return Piece(unescaped(text), _TAG_STYLES.get(tag, 0), unescaped(address))
 
 
 def _add_plain(found: list[Piece], text: str) -> None:
     """An address that stands in the text is a link."""
+    if ":/" not in text and "@" not in text:
+        found.append(Piece(unescaped(text)))
+        return
     done = 0
-    for match in _ADDRESS.finditer(text) if ":/" in text or "mailto:" in text else ():
+    for match in _ADDRESS.finditer(text):
         if _may_open(text, match.start()):
             _add_with_mail(found, text[done : match.start()])
             found.append(Piece(unescaped(match[0]), 0, unescaped(match[0])))
@@ -206,4 +210,5 @@ def _add_with_mail(found: list[Piece], text: str) -> None:
             address = unescaped(match[0])
             found += Piece(unescaped(text[done : match.start()])), Piece(address, 0, f"mailto:{address}")
             done = match.end()
-    found.append(Piece(unescaped(text[done:])))
+    if done < len(text):
+        found.append(Piece(unescaped(text[done:])))

@@ -3,54 +3,53 @@
 import re
 from html import escape
 from itertools import groupby
+from operator import attrgetter
 
 from ...schema import Navigation
 from ..html.navigation import find_navigation
 from ..html.parsing import parse
 from .document import Prose
 
-_DIRECTION = re.compile(r"next|prev", re.IGNORECASE)
-_LONGEST_PAGER = 200  # characters
-_MENU_SHARE = 0.5  # of a list's text; one with less in links is not worth asking about
+# A block that fails these is not worth asking about.
+_DIRECTION = re.compile(r"\b(?:next|prev)", re.IGNORECASE)
+_LONGEST_PAGER_PROSE = 50  # characters outside its links
+_MENU_SHARE = 0.5  # of a list's text that is in links
 
 
 def is_pager(block: Prose) -> bool:
-    """Whether the block holds nothing but links such as "Next"."""
-    if not _may_be_pager(block):
+    """Whether the block, which has a link, holds nothing but such as "Next"."""
+    if block.kind != "paragraph" or _length(block, linked=False) > _LONGEST_PAGER_PROSE:
+        return False
+    if not any(_DIRECTION.search(piece.text) for piece in block.pieces):
         return False
     tree = parse(_html(block, "p"), "")
-    paragraph = tree.css_first("p")
-    return paragraph is not None and paragraph.mem_id in find_navigation(tree).pagers
+    return tree.tags("p")[0].mem_id in find_navigation(tree).pagers
 
 
-def navigation(blocks: list[Prose]) -> Navigation:
-    """`blocks` are all those of the page, with their names resolved."""
-    markup, before = [], ""
-    for kind, group in groupby(blocks, lambda block: block.kind):
+def navigation(blocks: list[Prose], pagers: list[Prose]) -> Navigation:
+    """`blocks` are all the others of the page, with their names resolved."""
+    markup: list[str] = []
+    before: list[Prose] = []
+    for kind, group in groupby(blocks, attrgetter("kind")):
         run = list(group)
         if kind in ("item", "cell") and _may_be_menu(run):
-            markup += [before and _html(before, "p"), "<ul>", *(_html(block, "li") for block in run), "</ul>"]
+            markup += [*(_html(each, "p") for each in before), "<ul>", *(_html(each, "li") for each in run), "</ul>"]
         elif kind == "heading" and markup:
             markup.append("</section><section>")
-        elif kind == "paragraph":
-            markup += [_html(block, "p") for block in run if _may_be_pager(block)]
-        before = run[-1]
+        before = run[-1:]
+    markup += (f"</section><section>{_html(pager, 'p')}" for pager in pagers)
     return find_navigation(parse("<section>" + "".join(markup), "")).navigation if markup else Navigation()
 
 
-def _may_be_pager(block: Prose) -> bool:
-    if block.kind != "paragraph" or not any(piece.address for piece in block.pieces):
-        return False
-    text = "".join(piece.text for piece in block.pieces)
-    return len(text) <= _LONGEST_PAGER and bool(_DIRECTION.search(text))
-
-
 def _may_be_menu(items: list[Prose]) -> bool:
-    pieces = [piece for item in items for piece in item.pieces]
-    links = [piece for piece in pieces if piece.address]
-    if all(link.address.startswith("#") for link in links):
+    if not any(piece.address and piece.address[0] != "#" for item in items for piece in item.pieces):
         return False
-    return sum(len(link.text) for link in links) >= _MENU_SHARE * sum(len(piece.text.strip()) for piece in pieces)
+    linked, unlinked = (sum(_length(item, linked) for item in items) for linked in (True, False))
+    return linked >= _MENU_SHARE * (linked + unlinked)
+
+
+def _length(block: Prose, linked: bool) -> int:
+    return sum([len(piece.text.strip()) for piece in block.pieces if bool(piece.address) == linked])
 
 
 def _html(block: Prose, tag: str) -> str:

@@ -18,6 +18,7 @@ def write(document: Document, resource: Resource, text: str) -> Source:
     """`text` is what the document was parsed from."""
     builder, hyphenation = SourceBuilder(resource.id), Hyphenation(text)
     blocks: list[Prose] = []
+    pagers: list[Prose] = []
     is_commented_out = False  # by raw HTML
     for element in document.elements:
         if isinstance(element, RawHtml):
@@ -25,11 +26,10 @@ def write(document: Document, resource: Resource, text: str) -> Source:
         elif is_commented_out:
             continue
         elif isinstance(element, Prose):
-            for at, piece in enumerate(element.pieces):
-                if piece.reference or piece.is_substitution:
-                    element.pieces[at] = document.resolved(piece)
-            blocks.append(element)
-            if not is_pager(element):
+            if document.resolve(element.pieces) and is_pager(element):
+                pagers.append(element)
+            else:
+                blocks.append(element)
                 _add_prose(builder, element, hyphenation)
         elif isinstance(element, Verbatim):
             builder.listing(element.kind, element.text)
@@ -38,7 +38,7 @@ def write(document: Document, resource: Resource, text: str) -> Source:
         elif isinstance(element, Remark):
             builder.comment(element.line, element.text)
     builder.source.warnings += dict.fromkeys(document.warnings)
-    return builder.build(navigation=with_toctree(navigation(blocks), document.toctree))
+    return builder.build(navigation=with_toctree(navigation(blocks, pagers), document.toctree))
 
 
 def _add_prose(builder: SourceBuilder, block: Prose, hyphenation: Hyphenation) -> None:
