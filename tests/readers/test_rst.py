@@ -1,8 +1,12 @@
+import random
+from contextlib import suppress
+
 import pytest
 from markup_checks import blocks, kinds, line_of, links, listings, resource, styled
 
 from spacy_prereq.readers import rst
-from spacy_prereq.schema import Comment, Style
+from spacy_prereq.readers.builder import NoText
+from spacy_prereq.schema import Comment, InputError, Style
 
 PAGE = """\
 :tocdepth: 2
@@ -119,3 +123,67 @@ def test_a_long_paragraph_keeps_its_words_and_marks():
     )
     assert styled(source, Style.BOLD) == ["fair queue"] * 200
     assert blocks(source) == [("It is a fair queue and more than that. " * 200).strip(), ("`a " * 1500).strip()]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Edit :file:`~/.bashrc`, `vector<int>` and :file:`a\\\\b`.", ["Edit ~/.bashrc, vector<int> and a\\b."]),
+        ("See :ref:`isa\\<> here <isa>` and :pep:`8#imports`.", ["See isa<> here and PEP 8."]),
+        ("P. Smith wrote it.\nJ. Stat, 79.", ["P. Smith wrote it. J. Stat, 79."]),
+        ("1. One\n1. Two", ["One", "Two"]),
+        ("-a, --all  Shows all.\n-f FILE    Reads it.", ["-a, --all", "Shows all.", "-f FILE", "Reads it."]),
+        (".. deprecated:: 3 Use pop\n   instead.", ["Use pop instead."]),
+        (".. only:: html\n\n   Inner\n   -----\n\n   Words.", ["Inner", "Words."]),
+        ("A\n=\n\nB\n-\n\nC\n=\n\nSkips\n~~~~~\n\n-----\n\nEnd.", ["A", "B", "C", "Skips", "End."]),
+        ("A |c| |br| |X| |no|.\n\n.. |c| unicode:: U+A9 .. sign\n.. |br| raw:: html\n\n   <br>\n.. |x| replace:: |c|",
+         ["A © © no."]),
+        ("A |a|.\n\n.. |a| replace:: b |a|", ["A b a."]),
+        ("A well-\nknown *unclosed rule.\n\nIt is $$x$$ so.", ["A well-known *unclosed rule.", "It is so."]),
+        ("One.\n\n.. raw:: html\n\n   <!--\n\nHidden.\n\n.. raw:: html\n\n   --><b>Two.</b>", ["One.", "Two."]),
+    ],
+)  # fmt: skip
+def test_what_shows(text, shown):
+    assert blocks(read(text)) == shown
+
+
+def test_a_link_may_be_anonymous_or_lead_through_other_names():
+    source = read(
+        "One__, `two`__, three_, `four <b.rst>`_, Four_, |five|_ and loop_.\n\n__ a.rst\n.. __: three_\n"
+        ".. _three: c.rst\n.. _five: e.rst\n.. |five| replace:: ``5``\n.. _loop: loop_"
+    )
+    targets = {"One": "a.rst", "two": "c.rst", "three": "c.rst", "four": "b.rst", "Four": "b.rst", "5": "e.rst"}
+    assert dict(links(source)) == targets
+    assert styled(source, Style.CODE) == ["5"]
+
+
+def test_lines_are_true_after_a_broken_link_and_in_every_cell():
+    source = read("A `link\n<a.rst>`_ and\nmore.\n\n+---+-----+\n| x | top |\n| y |     |\n+---+-----+")
+    assert [line_of(source, word) for word in ("and", "more", "y", "top")] == [2, 3, 7, 6]
+
+
+def test_a_list_of_links_and_a_next_link_declare_an_order():
+    source = read(
+        "Course\n======\n\n- :doc:`Start <a>`\n- `Loops <b.rst>`_\n\nSee also\n--------\n\n- :doc:`c`\n- :doc:`d`\n\n"
+        "Next: `Start <a.rst>`_"
+    )
+    assert (source.navigation.menus, source.navigation.next) == ((("a", "b.rst"),), "a.rst")
+    assert "Next" not in source.text
+
+
+def test_a_listing_in_raw_html_is_a_listing():
+    source = read("Words.\n\n.. raw:: html\n\n   <pre><b>it</b> is the a &lt; b of the code that is to be run</pre>")
+    assert (source.text, listings(source)) == ("Words.", [("code", "it is the a < b of the code that is to be run")])
+
+
+def test_blocks_that_nest_without_end_are_refused():
+    with pytest.raises(InputError, match="nested too deeply"):
+        read("- " * 5_000 + "a")
+
+
+def test_any_jumble_of_markup_is_read_or_refused():
+    marks = [*"*`_|\\:<>[]#-+=. \n\n\na1é", "::", ".. ", "``", "\n   ", "+--+\n", "== ==\n", "x:: ", "csv-table::", '"']
+    for seed in range(1_000):
+        with suppress(NoText):
+            source = read("".join(random.Random(seed).choices(marks, k=40)))
+            assert all(0 <= start < end <= len(source.text) for start, end, *_ in source.runs + source.links)

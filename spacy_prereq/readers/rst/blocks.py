@@ -172,7 +172,7 @@ class _Parser:
     def _field(self, body: _Body, at: int, column: int) -> int:
         """The fields that open a page are its metadata."""
         value = hanging(body.lines, at, column)
-        if body.depth or self.document.has_prose():
+        if body.depth or self.document.elements:
             self._add(body.lines[at][:column].rstrip()[1:-1], body.line + at, body.kind)
             self._nest([Nested(value, body.line + at)], body, body.kind)
         return at + len(value)

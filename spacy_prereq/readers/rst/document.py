@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ...schema import BlockKind
+from ...schema import BlockKind, Comment
 
 LONGEST_SUBSTITUTION = 1000  # characters
 _LONGEST_CHAIN = 10  # of names that stand for other names
@@ -42,11 +42,6 @@ class RawHtml(NamedTuple):
     markup: str
 
 
-class Remark(NamedTuple):
-    line: int
-    text: str
-
-
 class Nested(NamedTuple):
     """Lines that are parsed as a body of their own, without their margin. `line` is the number of the first."""
 
@@ -65,17 +60,15 @@ def anonymous_name(number: int) -> str:
 
 @dataclass
 class Document:
-    elements: list[Prose | Verbatim | Picture | RawHtml | Remark] = field(default_factory=list)
+    elements: list[Prose | Verbatim | Picture | RawHtml] = field(default_factory=list)
     targets: dict[str, Piece] = field(default_factory=dict)  # each with an address, or a reference to another
     substitutions: dict[str, list[Piece]] = field(default_factory=dict)
     anonymous_targets: int = 0
     anonymous_references: int = 0
+    comments: list[Comment] = field(default_factory=list)
     toctree: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     _substituted: dict[str, Piece] = field(default_factory=dict)
-
-    def has_prose(self) -> bool:
-        return any(isinstance(element, Prose) for element in reversed(self.elements))
 
     def resolve(self, pieces: list[Piece]) -> bool:
         """Gives each piece the text and the address that its names stand for. Says whether any is a link."""

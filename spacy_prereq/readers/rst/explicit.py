@@ -4,18 +4,20 @@ import re
 import sys
 from collections.abc import Iterable
 
+from ...schema import Comment
 from ..sphinx import option_lines
 from .directives import add_directive
-from .document import Document, Nested, Piece, Remark, anonymous_name, target_name
+from .document import Document, Nested, Piece, anonymous_name, target_name
 from .indentation import blank_after
 from .inline import NAME, destination, escaped, pieces, unescaped
+
+TAG = re.compile(r"<[^<>]*+>")  # of raw HTML
 
 _DIRECTIVE = re.compile(rf"({NAME}) ?::(?: +|$)")
 _FOOTNOTE = re.compile(rf"\[(?:#?{NAME}|[#*])\](?: +|$)")  # or a citation
 _TARGET = re.compile(r"_(?:_|`(?P<quoted>[^`]++)`|(?P<name>(?:[^:\0]|\0.|:(?! |$))++)) ?:(?: +|$)")
 _SUBSTITUTION = re.compile(rf"\|(?! )([^|]++)\|\s++({NAME})::(?:\s++|$)")
 _CHARACTER_CODE = re.compile(r"(?:0?x|\\x|U\+?|\\u|&#x)([0-9a-f]{1,6});?|(\d{1,7})", re.IGNORECASE)
-_TAG = re.compile(r"<[^<>]*+>")
 
 
 def add_explicit(document: Document, block: list[str], line: int) -> Iterable[Nested]:
@@ -30,7 +32,7 @@ def add_explicit(document: Document, block: list[str], line: int) -> Iterable[Ne
     elif first.startswith("|"):
         _add_substitution(document, block)
     else:
-        document.elements.append(Remark(line + (not first), "\n".join(block)))
+        document.comments.append(Comment(line + (not first), "\n".join(block)))
     return ()
 
 
@@ -59,7 +61,7 @@ def _add_substitution(document: Document, block: list[str]) -> None:
     elif directive == "unicode":
         shown = [Piece("".join(map(_character, content.partition("\n:")[0].partition(" .. ")[0].split())))]
     elif directive == "raw":
-        shown = [Piece(" ".join(_TAG.sub(" ", content.partition("\n\n")[2]).split("\n")) if "html" in content else "")]
+        shown = [Piece(" ".join(TAG.sub(" ", content.partition("\n\n")[2]).split("\n")) if "html" in content else "")]
     else:  # a picture, or what only a build can fill in
         shown = [Piece(option_lines(block[1:]).get("alt", name))]
     document.substitutions[name] = shown

@@ -1,6 +1,8 @@
 """Gives a parsed page to the builder."""
 
+import re
 from contextlib import suppress
+from html import unescape
 
 from ...schema import Comment, Source
 from ..appearance import CODE, FORMULA, TERM
@@ -10,8 +12,11 @@ from ..html.formulas import tex_formula, tex_pattern
 from ..hyphens import Hyphenation
 from ..resource import Resource
 from ..sphinx import with_toctree
-from .document import Document, Picture, Prose, RawHtml, Remark, Verbatim
+from .document import Document, Picture, Prose, RawHtml, Verbatim
+from .explicit import TAG
 from .signposts import is_pager, navigation
+
+_LISTING = re.compile(r"<!--.*?(?:-->|\Z)|<pre\b[^<>]*+>(?P<code>.*?)(?:</pre>|\Z)", re.DOTALL)  # outside comments
 
 
 def write(document: Document, resource: Resource, text: str) -> Source:
@@ -35,8 +40,8 @@ def write(document: Document, resource: Resource, text: str) -> Source:
             builder.listing(element.kind, element.text)
         elif isinstance(element, Picture):
             builder.figure(element.target, description=element.description)
-        elif isinstance(element, Remark):
-            builder.comment(element.line, element.text)
+    for comment in document.comments:
+        builder.comment(*comment)
     builder.source.warnings += dict.fromkeys(document.warnings)
     return builder.build(navigation=with_toctree(navigation(blocks, pagers), document.toctree))
 
@@ -87,9 +92,14 @@ def _add_with_tex(builder: SourceBuilder, text: str, style: int) -> None:
 def _add_html(builder: SourceBuilder, raw: RawHtml, resource: Resource, is_commented_out: bool) -> bool:
     """Gives whether it leaves a comment open, which hides the page up to the raw HTML that closes it."""
     markup = "<!--" * is_commented_out + raw.markup
-    with suppress(NoText):
-        source = read_page(markup, resource)
-        source.lines = [(offset, line + raw.line - 1) for offset, line in source.lines]
-        source.comments = [Comment(line + raw.line - 1, text) for line, text in source.comments]
-        builder.append(source)
+    # The HTML reader would take a piece that is little but a listing for a text file, or for a page with no text.
+    rest = _LISTING.sub(lambda match: "\n" * match[0].count("\n") if match["code"] else match[0], markup)
+    if TAG.sub("", rest).strip():  # Most only open or close a box.
+        with suppress(NoText):
+            source = read_page(rest, resource)
+            source.lines = [(offset, line + raw.line - 1) for offset, line in source.lines]
+            source.comments = [Comment(line + raw.line - 1, text) for line, text in source.comments]
+            builder.append(source)
+    for match in _LISTING.finditer(markup):
+        builder.listing("code", unescape(TAG.sub("", match["code"] or "")))
     return markup.rfind("<!--") > markup.rfind("-->")
