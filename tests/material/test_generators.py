@@ -155,7 +155,7 @@ SITES = {
         {"_sidebar.md": "* [H](/)\n* [Z](g/z 'T')\n* [G](/g/)\n* [A](#/%C3%A9?id=top)"},
     ),
     "the carpentries": (
-        "index.md episodes/z.Rmd episodes/a.md learners/m.md",
+        "index.md episodes/z.Rmd episodes/a.md learners/m.md profiles/b.md profiles/c.md",
         {"config.yaml": "episodes: [z.Rmd, a.md]\nlearners: [m.md]\nprofiles:"},
     ),
     "hugging face": (

@@ -21,6 +21,8 @@ from .settling import VERY_LARGE
 from .topic_names import name_topics
 from .topics import topic_starts
 
+_NO_LESSONS = ("overview", "reference", "other")
+
 
 def order(collection: Collection) -> Ordered:
     """The networks order the pages by their content. What the authors declare then overrules them.
@@ -41,9 +43,11 @@ def order(collection: Collection) -> Ordered:
     edges = find_edges(body, plan, Places.of(body_ids, chains))
     placed_by = {id: chain.evidence for chain in chains for id in chain.ids}
     if chains:
-        # A glossary that the authors left out of their order needs, and is needed by, nearly every lesson.
-        last = {each.id for each in documents if each.kind in ("reference", "other") and each.id not in placed_by}
-        ids = sorted(follow_chains(ids, chains, edges, collection.likenesses), key=last.__contains__)
+        # A README or glossary that the authors left out of their order is tied to nearly every lesson. It parts none.
+        apart = {each.id: each.kind for each in documents if each.kind in _NO_LESSONS and each.id not in placed_by}
+        ties = [edge for edge in edges if edge.source not in apart and edge.target not in apart]
+        ids = follow_chains(ids, chains, ties, collection.likenesses)
+        ids.sort(key=lambda id: apart.get(id, "overview") != "overview")
     position = {id: index for index, id in enumerate(ids)}
     if chains:
         edges = forward_apart(edges, position)
