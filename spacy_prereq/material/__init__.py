@@ -1,6 +1,6 @@
 """Finds the material that a user gives, reads it, and learns what order its authors declare."""
 
-from .declared import declared_chains
+from .declared import DeclaredOrder, declared_chains
 from .entries import Entry, Material, notice
 from .finding import find
 from .order_file import read_order
@@ -8,6 +8,7 @@ from .reading import fingerprint, read_entry
 from .terms import read_terms
 
 __all__ = [
+    "DeclaredOrder",
     "Entry",
     "Material",
     "declared_chains",

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..material import Material, declared_chains
+from ..material import DeclaredOrder, Material
 from ..records import Record
 from ..schema import Chain, InputError
 from .protocol import Declared
@@ -16,9 +16,9 @@ def declarations(records: Sequence[Record], material: Material | None, known: Se
     by_id = {record.id: record for record in records}
     if known is not None:
         return lambda order: [Chain(tuple(id for id in known if id in by_id), "the given order")]
-    # The sequencer and the ordering both begin by asking with the pages sorted by id.
-    chains = lru_cache(maxsize=1)(lambda order: declared_chains(material, [by_id[id] for id in order]))
-    return lambda order: list(chains(tuple(order)))
+    # The sequencer and the ordering ask about the same pages, in one order after another.
+    declared = lru_cache(maxsize=1)(lambda ids: DeclaredOrder(material, [by_id[id] for id in ids]))
+    return lambda order: declared(tuple(sorted(order))).chains(order)
 
 
 def declared_positions(records: Sequence[Record], chains: Sequence[Chain]) -> np.ndarray | None:

@@ -20,7 +20,29 @@ def declared_chains(material: Material | None, pages: Sequence[Navigable]) -> li
 
     Where a declaration leaves pages level, as a numbered folder does its files, they keep their order in `pages`.
     """
-    files = Files(pages)
+    return DeclaredOrder(material, pages).chains([page.id for page in pages])
+
+
+class DeclaredOrder:
+    """Weighs the evidence once, for those who ask for the chains with one order of the pages after another."""
+
+    def __init__(self, material: Material | None, pages: Sequence[Navigable]) -> None:
+        self._files = Files(pages)
+        self._claims = _claims(material, self._files)
+
+    def chains(self, order: Sequence[str]) -> list[Chain]:
+        """As `declared_chains` gives them for the pages in this order, which has the id of each."""
+        place = {id: number for number, id in enumerate(order)}
+        parts = self._files.parts
+        chains = []
+        for members, evidence in self._claims.orders([min(map(place.__getitem__, ids)) for ids in parts]):
+            ids = tuple(id for member in members for id in parts[member])
+            if len(ids) > 1:
+                chains.append(Chain(ids, " and ".join(evidence) or PARTS))
+        return sorted(chains)
+
+
+def _claims(material: Material | None, files: Files) -> Claims:
     contents = material.contents if material else from_places(files.listings.items())
     claims = Claims(len(files.ids))
 
@@ -35,13 +57,7 @@ def declared_chains(material: Material | None, pages: Sequence[Navigable]) -> li
     claims.add("numbered titles", numbered_titles(files, paths, claims.sources()))
     claims.add("numbered file names", numbered_names(files, paths, claims.sources()))
     _add_menus(claims, [], menus.lists)
-
-    chains = []
-    for members, evidence in claims.orders():
-        ids = tuple(id for member in members for id in files.parts[member])
-        if len(ids) > 1:
-            chains.append(Chain(ids, " and ".join(evidence) or PARTS))
-    return sorted(chains)
+    return claims
 
 
 def _add_menus(claims: Claims, shared: list[Menu], own: dict[int, Menu]) -> None:

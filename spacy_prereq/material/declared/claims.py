@@ -56,11 +56,11 @@ class Claims:
         graph = csr_array((np.ones(len(edges)), (edges[:, 0], edges[:, 1])), shape=(self._nodes, self._nodes))
         return connected_components(graph, connection=connection)[1]
 
-    def orders(self) -> Iterator[tuple[list[int], list[str]]]:
-        """Each source's files in order, and the kinds of evidence that tied them together."""
+    def orders(self, ranks: Sequence[int]) -> Iterator[tuple[list[int], list[str]]]:
+        """Each source's files in order, and the kinds of evidence that tied them. Each file's rank breaks ties."""
         sources = self.sources()
         members = defaultdict(list)
-        for node in self._sorted():
+        for node in self._sorted(ranks):
             if node < self._files:
                 members[sources[node]].append(node)
         evidence: dict[int, dict[str, None]] = defaultdict(dict)
@@ -72,11 +72,13 @@ class Claims:
             pieces = joined
         return ((files, list(evidence[source])) for source, files in members.items())
 
-    def _sorted(self) -> Iterator[int]:
+    def _sorted(self, ranks: Sequence[int]) -> Iterator[int]:
         """Depth first, so that a run of next links, or a chapter's own contents, is finished before moving on."""
-        following: list[list[tuple[int, int]]] = [[] for _ in range(self._nodes)]
+        last = max(ranks, default=0)
+        rank = [*ranks, *range(last + 1, last + 1 + self._nodes - self._files)]  # Gates come after the files.
+        following: list[list[tuple[int, int, int]]] = [[] for _ in range(self._nodes)]
         for before, after, adjacent in self._edges.tolist():
-            following[before].append((adjacent, -after))
+            following[before].append((adjacent, -rank[after], after))
         for edges in following:
             edges.sort()
         waiting = np.bincount(self._edges[:, 1], minlength=self._nodes).tolist()
@@ -85,16 +87,16 @@ class Claims:
         def walk(stack: list[int], waiting: list[int]) -> Iterator[int]:
             while stack:
                 yield (node := stack.pop())
-                for _, after in following[node]:
-                    waiting[-after] -= 1
-                    if not waiting[-after]:
-                        stack.append(-after)
+                for _, _, after in following[node]:
+                    waiting[after] -= 1
+                    if not waiting[after]:
+                        stack.append(after)
 
         # A run of links that leads into the middle of a source must not be taken for its start.
         ahead = [0] * self._nodes
         for node in reversed(list(walk(starts[:], waiting[:]))):
-            ahead[node] = max((ahead[-after] + 1 - adjacent for adjacent, after in following[node]), default=0)
-        return walk(sorted(starts, key=lambda node: (ahead[node], -node)), waiting)
+            ahead[node] = max((ahead[after] + 1 - adjacent for adjacent, _, after in following[node]), default=0)
+        return walk(sorted(starts, key=lambda node: (ahead[node], -rank[node])), waiting)
 
 
 def largest_first(paths: Iterable[Run]) -> tuple[list[Run], list[Run]]:
