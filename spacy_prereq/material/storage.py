@@ -63,7 +63,7 @@ class Store(ABC):
             limits.check_size(path, stamp[0], limit)
             with self._open(path) as file:
                 return file.read()
-        return self._read_member(path, limit)
+        return self._read_member(path, limit) if ".zip/" in path.lower() else None
 
     def archive(self, path: str) -> "Archive | None":
         """The ZIP at `path`, which stays open for its other members. A forked process must not share its position."""

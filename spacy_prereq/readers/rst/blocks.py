@@ -17,6 +17,7 @@ DEEPEST_NESTING = 100
 
 _SHORTEST_RULE = 4  # characters; a shorter one is text, unless it is as long as its title
 _ROMAN = "(?=[mdclxvi])m{0,4}(?:c[md]|d?c{0,3})(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})"
+_ROMAN_DIGITS = "mdclxviMDCLXVI"
 _ORDINAL = rf"(?:[0-9]++|[a-zA-Z#]|{_ROMAN}|{_ROMAN.upper()})"
 _ENUMERATOR = re.compile(rf"(?=\(|\w*+#?[.)])(?:\({_ORDINAL}\)|{_ORDINAL}[.)])(?: +|$)")
 _OPTION_VALUE = r"(?:[a-zA-Z][\w-]*+|<[^<>]++>)"
@@ -71,6 +72,8 @@ class _Parser:
                 at += 1
             elif line[0] == " ":
                 at = self._quotation(body, at)
+            elif line[:2].isalpha() and line[0] not in _ROMAN_DIGITS:  # as most do, and no marker does
+                at = self._text(body, at)
             elif match := _START.match(line):
                 at = _READERS[match.lastgroup or ""](self, body, at, match.end())
             elif (match := _ENUMERATOR.match(line)) and _is_item(lines, at, match[0]):

@@ -17,6 +17,9 @@ def add_directive(document: Document, name: str, block: list[str], line: int) ->
     """`block` starts after the name and its colons. Gives, each in its turn, the parts to be parsed as a body."""
     shown, add = shown_kind(name, block[0]), document.elements.append
     head = blank_after(block, 1)  # The argument and then the options stand before this line.
+    if shown == "code":
+        add(Verbatim("code", "\n".join(block[head:])))
+        return
     options = next((at for at in range(1, head) if OPTION.fullmatch(block[at].lstrip())), head) if head > 1 else head
     argument = "\n".join(block[:options]).strip()
     if name in _VERSION_NOTES:
@@ -26,9 +29,6 @@ def add_directive(document: Document, name: str, block: list[str], line: int) ->
         head = 1  # the text starts on the next line
     content = block[head:]
 
-    if shown == "code":
-        add(Verbatim("code", "\n".join(content)))
-        return
     if shown == "formula":
         add(Verbatim("formula", "\n".join([argument, *content]).strip()))
     elif shown == "toctree":

@@ -1,10 +1,10 @@
 """Finds where a block ends, and takes its margin off. Lines have no tabs, and no white space at their ends."""
 
 
-def indented_end(lines: list[str], start: int, margin: str = " ") -> int:
-    """The first line from `start` on that has text, and lacks that margin."""
+def indented_end(lines: list[str], start: int, margin: str = "") -> int:
+    """The first line from `start` on that has text, and is not indented, or lacks that margin."""
     for at in range(start, len(lines)):
-        if (line := lines[at]) and not line.startswith(margin):
+        if (line := lines[at]) and (line[0] != " " or (margin and not line.startswith(margin))):
             return at
     return len(lines)
 
@@ -30,7 +30,8 @@ def blank_after(lines: list[str], start: int) -> int:
 
 
 def dedented(lines: list[str]) -> list[str]:
-    margin = min([len(line) - len(line.lstrip()) for line in lines if line], default=0)
+    least = max(lines, default="")  # A space sorts before every character of text.
+    margin = len(least) - len(least.lstrip(" "))
     return [line[margin:] for line in lines] if margin else lines
 
 

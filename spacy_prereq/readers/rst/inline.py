@@ -47,6 +47,7 @@ _ROLE_ALIASES = {
 }
 _VERBATIM_ROLES = ("code", "math")
 _STANDARDS = {"pep": "https://peps.python.org/pep-{:0>4}", "rfc": "https://tools.ietf.org/html/rfc{}.html"}
+_new = tuple.__new__  # makes a named tuple in a third of the time of its own constructor
 
 
 def pieces(text: str, document: Document) -> list[Piece]:
@@ -69,7 +70,7 @@ def pieces(text: str, document: Document) -> list[Piece]:
             marked = Piece("") if name[0] == "[" else _reference(name, text[start:at], document)
             start -= len(name)
         else:
-            role = _role_before(text, done, start) if mark == "`" else ""
+            role = _role_before(text, done, start) if mark == "`" and text[start - 1] == ":" else ""
             start -= len(role) + 2 if role else 0
             if mark in unclosed or mark == "||" or not _opens(text, start, at, bool(role)):
                 continue
@@ -138,8 +139,6 @@ def _end(text: str, mark: str, at: int) -> re.Match[str] | None:
 
 
 def _role_before(text: str, done: int, end: int) -> str:
-    if text[end - 1 : end] != ":":
-        return ""
     match = _ROLE_BEFORE.search(text, max(done, end - _LONGEST_NAME), end)
     return match[1] if match and _may_open(text, match.start()) else ""
 
@@ -156,7 +155,7 @@ def _name_before(text: str, done: int, end: int) -> str | None:
 def _marked(mark: str, role: str, content: str, suffix: str, document: Document) -> Piece:
     """`suffix` is what follows the closing mark: underscores, or a role."""
     if mark == "``":
-        return Piece(content.replace("\0", "\\"), CODE)
+        return _new(Piece, (content.replace("\0", "\\"), CODE, "", "", False, 0))
     if mark in _STYLES:
         return Piece(unescaped(content), _STYLES[mark])
     if mark == "|":
@@ -192,7 +191,7 @@ def _interpreted(role: str, content: str) -> Piece:
 def _add_plain(found: list[Piece], text: str) -> None:
     """An address that stands in the text is a link."""
     if ":/" not in text and "@" not in text:
-        found.append(Piece(unescaped(text)))
+        found.append(_new(Piece, (unescaped(text) if "\0" in text else text, 0, "", "", False, 0)))
         return
     done = 0
     for match in _ADDRESS.finditer(text):
