@@ -51,10 +51,13 @@ class _Exclusions:
         return path in self.met
 
 
-def resolve_includes(material: Material, is_excluded: Callable[[str], bool]) -> None:
-    """Leaves the entries that are documents, and adds the order of each book's chapters to the contents."""
+def resolve_includes(material: Material, is_excluded: Callable[[str], bool], text_of: Callable[[str], str]) -> None:
+    """Leaves the entries that are documents, and adds the order of each book's chapters to the contents.
+
+    `text_of` gives the text at a path, or nothing if it cannot be read.
+    """
     by_id = {entry.id: entry for entry in material.entries}
-    including, exclusions = _including(material.entries), _Exclusions(is_excluded)
+    including, exclusions = _including(material.entries, text_of), _Exclusions(is_excluded)
     trees = _trees(including, exclusions)
     chapters = {main: _chapters(tree) if by_id[main].split != 0 else {} for main, tree in trees.items()}
     rules = IncludeRules("", tuple(sorted(set().union(*chapters.values()))), tuple(sorted(exclusions.met)))
@@ -82,14 +85,14 @@ def _markup(entry: Entry) -> ModuleType:
     return import_module(f"..readers.{_MARKUPS[extension(entry.id)]}", __package__)
 
 
-def _including(entries: list[Entry]) -> list[Entry]:
+def _including(entries: list[Entry], text_of: Callable[[str], str]) -> list[Entry]:
     """Those that may include another file. This reads every file in a markup that can, so it must be quick."""
-    signs: dict[str, re.Pattern[bytes]] = {}
+    signs: dict[str, re.Pattern[str]] = {}
 
     def may_include(entry: Entry) -> bool:
         if (kind := extension(entry.id)) not in signs:
-            signs[kind] = re.compile(_markup(entry).SIGNS.encode())
-        return bool(signs[kind].search(_bytes(entry)))
+            signs[kind] = re.compile(_markup(entry).SIGNS)
+        return bool(signs[kind].search(text_of(entry.path)))
 
     entries = [entry for entry in entries if extension(entry.id) in _MARKUPS]
     if not entries or not isinstance(entries[0].store, RemoteStore):

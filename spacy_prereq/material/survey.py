@@ -42,7 +42,7 @@ def survey(store: Store, starts: list[Item], choice: Choice) -> Material:
     entries = sorted(walk.entries.values(), key=lambda entry: entry.id)
     material = Material(store.root, entries, sorted(walk.skipped.union(declared.faults)), declared.contents)
     if entries:
-        resolve_includes(material, partial(_is_withheld, walk, choice))
+        resolve_includes(material, partial(_is_withheld, walk, choice), walk.site.page_text)
     kept = {entry.path for entry in material.entries}
     _leave(walk, [path for path in walk.entries if path not in kept], Reason.PART)
     kept.update(id for id, _ in material.skipped)

@@ -49,8 +49,12 @@ def _claims(material: Material | None, files: Files) -> Claims:
     for evidence, group in groupby(contents, key=lambda each: each.evidence):
         for tier in largest_first(files.numbers(each.pages) for each in group):
             claims.add_paths(evidence, tier)
+    if claims.is_total():
+        return claims
     paths = link_paths(files)
     claims.add_paths("next links", paths, adjacent=True)
+    if claims.is_total():
+        return claims
     menus = find_menus(files)
     _add_menus(claims, menus.sidebars, menus.tables)
     claims.add("front matter", positions(files))

@@ -40,6 +40,13 @@ class Claims:
         """For each file, a number that it shares with the files tied to it so far."""
         return self._sources.tolist()
 
+    def is_total(self) -> bool:
+        """Whether a claim puts each file just before the next, so that no further one can change the order."""
+        if len(self._edges) < self._files - 1 or self._sources.any():
+            return False
+        edges = {(before, after) for before, after, _ in self._edges.tolist()}
+        return edges.issuperset(pairwise(self._sorted(range(self._files))))
+
     def _add(self, evidence: str, pairs: list[tuple[int, int]], adjacent: bool) -> None:
         if not pairs:
             return

@@ -16,10 +16,13 @@ from ...readers.decoding import decode
 from ...readers.markdown.front_matter import Fields, read_fields, split_front_matter
 from ...schema import InputError
 from ..storage import Item, Store, extension
+from .toctrees import Toctree, find_toctrees
 
 MARKDOWN = (".md", ".markdown", ".mdx")
 MOST_VALUES = 2_000_000  # in one file of settings, with aliases and variables spelt out
 _HEADING = re.compile(r"^# (.+)", re.MULTILINE)
+_INCLUDE = re.compile(r"include(?<!literalinclude)(?: ?::|\})")
+_MOST_KEPT = 10_000_000  # characters of pages; past that, a page is read again when it is asked for
 _NOTEBOOK_HEAD = 4_000  # characters, within which a first cell's front matter opens
 
 
@@ -47,6 +50,9 @@ class Site:
         self._kinds: dict[str, dict[str, str]] = {}
         self._fields: dict[str, Fields] = {}
         self._with_toctree: set[str] = set()
+        self._toctrees: dict[str, list[Toctree | str]] = {}
+        self._texts: dict[str, str] = {}
+        self._kept = 0  # characters
 
     def _listing(self, folder: str) -> dict[str, str]:
         if folder not in self._kinds:
@@ -105,11 +111,15 @@ class Site:
         return decode(self.data(path), path)
 
     def page_text(self, path: str) -> str:
-        """Empty where the page cannot be read, which its reader will report."""
-        try:
-            return self.text(path)
-        except Exception:
-            return ""
+        """Empty where the page cannot be read, which its reader will report. Several steps ask for each page."""
+        if (text := self._texts.get(path)) is None:
+            try:
+                text = self.text(path)
+            except Exception:
+                text = ""
+            if self._kept < _MOST_KEPT:
+                self._texts[path], self._kept = text, self._kept + len(text)
+        return text
 
     def settings(self, path: str) -> Any:
         """What a YAML or JSON file holds."""
@@ -140,6 +150,16 @@ class Site:
         """Whether a page may have one, as was seen when its front matter was looked for."""
         self.fields(path)
         return path in self._with_toctree
+
+    def toctrees(self, path: str) -> list[Toctree | str]:
+        """A page's toctrees, and the paths of the files that it includes."""
+        if path not in self._toctrees:
+            text = self.page_text(path)
+            self._toctrees[path] = []
+            if "toctree" in text or _INCLUDE.search(text):
+                prose = "\n".join(prose_cells(text)) if path.endswith(".ipynb") else text
+                self._toctrees[path] += find_toctrees(prose, path)
+        return self._toctrees[path]
 
 
 def join(folder: str, path: str) -> str:

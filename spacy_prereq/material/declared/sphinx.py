@@ -10,12 +10,11 @@ from itertools import product
 from typing import Any
 
 from ..globs import is_glob, matches
-from .site import Site, depth_first, join, listed, prose_cells, relative
-from .toctrees import Toctree, find_toctrees
+from .site import Site, depth_first, join, listed, relative
+from .toctrees import Toctree
 
 SUFFIXES = (".rst", ".md", ".ipynb", ".Rmd", ".txt", ".rest")
 _GLOBBED = (".rst", ".md", ".ipynb")
-_INCLUDE = re.compile(r"include(?<!literalinclude)(?: ?::|\})")
 _TITLED = re.compile(r"[^<]++<([^<>]*+)>")
 
 
@@ -55,10 +54,7 @@ class Project:
             yield from self.pages(toctree, page, posixpath.dirname(page))
 
     def _toctrees(self, path: str, included: set[str]) -> Iterator[Toctree]:
-        text = self._site.page_text(path)
-        if "toctree" not in text and not _INCLUDE.search(text):
-            return
-        for found in find_toctrees("\n".join(prose_cells(text)) if path.endswith(".ipynb") else text, path):
+        for found in self._site.toctrees(path):
             if isinstance(found, Toctree):
                 yield found
             elif (inner := join(self._base(found, posixpath.dirname(path)), found)) not in included:

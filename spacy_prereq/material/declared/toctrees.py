@@ -29,20 +29,18 @@ def _in_rst(lines: list[str]) -> Iterator[Toctree | str]:
     place = 0
     while place < len(lines):
         line, place = lines[place], place + 1
+        if ".." not in line and "::" not in line:
+            continue
         markup = _RST_MARKUP.fullmatch(line.lstrip())
         name = markup and markup[1]
         if markup and name == "include":
             yield markup[2].strip()
         elif (name and directive_kind(name) in ("toctree", "code")) or (not name and (markup or line.endswith("::"))):
-            start = place
-            while place < len(lines) and (not lines[place] or _indent(lines[place]) > _indent(line)):
+            start, margin = place, " " * (len(line) - len(line.lstrip()) + 1)
+            while place < len(lines) and (not lines[place] or lines[place].startswith(margin)):
                 place += 1
             if markup and name == "toctree":
                 yield _toctree([markup[2], *lines[start:place]])
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
 
 
 def _in_myst(lines: list[str]) -> Iterator[Toctree | str]:

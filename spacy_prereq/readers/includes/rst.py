@@ -28,7 +28,7 @@ def inclusions(resource: Resource) -> list[Inclusion]:
 def _directives(path: str, lines: list[str]) -> Iterator[Directive]:
     quoting = -1  # the indent of the line that opened a comment or a literal block, in which nothing is included
     for number, line in enumerate(lines):
-        if not (content := line.strip()):
+        if not line or (quoting < 0 and ".." not in line and "::" not in line) or not (content := line.strip()):
             continue
         indent = line.index(content[0])
         if 0 <= quoting < indent:
