@@ -88,6 +88,8 @@ def file_reason(name: str, siblings: Collection[str], head: Head) -> Reason | No
         return Reason.HIDDEN
     if is_about_project(name):
         return Reason.PROJECT
+    if f".{name}.checksum" in siblings:  # as beside a cartridge, or any output that cannot hold its own
+        return Reason.OUTPUT
     if _REQUIREMENTS.fullmatch(name):
         return Reason.TOOL if all(map(_REQUIREMENT.match, head(name).splitlines())) else None
     if name in ("404.html", "404.md"):  # which may be one of the pages on HTTP's statuses

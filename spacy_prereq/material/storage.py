@@ -272,7 +272,8 @@ def file_system(address: str) -> tuple[Any, str]:
 
         return fsspec.core.url_to_fs(address)
     except ImportError as error:
-        raise InputError(f"{address}: this address needs fsspec and its driver ({error})") from error
+        needs = "fsspec and its driver: install spacy-prereq with its `remote` extra, and a driver such as s3fs"
+        raise InputError(f"{address}: this address needs {needs} ({error})") from error
     except FileNotFoundError as error:  # of an archive in a chained address
         raise InputError(f"{address}: no such file or folder") from error
     except Exception as error:

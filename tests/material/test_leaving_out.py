@@ -201,3 +201,11 @@ def test_the_summary_counts_the_files(tmp_path, capsys):
     assert "left out: _drafts/secret.md: marked as draft" in shown.err and "secret" not in saved.read_text()
     assert main(["analyze", str(course), "--unpublished", "--quiet", "-o", str(tmp_path / "all.imscc")]) == 0
     assert "Files: 2 read, 3 skipped," in capsys.readouterr().err
+
+
+def test_a_cartridge_among_the_lessons_is_an_output_and_no_unread_document(tmp_path):
+    write(tmp_path, {"lesson.md": TEXT, "theirs.imscc": TEXT})
+    spacy_prereq.analyze(tmp_path).save(tmp_path / "ours.imscc")
+    course = spacy_prereq.analyze(tmp_path)
+    assert [notice.id for notice in course.skipped] == ["theirs.imscc"]
+    assert ("ours.imscc", "written by spacy-prereq") in course.left_out
