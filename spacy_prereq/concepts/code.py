@@ -21,6 +21,7 @@ LISTING_CHARACTERS = 3000  # The rest of a long listing is output or data.
 _SCOPE = hashed(":")
 _LANGUAGE_SUFFIXES = hashed("+"), hashed("#")  # as in C++ and C#
 _WORD = re.compile(r"\w+")
+_SPACED = {point: " " for point in range(128) if not _WORD.match(chr(point))}
 # Each opens with a literal, which `re` looks for far more quickly than for a choice of words.
 _KEYWORDS = "let", "var", "def", "fn", "class", "struct", "const", "function", "func", "mut", "enum"
 _DECLARED = {f"{word} ": re.compile(rf"{word} (?<=\b{word} )(\w+)") for word in _KEYWORDS}
@@ -85,10 +86,15 @@ def _code_of(blocks: tuple[tuple[int, str], ...], language: LanguageData) -> Cod
     starts = accumulate((len(text) + 1 for _, text in blocks), initial=0)
     places = [(start, offset) for start, (offset, _) in zip(starts, blocks, strict=False)]
     text = "\n".join([text for _, text in blocks])
-    words = np.array([*map(word_keys(language), _WORD.findall(text))], np.uint64)
+    words = np.array([*map(word_keys(language), _words(text))], np.uint64)
     pairs = words[:-1] + words[1:] * np.uint64(BASE)
     phrases = np.sort(np.concatenate([words, pairs, words[:-2] + pairs[1:] * np.uint64(BASE)]))
     return Code(text, np.array(places, np.int32).reshape(-1, 2), words, phrases)
+
+
+def _words(code: str) -> list[str]:
+    """Most code is ASCII, which `translate` parts four times as fast as a pattern does."""
+    return code.translate(_SPACED).split() if code.isascii() else _WORD.findall(code)
 
 
 def declared_keys(code: str, language: LanguageData) -> np.ndarray:

@@ -11,7 +11,7 @@ from zlib import crc32
 
 import numpy as np
 
-from ..arrays import look_up, read_arrays
+from ..arrays import look_up
 from ..lang import LanguageData
 from .folding import DEFAULT_LANGUAGE, HYPHENS, Matching, acronym, key_of, pieces
 
@@ -141,11 +141,11 @@ def describe(text: str, matching: Matching, language: LanguageData = DEFAULT_LAN
 
 
 @cache
-def _described(language: LanguageData) -> list[np.ndarray]:
-    """spaCy's string hashes, sorted, and then COLUMNS."""
+def _described(language: LanguageData) -> np.ndarray:
+    """Of shape (1 + len(COLUMNS), n_words): spaCy's string hashes, sorted, and then COLUMNS."""
     if language.described_words is None:
-        return [np.zeros(0, np.uint64)]
-    return list(read_arrays(language.described_words).values())
+        return np.zeros((1 + len(COLUMNS), 0), np.uint64)
+    return np.asarray(np.load(language.described_words, mmap_mode="r"))
 
 
 class WordTable:
@@ -181,14 +181,13 @@ class WordTable:
         stop = start + len(orths)
         if stop > len(self._rows):
             self._rows = np.resize(self._rows, (2 * stop, len(COLUMNS)))
-        rows, (hashes, *columns) = self._rows[start:stop], _described(self._language)
-        known = look_up(hashes if self._matching == "lemma" else hashes[:0], np.array(orths, np.uint64))
-        for index, column in enumerate(columns):
-            rows[:, index] = column.take(known)
+        rows, described = self._rows[start:stop], _described(self._language)
+        known = look_up(described[0] if self._matching == "lemma" else described[0, :0], np.array(orths, np.uint64))
+        rows[known >= 0] = described[1:].take(known[known >= 0], axis=1).T
         new = np.flatnonzero(known < 0)
         texts = [strings[orths[index]] for index in new.tolist()]
-        described = chain.from_iterable([describe(text, self._matching, self._language) for text in texts])
-        rows[new] = np.frombuffer(array("Q", described), np.uint64).reshape(-1, len(COLUMNS))
+        cells = chain.from_iterable([describe(text, self._matching, self._language) for text in texts])
+        rows[new] = np.frombuffer(array("Q", cells), np.uint64).reshape(-1, len(COLUMNS))
         self._row_of.update(zip(orths, range(start, stop), strict=True))
 
 

@@ -62,4 +62,4 @@ def _commonest(probability: dict[str, float], cluster: dict[str, int]) -> dict[s
 def _describe(spellings: list[str]) -> None:
     spellings = sorted(spellings, key=get_string_id)
     table = np.array([(get_string_id(text), *words.describe(text, "lemma")) for text in spellings], np.uint64)
-    np.savez(lexicon.DESCRIBED_FILE, *(column.astype(np.min_scalar_type(column.max())) for column in table.T))
+    np.save(lexicon.DESCRIBED_FILE, np.ascontiguousarray(table.T))

@@ -9,7 +9,7 @@ from ...model import FOLDER
 from .. import Usage, word_hash
 
 LEXICON_FILE = FOLDER / "lexicon.npz"
-DESCRIBED_FILE = FOLDER / "words.npz"
+DESCRIBED_FILE = FOLDER / "words.npy"
 IRREGULAR_FILE = FOLDER / "irregular.json"
 STEPS = 10  # Rarity and the odds of a capital are stored in tenths.
 NOUN, VERB, ADJECTIVE, ADVERB = 1, 2, 4, 8
