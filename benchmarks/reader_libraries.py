@@ -3,13 +3,15 @@
 Why they are not used, besides their time:
 - python-docx and python-pptx have no interface to tracked changes, fields, hidden shapes, SmartArt or formulas.
 - markdown-it-py's plug-ins do not cover MDX, Liquid, Hugo, Obsidian or R Markdown, so our rewriting would stay.
+- docutils knows none of Sphinx's roles and directives, drops a title that stands in one, and takes quadratic time over
+  marks that never close. Only its parser is timed. The tests hold our reader to it.
 - trafilatura applies no stylesheet, so it keeps hidden text and loses bold terms. It gives no source lines.
 - Beautiful Soup makes a Python object of every node.
 - With css-inline, inheritance, tag defaults and relative sizes would still be ours, so it is not timed.
 
 usage: python benchmarks/reader_libraries.py FOLDER ...
 
-The folders hold HTML and Markdown pages; the DOCX and PPTX are made here.
+The folders hold HTML, Markdown and reStructuredText pages; the DOCX and PPTX are made here.
 It needs `pip install trafilatura markdown-it-py mdit-py-plugins`.
 """
 
@@ -22,12 +24,14 @@ import docx
 import pptx
 import trafilatura
 from bs4 import BeautifulSoup
+from docutils import frontend, utils
+from docutils.parsers.rst import Parser
 from markdown_it import MarkdownIt
 from mdit_py_plugins import admon, attrs, colon_fence, deflist, dollarmath, footnote, front_matter, subscript
 from mdit_py_plugins.myst_blocks import myst_block_plugin
 from mdit_py_plugins.myst_role import myst_role_plugin
 
-from spacy_prereq.readers import html, markdown
+from spacy_prereq.readers import html, markdown, rst
 from spacy_prereq.readers.builder import NoText
 from spacy_prereq.readers.resource import Resource
 from spacy_prereq.registry import readers
@@ -37,6 +41,9 @@ from readers.formats import PARAGRAPHS, TITLE, WRITERS  # noqa: E402
 
 REPEATS = 200  # of the lesson: 18,000 words
 MOST_PAGES = 150
+DOCUTILS_SETTINGS = frontend.get_default_settings(Parser)
+DOCUTILS_SETTINGS.report_level = DOCUTILS_SETTINGS.halt_level = 5
+DOCUTILS_SETTINGS.file_insertion_enabled, DOCUTILS_SETTINGS.syntax_highlight = False, "none"
 MARKDOWN_IT = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 for plugin in (
     *(admon.admon_plugin, attrs.attrs_plugin, colon_fence.colon_fence_plugin, deflist.deflist_plugin),
@@ -92,6 +99,11 @@ def by_markdown_it(resource):
     return html.read_page(MARKDOWN_IT.render(resource.data.decode("utf-8-sig")), resource)
 
 
+def by_docutils(resource):
+    """It passes over the content of a directive that it does not know."""
+    Parser().parse(resource.data.decode("utf-8-sig"), utils.new_document(resource.id, DOCUTILS_SETTINGS))
+
+
 def by_trafilatura(resource):
     return trafilatura.extract(resource.data, fast=True, include_formatting=True, output_format="html")
 
@@ -121,6 +133,7 @@ def main():
         ("python-docx", by_python_docx, readers.get("docx"), word),
         ("python-pptx", by_python_pptx, readers.get("pptx"), slides),
         ("markdown-it-py", by_markdown_it, markdown.read, pages("*.md")),
+        ("docutils", by_docutils, rst.read, pages("*.rst")),
         ("trafilatura", by_trafilatura, html.read, pages("*.html")),
         ("Beautiful Soup", by_soup, html.read, pages("*.html")),
     ):

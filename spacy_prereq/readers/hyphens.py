@@ -6,6 +6,8 @@ import re
 from functools import cache, cached_property
 from importlib.resources import files
 
+from .builder import SourceBuilder
+
 _BROKEN = re.compile(r"(?<![\w-])([\w-]*[^\W\d_])([-\u2010\u00ad])[ \t]*+(\n\n?)[ \t]*+(\w++)(\S*+)")
 _WORD = re.compile(r"\w++(?:-\w++)*+")
 _ENDINGS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
@@ -21,6 +23,14 @@ class Hyphenation:
     def rejoin(self, text: str) -> str:
         """Moves the end of each broken word up to its start, and keeps the line break after it."""
         return _BROKEN.sub(self._rejoined, text) if re.search(r"[-\u2010\u00ad][ \t]*+\n", text) else text
+
+    def add(self, builder: SourceBuilder, text: str, style: int, marker: str = "") -> int:
+        """Adds the text rejoined, with no space after a word that was mended at its end. Gives its length."""
+        whole = self.rejoin(text)
+        shown = whole if text[-1].isspace() else whole.rstrip()
+        builder.add(shown, style, marker)
+        builder.line += whole.count("\n", len(shown))
+        return len(shown)
 
     def keeps_hyphen(self, left: str, right: str) -> bool:
         if right[0].isdigit() or (right[0].isupper() and not left.isupper()):

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from ..builder import SourceBuilder
+
 _MATHJAX = {"mathjax", "mathjax_chtml", "mathjax_svg", "mathjax_display", "mathjax_svg_display", "mjxc-display"}
 _CLASSES = _MATHJAX | {"arithmatex", "displaymath", "katex", "katex-display", "latex", "math", "mwe-math-element"}
 _DISPLAY = re.compile(r"display|block", re.IGNORECASE)
-_DELIMITED = (
-    r"\\\((?P<inline>(?:[^\\]|\\[^()])*+)\\\)"
-    r"|\\\[(?P<bracketed>(?:[^\\]|\\[^\[\]])*+)\\\]"
+_DELIMITED = (  # A doubled backslash opens none, or else a run of them would take quadratic time.
+    r"\\\((?<!\\\\\()(?P<inline>(?:[^\\]|\\[^()])*+)\\\)"
+    r"|\\\[(?<!\\\\\[)(?P<bracketed>(?:[^\\]|\\[^\[\]])*+)\\\]"
     r"|\$\$(?P<doubled>[^$]++)\$\$"
     r"|(?P<environment>\\begin\{(?P<name>\w++\*?)\}.{0,4000}?\\end\{(?P=name)\})"
 )
@@ -32,6 +34,25 @@ def tex_pattern(markup: str) -> re.Pattern[str]:
 
 def tex_formula(match: re.Match[str]) -> Formula:
     return Formula(match[match.lastgroup or 0], match.lastgroup not in ("inline", "dollars"))
+
+
+def add_formula(builder: SourceBuilder, formula: Formula) -> None:
+    if formula.display:
+        builder.listing("formula", formula.text.strip())
+    else:
+        builder.formula(formula.text)
+
+
+def add_with_tex(builder: SourceBuilder, tex: re.Pattern[str], text: str, style: int, marker: str = "") -> int:
+    """Adds a text with the formulas that `tex` finds in it. Gives the length of what follows the last."""
+    done = 0
+    for match in tex.finditer(text):
+        builder.add(text[done : match.start()], style, marker)
+        add_formula(builder, tex_formula(match))
+        builder.line += match[0].count("\n")
+        done = match.end()
+    builder.add(text[done:], style, marker)
+    return len(text) - done
 
 
 def names_formula(tag: str, classes: set[str]) -> bool:

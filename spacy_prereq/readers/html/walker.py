@@ -14,7 +14,7 @@ from ..text import add_text
 from .chrome import Layout
 from .computed_style import ComputedStyle, Font
 from .elements import Attributes, Context, Part
-from .formulas import Formula, element_formula, script_formula, tex_formula
+from .formulas import add_formula, add_with_tex, element_formula, script_formula
 from .nodes import ancestors
 from .parsing import DEEPEST_NESTING, LINE_ATTRIBUTE, too_deep
 from .styling import Element, Parent, Styling
@@ -108,10 +108,10 @@ class _Walker:
                     builder.line += text.count("\n")
                 elif not context.shows:
                     add("\n" * text.count("\n"))
-                elif "\\" in text or "$" in text:
-                    self._add_with_tex(text, context)
+                elif ("\\" in text or "$" in text) and not context.meaning:
+                    lengths[context] += add_with_tex(builder, self._page.tex, text, context.style, context.marker)
                 elif "-\n" in text and not context.meaning:
-                    self._add_rejoined(text, context)
+                    lengths[context] += self._page.hyphenation.add(builder, text, context.style, context.marker)
                 else:
                     add(text, context.style, context.marker)
                     lengths[context] += len(text.strip())
@@ -180,9 +180,9 @@ class _Walker:
         if part is _FORMULA and not hidden:
             if (formula := element_formula(node)) is None:
                 return _BLOCK
-            self._add_formula(formula)
+            add_formula(builder, formula)
         elif node.tag == "script" and (formula := script_formula(node)):
-            self._add_formula(formula)
+            add_formula(builder, formula)
         self._pass_over(node)
         return _UNSHOWN
 
@@ -192,30 +192,6 @@ class _Walker:
         after = after.next if after and after.is_empty_text_node else after
         if after is None or not after.is_element_node or LINE_ATTRIBUTE not in after.attributes:
             self.builder.line += node.text().count("\n")
-
-    def _add_formula(self, formula: Formula) -> None:
-        if formula.display:
-            self.builder.listing("formula", formula.text.strip())
-        else:
-            self.builder.formula(formula.text)
-
-    def _add_rejoined(self, text: str, context: Context) -> None:
-        """Text that came from a PDF or a scan keeps its broken words. Mending one must not add a space after it."""
-        whole = self._page.hyphenation.rejoin(text)
-        shown = whole if text[-1].isspace() else whole.rstrip()
-        self.builder.add(shown, context.style, context.marker)
-        self.builder.line += whole.count("\n", len(shown))
-        self.lengths[context] += len(shown)
-
-    def _add_with_tex(self, text: str, context: Context) -> None:
-        builder, done = self.builder, 0
-        for match in () if context.meaning else self._page.tex.finditer(text):
-            builder.add(text[done : match.start()], context.style, context.marker)
-            self._add_formula(tex_formula(match))
-            builder.line += match[0].count("\n")
-            done = match.end()
-        builder.add(text[done:], context.style, context.marker)
-        self.lengths[context] += len(text) - done
 
 
 @lru_cache(maxsize=8192)

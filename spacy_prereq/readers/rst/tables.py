@@ -34,7 +34,8 @@ def grid_cells(lines: list[str], line: int) -> list[Nested]:
     closed: list[tuple[int, int, int, int]] = []  # top, left, bottom and right
     opened = [(0, left, right) for left, right in _shares(rows, 0, 0, width - 1)]
     for at, row in enumerate(rows[1:], 1):
-        staying, free = [], []
+        staying = []
+        free: list[tuple[int, int]] = []  # the stretches of this line where cells end
         for top, left, right in opened:
             if row[left] == "+" == row[right] and not "".join(row[left:right]).strip("+-="):
                 closed.append((top, left, at, right))

@@ -8,7 +8,7 @@ from ...schema import Comment, Source
 from ..appearance import CODE, FORMULA, TERM
 from ..builder import NoText, SourceBuilder, heading_style
 from ..html import read_page
-from ..html.formulas import tex_formula, tex_pattern
+from ..html.formulas import add_with_tex, tex_pattern
 from ..hyphens import Hyphenation
 from ..resource import Resource
 from ..sphinx import with_toctree
@@ -58,35 +58,14 @@ def _add_prose(builder: SourceBuilder, block: Prose, hyphenation: Hyphenation) -
         elif style & (CODE | TERM):
             builder.add(text, style | of_block)
         elif "\\" in text or "$$" in text:
-            _add_with_tex(builder, text, style | of_block)
+            add_with_tex(builder, tex_pattern(""), text, style | of_block)
         elif "-\n" in text:
-            _add_rejoined(builder, text, style | of_block, hyphenation)
+            hyphenation.add(builder, text, style | of_block)
         else:
             builder.add(text, style | of_block)
         if address:
             builder.link(start, address)
         builder.line += unshown_lines
-
-
-def _add_rejoined(builder: SourceBuilder, text: str, style: int, hyphenation: Hyphenation) -> None:
-    whole = hyphenation.rejoin(text)
-    shown = whole if text[-1].isspace() else whole.rstrip()
-    builder.add(shown, style)
-    builder.line += whole.count("\n", len(shown))
-
-
-def _add_with_tex(builder: SourceBuilder, text: str, style: int) -> None:
-    done = 0
-    for match in tex_pattern("").finditer(text):
-        builder.add(text[done : match.start()], style)
-        formula = tex_formula(match)
-        if formula.display:
-            builder.listing("formula", formula.text.strip())
-        else:
-            builder.formula(formula.text)
-        builder.line += match[0].count("\n")
-        done = match.end()
-    builder.add(text[done:], style)
 
 
 def _add_html(builder: SourceBuilder, raw: RawHtml, resource: Resource, is_commented_out: bool) -> bool:
