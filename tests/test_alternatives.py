@@ -169,9 +169,7 @@ def test_a_glossary_that_is_in_no_order_does_not_part_the_lessons(texts, tmp_pat
 def test_a_readme_that_is_in_no_order_does_not_part_the_lessons(texts, tmp_path):
     for number, name in enumerate(LESSONS[:5], 1):
         write(tmp_path / "lessons" / f"0{number}-{name}.md", texts[name])
-    (tmp_path / "README.md").write_text(
-        "# Overview\n\nWelcome to this course. It is an introduction to displacement, velocity and speed.\n"
-    )
+    (tmp_path / "README.md").write_text("# Motion\n\nAn introduction to acceleration, for those who know velocity.")
     course = spacy_prereq.analyze(tmp_path)
     assert {page.id: page.kind for page in course.documents}["README.md"] == "overview"
     assert "README.md" in (course.order[0], course.order[-1])
