@@ -2,23 +2,29 @@
 
     python benchmarks/speed.py BOOK... [--only PART ...]
 
-A BOOK is a folder of pages. The larger corpora are grown from the books, as timing/corpus.py describes. The peers
-come from `pip install --group benchmark` and `python -m spacy download en_core_web_sm`.
+A BOOK is a folder of pages. The larger corpora are grown from the books, as timing/corpus.py describes, unless
+one that is --grown has the number of pages wanted. The peers come from `pip install --group benchmark` and
+`python -m spacy download en_core_web_sm`.
 """
 
 import argparse
 import filecmp
 import json
 import os
+import shutil
 from functools import cache
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tables import markdown_table, replace_table
-from timing.processes import BENCHMARKS, command, probe, python
+from tables import markdown_table, publish, replace_table
+from timing.processes import BENCHMARKS, Cost, command, probe, python
 
-PARTS = ("core", "textrank", "start", "components", "machine", "large", "wide", "methods", "readers", "outputs")
+PARTS = (
+    *("core", "textrank", "start", "components", "machine", "large", "wide"),
+    *("plugins", "methods", "readers", "outputs"),
+)
+CURRICULUM_TERMS = 200
 TRAINING_PAGES = range(10, 2001)
 
 
@@ -30,9 +36,15 @@ class Benchmark:
 
     def _corpus(self, pages: int) -> Path:
         """Grown by another process, since a child's peak memory would start from this one's."""
+        for folder in self.options.grown:
+            if len(list(folder.rglob("*.html"))) == pages:
+                return folder
         folder = self.scratch / f"{pages}-pages"
         python(BENCHMARKS / "timing/corpus.py", folder, pages, *(self.options.grow_from or self.books))
         return folder
+
+    def _publish(self, name: str, header: list[str], rows: list[list[str]]) -> None:
+        publish(markdown_table(header, rows), self.options.write, "docs/speed.md", name)
 
     def core(self) -> None:
         """One core, no cache, CPU time: the whole job, and YAKE on ready-made text"""
@@ -56,15 +68,18 @@ class Benchmark:
             print(f"  {book}: {ours:,.0f} against {theirs:,.0f}, or {ours / theirs:.1f} times")
 
     def start(self) -> None:
-        """Starting up, wall time"""
-        page = next(self.corpus(1).rglob("*.html"))
-        tasks = [("-m", "spacy_prereq", "--help"), ("-m", "spacy_prereq", "analyze", "--help"), ("-c", "import spacy")]
-        tasks.append(("-m", "spacy_prereq", "analyze", str(page), "--no-cache"))
-        costs = zip(*([python(*task) for task in tasks] for _ in self.runs), strict=True)
-        usage, options, spacy, one = (min(each, key=attrgetter("wall")) for each in costs)
-        print(f"  --help: {usage.wall:.2f} s; analyze --help: {options.wall:.2f} s")
-        print(f"  one page: {one.wall:.2f} s, {one.wall / spacy.wall:.2f} times `import spacy` ({spacy.wall:.2f} s)")
-        print(f"  in CPU time: --help {usage.cpu:.2f} s, one page {one.cpu / spacy.cpu:.2f} times `import spacy`")
+        """Starting up"""
+        page, ours = next(self.corpus(1).rglob("*.html")), ("-m", "spacy_prereq")
+        tasks = {
+            "`import spacy`": ("-c", "import spacy"),
+            "`--help`": (*ours, "--help"),
+            "`analyze --help`": (*ours, "analyze", "--help"),
+            "`analyze`, of one page": (*ours, "analyze", page, "--no-cache"),
+        }
+        costs = zip(*([python(*task).cpu for task in tasks.values()] for _ in self.runs), strict=True)
+        least = list(map(min, costs))
+        rows = [[name, f"{cpu:.2f}", f"{cpu / least[0]:.2f}"] for name, cpu in zip(tasks, least, strict=True)]
+        self._publish("start", ["", "CPU seconds", "Times `import spacy`"], rows)
 
     def components(self) -> None:
         """The four components after en_core_web_sm, CPU time"""
@@ -74,56 +89,65 @@ class Benchmark:
 
     def machine(self) -> None:
         """The command with one process, with two, and from the cache after one edit"""
-        pages, store = self.corpus(self.options.pages), self.scratch / "cache"
-        outputs = [self.scratch / f"{name}.json" for name in ("cold", "rerun")]
-        page = next(pages.rglob("*.html"))
-        # The run that fills the cache sees one page as it was before the edit.
-        original = page.read_bytes()
-        page.write_bytes(original.replace(b"</main>", b"<p>This sentence will be taken out.</p></main>"))
-        first = command("analyze", pages, "-q", "--jobs", 2, "--cache", store, "-o", outputs[1])
-        page.write_bytes(original)
-        rerun = command("analyze", pages, "-q", "--jobs", 1, "--cache", store, "-o", outputs[1])
-        one = command("analyze", pages, "-q", "--jobs", 1, "--cache", self.scratch / "empty", "-o", outputs[0])
-        same = filecmp.cmp(outputs[0], outputs[1], shallow=False)
-        size = sum(file.stat().st_size for file in store.iterdir()) / 1e6
-        print(f"  {self.options.pages:,} pages, on {os.cpu_count()} cores; load {os.getloadavg()[0]:.1f}")
-        print(f"  --jobs 1: {one.wall:.1f} s ({one.cpu:.1f} s of CPU), {one.megabytes:,.0f} MB")
-        print(f"  --jobs 2: {first.wall:.1f} s ({first.cpu:.1f} s of CPU), {one.wall / first.wall:.2f} times as fast")
-        print(
-            f"  rerun with --jobs 1: {rerun.wall:.1f} s, {one.wall / rerun.wall:.1f} times as fast "
-            f"({one.cpu / rerun.cpu:.1f} in CPU time); {'the same' if same else 'OTHER'} bytes; cache {size:,.0f} MB"
-        )
+        pages = shutil.copytree(self.corpus(self.options.pages), self.scratch / "edited")
+
+        def analyze(jobs: int, name: str) -> Cost:
+            kept = self.scratch / name
+            return command("analyze", pages, "-q", "--jobs", jobs, "--cache", kept, "-o", kept.with_suffix(".json"))
+
+        two, page = analyze(2, "two"), next(pages.rglob("*.html"))
+        page.write_bytes(page.read_bytes().replace(b"</main>", b"<p>This sentence is new.</p></main>"))
+        rerun, one = analyze(1, "two"), analyze(1, "one")
+        if not filecmp.cmp(self.scratch / "one.json", self.scratch / "two.json", shallow=False):
+            raise AssertionError("the rerun gave another course than a run with an empty cache")
+        size = sum(file.stat().st_size for file in (self.scratch / "one").iterdir()) / 1e6
+        print(f"  {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}; the cache takes {size:,.0f} MB")
+        runs = {"`--jobs 1`": one, "`--jobs 2`": two, "`--jobs 1`, from the cache after one edit": rerun}
+        rows = [[name, f"{run.wall:.1f}", f"{run.cpu:.1f}", f"{one.wall / run.wall:.2f}"] for name, run in runs.items()]
+        self._publish("machine", [f"{self.options.pages:,} pages", "Seconds", "CPU seconds", "Times as fast"], rows)
 
     def large(self) -> None:
-        """From files to course.json in one process, at two sizes, CPU time"""
-        runs = []
-        for pages in (self.options.large // 10, self.options.large):
-            runs.append(run := probe("whole_job", self.corpus(pages), self.scratch / "large.json"))
-            print(
-                f"  {run['pages']:,} pages, {run['words']:,} words, {run['concepts']:,} concepts taught: "
-                f"{run['seconds']:,.0f} s, {run['megabytes']:,.0f} MB, "
-                f"course.json {(self.scratch / 'large.json').stat().st_size / 1e6:,.0f} MB"
-            )
+        """From files to course.json in one process, CPU time"""
+        rows, saved = [], self.scratch / "large.json"
+        for pages in self.options.large:
+            saved.unlink(missing_ok=True)
+            run = probe("whole_job", self.corpus(pages), saved)
+            print(f"  {run['pages']:,} pages, {run['concepts']:,} concepts taught")
             print_stages(run)
-        print(f"  ten times the pages take {runs[1]['seconds'] / runs[0]['seconds']:.1f} times as long")
+            figures = (run["pages"], run["words"], run["seconds"], run["megabytes"], saved.stat().st_size / 1e6)
+            rows.append([f"{figure:,.0f}" for figure in figures])
+        self._publish("large", ["Pages", "Words", "CPU seconds", "Peak memory, MB", "`course.json`, MB"], rows)
 
     def wide(self) -> None:
-        """Everything else, in CPU seconds; a dash where it is refused or not tried at that size"""
-        columns = [self._everything(self.corpus(pages)) for pages in self.options.sizes]
-        print(f"  {'pages':40}" + "".join(f"{pages:10,}" for pages in self.options.sizes))
-        for name in sorted({name for column in columns for name in column} - {"megabytes"}):
-            print(f"  {name:40}" + "".join(f"{each[name]:10.2f}" if name in each else f"{'-':>10}" for each in columns))
+        """The other commands, calls and outputs, on the first book and on grown corpora"""
+        inputs = {book.name: book for book in self.books[:1]} | self._by_size()
+        self._publish("wide", *side_by_side({name: self._everything(pages) for name, pages in inputs.items()}))
+
+    def plugins(self) -> None:
+        """Every classifier and ordering, on grown corpora"""
+        print(
+            markdown_table(*side_by_side({name: probe("plug_ins", pages) for name, pages in self._by_size().items()}))
+        )
+
+    def _by_size(self) -> dict[str, Path]:
+        return {f"{pages:,} page{'s' * (pages > 1)}": self.corpus(pages) for pages in self.options.sizes}
 
     def _everything(self, pages: Path) -> dict[str, float]:
-        saved = self.scratch / "wide.json"
-        times = {"command analyze": command("analyze", pages, "-q", "--jobs", 1, "--no-cache", "-o", saved).cpu}
-        with saved.open(encoding="utf-8") as file:
-            goal = json.load(file)["order"][-1]
-        times["command path"] = command("path", saved, "--goal", goal).cpu
-        times["command audit"] = command("audit", saved, statuses=(0, 1)).cpu
-        if len(list(pages.rglob("*.html"))) in TRAINING_PAGES:
-            times["command train"] = command("train", pages, "-o", self.scratch / "model").cpu
-        return times | probe("pipe", pages) | probe("plug_ins", pages)
+        saved, terms = self.scratch / "wide.json", self.scratch / "terms.txt"
+        saved.unlink(missing_ok=True)
+        times = {"`analyze`": command("analyze", pages, "-q", "--jobs", 1, "--no-cache", "-o", saved).cpu}
+        course = json.loads(saved.read_bytes())
+        names = sorted({concept["name"] for page in course["documents"] for concept in page["concepts"]})
+        names = names[:: len(names) // CURRICULUM_TERMS + 1]
+        # Every other term is no concept, and so has to be searched for.
+        terms.write_text("".join(f"{name}{' in practice' * (at % 2)}\n" for at, name in enumerate(names)), "utf-8")
+        times["`path`, from the saved course"] = command("path", saved, "--goal", course["order"][-1]).cpu
+        times["`plan`, likewise"] = command("plan", saved).cpu
+        times["`coverage`, likewise"] = command("coverage", saved, "--concepts", terms).cpu
+        times["`audit`, likewise"] = command("audit", saved, statuses=(0, 1)).cpu
+        if len(course["order"]) in TRAINING_PAGES and pages not in self.books:
+            times["`train`"] = command("train", pages, "-o", self.scratch / "model").cpu
+        return times | probe("calls", pages) | probe("outputs", saved)
 
     def methods(self) -> None:
         """Each classifier and ordering beside the default"""
@@ -137,6 +161,13 @@ class Benchmark:
         """Each output beside json.dumps"""
         command("analyze", self.books[0], "-q", "--no-cache", "-o", self.scratch / "book.json")
         print(python(BENCHMARKS / "outputs.py", "speed", self.scratch / "book.json").output, end="")
+
+
+def side_by_side(columns: dict[str, dict[str, float]]) -> tuple[list[str], list[list[str]]]:
+    """A table's header and rows. A cell is empty where the job is refused, or not tried at that size."""
+    jobs = dict.fromkeys(job for times in columns.values() for job in times if job != "megabytes")
+    rows = [[job, *(f"{times[job]:.2f}" if job in times else "" for times in columns.values())] for job in jobs]
+    return ["CPU seconds", *columns], rows
 
 
 def core_table(results: list[dict]) -> str:
@@ -173,10 +204,13 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--runs", type=int, default=3, help="for core and start, which report the fastest")
     parser.add_argument("--pages", type=int, default=10_000, help="for machine")
-    parser.add_argument("--large", type=int, default=200_000, metavar="PAGES", help="for large")
-    parser.add_argument("--sizes", type=int, nargs="+", default=[1, 100, 10_000], metavar="PAGES", help="for wide")
+    parser.add_argument("--large", type=int, nargs="+", default=[20_000, 200_000], metavar="PAGES", help="for large")
+    parser.add_argument(
+        "--sizes", type=int, nargs="+", default=[1, 100, 10_000], metavar="PAGES", help="for wide and plugins"
+    )
     parser.add_argument("--grow-from", type=Path, nargs="+", metavar="BOOK", help="other books for the corpora")
-    parser.add_argument("--write", type=Path, metavar="ROOT", help="write core's tables into this repository's docs")
+    parser.add_argument("--grown", type=Path, nargs="+", default=[], metavar="FOLDER", help="corpora to use again")
+    parser.add_argument("--write", type=Path, metavar="ROOT", help="write the tables into this repository's docs")
     options = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = "1"
     with TemporaryDirectory() as scratch:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import wraps
 from pathlib import Path
+from random import Random
 from time import process_time
 from typing import Any
 
@@ -137,16 +138,37 @@ def components(book: str) -> dict[str, Any]:
     return {**spent, "words": word_count(pages)}
 
 
-def pipe(book: str) -> dict[str, Any]:
-    with stage("nlp.pipe"):
+def calls(book: str) -> dict[str, Any]:
+    """What is done in Python alone."""
+    pages = {f"{number}.txt": text for number, text in enumerate(texts(book))}
+    sequencer.concept_edges = timed("The concept map, within an analysis", sequencer.concept_edges)
+    with stage("`analyze()`, of the pages' texts in memory"):
+        course = api.analyze(pages)
+    with stage("`concept_graph`, and 100 calls of `precedence`"):
+        names, random = list(course.concept_graph) or ["nothing"], Random(0)
+        for _ in range(100):
+            course.precedence(*random.choices(names, k=2))
+    with stage("`nlp.pipe`"):
         nlp = spacy_prereq.load()
         for _ in nlp.pipe(spacy_prereq.read(nlp, book)):
             pass
     return dict(spent)
 
 
+def outputs(saved: str) -> dict[str, Any]:
+    """One that refuses the course, as too large for it, has no time."""
+    with stage("`load_course`"):
+        course = spacy_prereq.load_course(saved)
+    with tempfile.TemporaryDirectory() as folder:
+        for name in registry.outputs.names():
+            registry.outputs.get(name)
+            with attempt(f"Saving as `.{name}`"):
+                course.save(Path(folder, f"course.{name}"))
+    return dict(spent)
+
+
 def plug_ins(book: str) -> dict[str, Any]:
-    """Every classifier, ordering and output. One that refuses the course, as too large for it, has no time."""
+    """Every classifier and ordering."""
     for name in registry.classifiers.names():
         with attempt(f"analyze(), classifier {name}"):
             api.analyze(book, classifier=name)
@@ -160,12 +182,7 @@ def plug_ins(book: str) -> dict[str, Any]:
         return default(collection)
 
     registry.orderings.register("every")(every_ordering)
-    course = api.analyze(book, method="every")
-    with tempfile.TemporaryDirectory() as folder:
-        for name in registry.outputs.names():
-            registry.outputs.get(name)
-            with attempt(f"output .{name}"):
-                course.save(Path(folder, f"course.{name}"))
+    api.analyze(book, method="every")
     return dict(spent)
 
 
