@@ -35,7 +35,7 @@ commands:
     help: "Cut spacy-lookups-data's frequencies and clusters down to the shipped lexicon"
     script: ["python -m spacy_prereq.training lexicon"]
     deps: [spacy_prereq/training/lexicon.py, spacy_prereq/text, spacy_prereq/lang]
-    outputs: [spacy_prereq/model/lexicon.npz, spacy_prereq/model/words.npy, spacy_prereq/model/irregular.json]
+    outputs: [spacy_prereq/model/lexicon.npy, spacy_prereq/model/words.npy, spacy_prereq/model/irregular.json]
 
   - name: corpus
     help: "Turn the books into labelled Docs, the test books without their emphasis"

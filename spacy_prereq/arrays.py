@@ -6,11 +6,8 @@ import zlib
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import pairwise, starmap
-from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
-from numpy.lib.format import read_array_header_1_0, read_magic
 
 from .schema import InputError
 
@@ -193,27 +190,15 @@ def pack(arrays: Mapping[str, np.ndarray], compressed: bool = True) -> bytes:
 
 
 def unpack(data: bytes) -> dict[str, np.ndarray]:
-    """What `pack` was given, read-only. Data that is damaged, or from a newer version, raises InputError."""
+    """What `pack` was given. Data that is damaged, or from a newer version, raises InputError."""
     try:
-        arrays = read_arrays(io.BytesIO(data))
+        with np.load(io.BytesIO(data)) as archive:
+            arrays = dict(archive)
         version = int(arrays.pop("model_format"))
     except (zipfile.BadZipFile, ValueError, KeyError, EOFError, OSError, zlib.error) as error:
         raise InputError("the model's weights are damaged") from error
     if version > MODEL_FORMAT:
         raise InputError("the model is from a newer version of spacy-prereq; upgrade to read it")
-    return arrays
-
-
-def read_arrays(file: Path | BinaryIO) -> dict[str, np.ndarray]:
-    """Those of an .npz file, read-only. `np.load` copies each four times, which costs a short course 5% of its time."""
-    arrays = {}
-    with zipfile.ZipFile(file) as archive:
-        for name in archive.namelist():
-            stream = io.BytesIO(data := archive.read(name))
-            read_magic(stream)
-            shape, by_columns, dtype = read_array_header_1_0(stream)
-            array = np.frombuffer(data, dtype, offset=stream.tell())
-            arrays[name.removesuffix(".npy")] = array.reshape(shape, order="F" if by_columns else "C")
     return arrays
 
 

@@ -1,11 +1,9 @@
 """Decides whether a hyphen at the end of a line belongs to its word."""
 
-import gzip
-import json
 import re
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 
+from ..lang import get_language
 from .builder import SourceBuilder
 
 _BROKEN = re.compile(r"(?<![\w-])([\w-]*[^\W\d_])([-\u2010\u00ad])[ \t]*+(\n\n?)[ \t]*+(\w++)(\S*+)")
@@ -58,11 +56,6 @@ class Hyphenation:
 
 
 def is_word(word: str) -> bool:
-    return any(word.endswith(end) and word.removesuffix(end) + stem in _dictionary() for end, stem in _ENDINGS)
-
-
-@cache
-def _dictionary() -> frozenset[str]:
-    """WordNet's lemmas."""
-    packed = files("spacy_lookups_data").joinpath("data", "en_lemma_index.json.gz").read_bytes()
-    return frozenset().union(*json.loads(gzip.decompress(packed)).values())
+    """Whether it is one of WordNet's lemmas, or a regular form of one."""
+    usage = get_language().usage
+    return any(word.endswith(end) and usage(word.removesuffix(end) + stem).classes for end, stem in _ENDINGS)

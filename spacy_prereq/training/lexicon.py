@@ -14,6 +14,7 @@ from ..text import words
 
 SIZE, DESCRIBED = 80_000, 60_000
 ABSENT = -21.0
+ENTRY = np.dtype([("hash", "u8"), ("cluster", "u4"), ("rarity", "u1"), ("proper", "i1"), ("classes", "u2")])
 CLASSES = {"noun": lexicon.NOUN, "verb": lexicon.VERB, "adj": lexicon.ADJECTIVE, "adv": lexicon.ADVERB}
 
 
@@ -37,14 +38,14 @@ def build_lexicon() -> None:
             usage[word] = known._replace(classes=known.classes | CLASSES[name])
     entries = sorted(usage, key=word_hash)
     rarity, cluster, proper, classes = np.array([usage[word] for word in entries]).T
-    np.savez(
-        lexicon.LEXICON_FILE,
-        hashes=np.array(list(map(word_hash, entries)), np.uint64),
-        rarity=np.rint(STEPS * rarity).astype(np.uint8),
-        cluster=cluster.astype(np.uint32),
-        proper=np.rint(STEPS * proper).astype(np.int8),
-        classes=classes.astype(np.uint8),
+    table = np.zeros(len(entries), ENTRY)
+    table["hash"], table["cluster"], table["classes"] = (
+        np.array([*map(word_hash, entries)], np.uint64),
+        cluster,
+        classes,
     )
+    table["rarity"], table["proper"] = np.rint(STEPS * rarity), np.rint(STEPS * proper)
+    np.save(lexicon.LEXICON_FILE, table)
     _describe(sorted(probability, key=lambda spelling: (-probability[spelling], spelling))[:DESCRIBED])
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...model import FOLDER
 from .. import Usage, word_hash
 
-LEXICON_FILE = FOLDER / "lexicon.npz"
+LEXICON_FILE = FOLDER / "lexicon.npy"
 DESCRIBED_FILE = FOLDER / "words.npy"
 IRREGULAR_FILE = FOLDER / "irregular.json"
 STEPS = 10  # Rarity and the odds of a capital are stored in tenths.
@@ -34,10 +34,10 @@ def irregular() -> Irregular:
 @cache
 def _columns() -> tuple[memoryview, ...]:
     """Sorted arrays, which load in a twentieth of the time that dictionaries take to build."""
-    from ...arrays import read_arrays  # A command on a saved course may never need NumPy.
+    import numpy as np  # A command on a saved course may never need it.
 
-    arrays = read_arrays(LEXICON_FILE)
-    return tuple(arrays[name].data for name in ("hashes", "rarity", "cluster", "proper", "classes"))
+    entries = np.load(LEXICON_FILE, mmap_mode="r")
+    return tuple(entries[name].data for name in ("hash", *Usage._fields))
 
 
 @lru_cache(maxsize=2**15)
