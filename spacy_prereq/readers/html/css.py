@@ -21,11 +21,15 @@ _HIDING = re.compile(
 )
 _MAY_HIDE = {"clip", "clip-path", "left", "top", "mso-list", "mso-hide"}
 _MAY_MATTER = re.compile(r"font|color|display|visibility|clip|left|top: ?-|mso-list|mso-hide|--", re.IGNORECASE)
-# A string or an address, which is kept as it is; a comment; or plainly written declarations of other properties.
+_STRING = r"""\"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|\\."""  # or an escaped character
+_ARGUMENTS = rf"""\((?:[^"'()\\]++|{_STRING}|\([^"'()\\]*+\))*+\)"""
+_OTHER_DECLARATION = (
+    r"\s*+(?!font|color|display|visibility|clip|(?:left|top)\s*+:\s*+-|mso-|--)[a-z-]++\s*+:"
+    rf"""(?:[^{{}}()\[\];"'/\\]++|/(?!\*)|{_STRING}|{_ARGUMENTS})*+(?:;|(?=\}}))"""
+)
+# What is `kept` is matched so that nothing within it is taken for a comment or a declaration.
 _IRRELEVANT = re.compile(
-    r"""(?P<kept>"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|\([^"'()]*+\)|\\.)|/\*.*?(?:\*/|\Z)"""
-    r"|(?<=[{;])(?:\s*+(?!font|color|display|visibility|clip|(?:left|top)\s*+:\s*+-|mso-|--)[a-z-]++\s*+:"
-    r"""(?:[^{}()\[\];"'/\\]++|\([^{}()\[\];"'/\\]*+\))*+(?:;|(?=\})))++""",
+    rf"""(?P<kept>{_STRING}|["'][^\n]*+|\([^"'()]*+\))|/\*.*?(?:\*/|\Z)|(?<=[{{;])(?:{_OTHER_DECLARATION})++""",
     re.DOTALL,
 )
 _EMPTY_RULE = re.compile(r"""(?:(?<=[{}])|\A)[^{};"'\\]*+\{\s*+\}""")

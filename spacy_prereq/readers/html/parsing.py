@@ -70,7 +70,8 @@ def _stamp_lines(markup: str) -> str:
 
 def _stamp_broken_tags(markup: str) -> str:
     """A line break within a tag is not in the text, so the tag says on which line it ends. A first stamp counts."""
-    parts, copied, searched, line = [], 0, 0, 1
+    parts: list[str] = []
+    copied, searched, line = 0, 0, 1
     for ending in _LAST_LINE_OF_TAG.finditer(markup):
         start = markup.rfind("<", searched, ending.start())
         line += markup.count("\n", searched, searched := ending.end())

@@ -1,5 +1,6 @@
 """Matches a site's selectors on the way down a page, so that elements which stand alike share one answer."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -13,7 +14,7 @@ class Prefix:
 
     plain: list[Rule] = field(default_factory=list)  # those that end here
     unsure: list[Rule] = field(default_factory=list)  # those that end here, and also test what only a search can
-    # By combinator and by one of the step's names: all its names, and where it leads.
+    # By combinator and by the step's rarest name: all its names, and where it leads.
     steps: dict[str, dict[str, dict[frozenset[str], "Prefix"]]] = field(default_factory=dict)
 
 
@@ -29,7 +30,7 @@ class RuleTree:
         rules = [rule for sheet in sheets for rule in sheet.rules]
         rules.sort(key=lambda rule: (rule.is_unlayered, rule.selector.specificity))
         self._strengths = {rule: strength for strength, rule in enumerate(rules)}
-        self._names: set[str] = set()
+        self._uses = Counter(self._fold(name) for rule in rules for step in rule.selector.steps for name in step.names)
         root = Prefix()
         for rule in rules:
             prefix = root
@@ -39,12 +40,12 @@ class RuleTree:
         self.start: Scope = frozenset([(root, DESCENDANT)] if rules else ())
 
     def tests_id(self, id: str) -> bool:
-        return self._fold(f"#{id}") in self._names
+        return self._fold(f"#{id}") in self._uses
 
     def match(self, scope: Scope, tag: str, classes: str, id: str) -> tuple[list[Prefix], Scope]:
         """The prefixes that end at an element within `scope`, and the scope of its children."""
         written = ("*", tag.lower(), f"#{id}", *(f".{name}" for name in classes.split()))
-        names = self._names.intersection(map(self._fold, written))
+        names = {name for name in map(self._fold, written) if name in self._uses}
         matched = [
             following
             for prefix, combinator in scope
@@ -60,6 +61,5 @@ class RuleTree:
 
     def _extend(self, prefix: Prefix, step: Step) -> Prefix:
         names = frozenset(map(self._fold, step.names))
-        self._names |= names
-        rarest = self._fold(step.names[-1])  # as a class or an id follows the tag
+        rarest = min(names, key=self._uses.__getitem__)
         return prefix.steps.setdefault(step.combinator, {}).setdefault(rarest, {}).setdefault(names, Prefix())

@@ -1,6 +1,8 @@
 """Finds a page's stylesheets."""
 
+import posixpath
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -12,6 +14,7 @@ from .css import Sheet, media_applies, parse_sheet
 SheetFinder = Callable[[str, str], tuple[str, bytes | None]]
 
 _MOST_SHEETS = 200
+_resolve = lru_cache(maxsize=1024)(resolve)  # the pages of a folder name the same sheets
 
 
 class Stylesheets:
@@ -52,5 +55,5 @@ class Stylesheets:
 
 
 def find_local_sheet(resource: Resource, base: str, target: str) -> tuple[str, bytes | None]:
-    path = resolve(base, target)
+    path = _resolve(posixpath.join(posixpath.dirname(base), ""), target)
     return path or "", resource.load(path) if path else None
