@@ -37,9 +37,10 @@ class Token(NamedTuple):
 OPEN, CLOSE, PARAGRAPH = Token(Kind.OPEN, "{"), Token(Kind.CLOSE, "}"), Token(Kind.PARAGRAPH)
 
 _BLANKS = r"[ \t]*+(?:\n[ \t]*+(?!\n))?"  # which TeX drops after a macro's name and after a comment
+_LETTER = r"[^\W\d_²³¹¼-¾⁰-₉]"
 _TOKEN = re.compile(
     r"(?P<text>[^\\{}$%&#\[\]\n]++|[\[\]])|(?P<open>\{)|(?P<close>\})|(?P<math>\$\$?|\\[\[\]()])"
-    rf"|\\(?P<word>[^\W\d_]++[a-zA-Z@]*+){_BLANKS}|\\(?P<symbol>@[a-zA-Z@]*+|[\s\S])"  # packages use @ as a letter
+    rf"|\\(?P<word>{_LETTER}++[a-zA-Z@]*+){_BLANKS}|\\(?P<symbol>@[a-zA-Z@]*+|[\s\S])"  # packages use @ as a letter
     rf"|(?P<paragraph>\n[^\S\n]*+\n\s*+)|(?P<newline>\n\s*+)|%(?P<comment>.*+){_BLANKS}|(?P<cell>&)"
     r"|(?P<parameter>#++[1-9])"
     r"|#(?P<code>[^\s#{}\\$][^#\n{}\\$]{0,60}+)#|(?P<hash>#)"  # an error in LaTeX, unless it is set to quote code
