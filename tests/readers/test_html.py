@@ -37,6 +37,7 @@ def read(markup, files=None, id="unit/page.html"):
         (".k{margin:0;background:url(a;b:c/*.png);/* ; */font-weight:bold;top:0}", Style.BOLD),
         (".x::after{content:'/*;a:b}'} .y{margin:0} .k{border:0;font-style:italic}/* */", Style.ITALIC),
         ("@media print{.x{margin:0}} p{margin:0;span:first-child{font-weight:bold}}", Style.BOLD),
+        (".x{top:0}} .y{margin:0} .k{font-style:italic}", Style.ITALIC),
         ("@odd; .x{color} .y{;;} .k{font-weight:BOLD", Style.BOLD),
     ],
 )

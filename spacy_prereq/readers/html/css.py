@@ -32,7 +32,7 @@ _IRRELEVANT = re.compile(
     rf"""(?P<kept>{_STRING}|["'][^\n]*+|\([^"'()]*+\))|/\*.*?(?:\*/|\Z)|(?<=[{{;])(?:{_OTHER_DECLARATION})++""",
     re.DOTALL,
 )
-_EMPTY_RULE = re.compile(r"""(?:(?<=[{}])|\A)[^{};"'\\]*+\{\s*+\}""")
+_EMPTY_RULES = re.compile(r"""(?:(?<=[{}])|\A)(?:[^{};"'\\]*+\{\s*+\})++""")
 _WIDTH = re.compile(r"\((?:(min|max)-(?:device-)?width:|width([<>])=?)([\d.]+)(px|r?em)\)")
 _TRUE_OF_SCREEN = {"all", "screen", "(prefers-color-scheme:light)", "(orientation:landscape)", "(hover:hover)"}
 _DEEPEST_RULE = 8
@@ -87,7 +87,8 @@ def media_applies(queries: str) -> bool:
 
 def _thinned(css: str) -> str:
     """Most of a sheet is about boxes and borders, and a search drops that many times quicker than the parser would."""
-    return _EMPTY_RULE.sub("", _IRRELEVANT.sub(lambda match: match["kept"] or "", css))
+    thinned = _IRRELEVANT.sub(lambda match: match["kept"] or "", css)
+    return _EMPTY_RULES.sub("a{}", thinned)  # One stays, since a stray brace voids the rule that follows it.
 
 
 def _query_applies(query: str) -> bool:

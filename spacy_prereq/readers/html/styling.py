@@ -62,8 +62,6 @@ class _Site:
 
     def limit_memory(self) -> None:
         if self._cases > _MOST_CASES:
-            for parent in self._parents.values():
-                parent.children.clear()
             self._parents, self._cases = {}, 0
 
 
