@@ -177,7 +177,7 @@ class SourceBuilder:
     def append(self, other: Source) -> None:
         """Adds a whole document, such as a chapter, after what is there."""
         self.block()
-        source, gap = self.source, "\n\n" if self.offset else ""
+        source, gap = self.source, "\n\n" if self.offset and other.text else ""
         shift = self.offset + len(gap)
         self._parts += gap, other.text
         self.offset = shift + len(other.text)
@@ -192,12 +192,14 @@ class SourceBuilder:
         source.comments += other.comments
         source.warnings += [warning for warning in other.warnings if warning not in source.warnings]
 
-    def build(self, title: str = "", navigation: Navigation | None = None, *, fallback_title: str = "") -> Source:
+    def build(
+        self, title: str = "", navigation: Navigation | None = None, *, fallback_title: str = "", is_part: bool = False
+    ) -> Source:
         """The title is `title`, else the document's own heading, else `fallback_title`, else the file's name."""
         self.block()
         source = self.source
         text = source.text = "".join(self._parts)
-        if not text:
+        if not text and not is_part:
             raise NoText(f"{source.id}: the page has no text")
         source.links = sorted([_new(Link, (_past_gap(text, start), end, to)) for start, end, to in source.links])
         source.outline = [cut for cut in source.outline if cut.offset < len(text)]

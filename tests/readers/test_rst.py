@@ -172,7 +172,10 @@ def test_a_list_of_links_and_a_next_link_declare_an_order():
 
 
 def test_a_listing_in_raw_html_is_a_listing():
-    source = read("Words.\n\n.. raw:: html\n\n   <pre><b>it</b> is the a &lt; b of the code that is to be run</pre>")
+    source = read(
+        "Words.\n\n.. raw:: html\n\n   <pre><b>it</b> is the a &lt; b of the code that is to be run</pre>"
+        "<div hidden><pre>answer</pre></div>"
+    )
     assert (source.text, listings(source)) == ("Words.", [("code", "it is the a < b of the code that is to be run")])
 
 

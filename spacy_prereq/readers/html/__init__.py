@@ -66,11 +66,16 @@ def read_markup(markup: str | bytes, id: str) -> Source:
 
 
 def read_page(
-    markup: str, resource: Resource, find_sheet: SheetFinder | None = None, anchors: Mapping[str, Entries] | None = None
+    markup: str,
+    resource: Resource,
+    find_sheet: SheetFinder | None = None,
+    anchors: Mapping[str, Entries] | None = None,
+    *,
+    is_part: bool = False,
 ) -> Source:
     """Reads `markup` in place of the resource's own bytes, for the formats that hold HTML or turn into it.
 
-    `anchors` gives the entries of the outline that start at each id.
+    `anchors` gives the entries of the outline that start at each id. What `is_part` of a page may have no text.
     """
     tree = parse(markup, resource.id)
     if tree.body is None:
@@ -98,13 +103,13 @@ def read_page(
         named = ((node, node.attrs.get("id") or node.attrs.get("name") or "") for node in tree.css("[id], a[name]"))
         page = replace(page, cuts={node.mem_id: anchors[name] for node, name in named if name in anchors})
     builder = walk(page)
-    if _is_preformatted(builder):
+    if not is_part and _is_preformatted(builder):
         builder = walk(replace(page, is_preformatted=True))
     builder.source.warnings += styles.warnings
-    if builder.offset < _STUB_LENGTH:
+    if not is_part and builder.offset < _STUB_LENGTH:
         _check_stub(tree if layout.root.tag == "body" else parse(markup, resource.id), builder)  # as it was
     _add_comments(builder, markup)
-    return builder.build(navigation=navigation, fallback_title=layout.title)
+    return builder.build(navigation=navigation, fallback_title=layout.title, is_part=is_part)
 
 
 def _check_stub(tree: LexborHTMLParser, builder: SourceBuilder) -> None:

@@ -1,12 +1,8 @@
 """Gives a parsed page to the builder."""
 
-import re
-from contextlib import suppress
-from html import unescape
-
 from ...schema import Comment, Source
 from ..appearance import CODE, FORMULA, TERM
-from ..builder import NoText, SourceBuilder, heading_style
+from ..builder import SourceBuilder, heading_style
 from ..html import read_page
 from ..html.formulas import add_with_tex, tex_pattern
 from ..hyphens import Hyphenation
@@ -15,8 +11,6 @@ from ..sphinx import with_toctree
 from .document import Document, Picture, Prose, RawHtml, Verbatim
 from .explicit import TAG
 from .signposts import is_pager, navigation
-
-_LISTING = re.compile(r"<!--.*?(?:-->|\Z)|<pre\b[^<>]*+>(?P<code>.*?)(?:</pre>|\Z)", re.DOTALL)  # outside comments
 
 
 def write(document: Document, resource: Resource, text: str) -> Source:
@@ -71,14 +65,9 @@ def _add_prose(builder: SourceBuilder, block: Prose, hyphenation: Hyphenation) -
 def _add_html(builder: SourceBuilder, raw: RawHtml, resource: Resource, is_commented_out: bool) -> bool:
     """Gives whether it leaves a comment open, which hides the page up to the raw HTML that closes it."""
     markup = "<!--" * is_commented_out + raw.markup
-    # The HTML reader would take a piece that is little but a listing for a text file, or for a page with no text.
-    rest = _LISTING.sub(lambda match: "\n" * match[0].count("\n") if match["code"] else match[0], markup)
-    if TAG.sub("", rest).strip():  # Most only open or close a box.
-        with suppress(NoText):
-            source = read_page(rest, resource)
-            source.lines = [(offset, line + raw.line - 1) for offset, line in source.lines]
-            source.comments = [Comment(line + raw.line - 1, text) for line, text in source.comments]
-            builder.append(source)
-    for match in _LISTING.finditer(markup):
-        builder.listing("code", unescape(TAG.sub("", match["code"] or "")))
+    if "spacy-prereq:" in markup or TAG.sub("", markup).strip():  # Most only open or close a box.
+        source = read_page(markup, resource, is_part=True)
+        source.lines = [(offset, line + raw.line - 1) for offset, line in source.lines]
+        source.comments = [Comment(line + raw.line - 1, text) for line, text in source.comments]
+        builder.append(source)
     return markup.rfind("<!--") > markup.rfind("-->")
