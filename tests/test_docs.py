@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import shutil
@@ -24,20 +25,39 @@ def examples(page):
     return EXAMPLES.findall(page.read_text("utf-8"))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
-def test_the_examples_run(page, tmp_path):
-    """In order, in one folder and one Python process."""
-    shutil.copytree(
-        ROOT / "assets", tmp_path / "assets", ignore=shutil.ignore_patterns("books", "manuals", "tutorials")
-    )
-    steps = [
-        code if language == "python" else f"__import__('subprocess').run(['bash', '-ec', {code!r}], check=True)"
-        for language, code in examples(page)
-    ]
+@pytest.fixture(scope="module")
+def run_examples():
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    program = [sys.executable, "-c", "\n".join(steps)]
-    result = subprocess.run(program, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)
-    assert result.returncode == 0, result.stderr
+    program = [sys.executable, "-P", ROOT / "tests/run_examples.py"]
+    with subprocess.Popen(program, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, text=True) as runner:
+
+        def run(blocks, folder):
+            """In order, in one folder and one Python process. Gives the exit status, and all that was printed."""
+            ignore = shutil.ignore_patterns("books", "manuals", "tutorials")
+            shutil.copytree(ROOT / "assets", folder / "clone/assets", ignore=ignore)
+            print(json.dumps([str(folder / "clone"), blocks]), file=runner.stdin, flush=True)
+            return int(runner.stdout.readline()), (folder / "examples.log").read_text("utf-8")
+
+        yield run
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+def test_the_examples_run(page, run_examples, tmp_path):
+    status, printed = run_examples(examples(page), tmp_path)
+    assert status == 0, printed
+
+
+@pytest.mark.parametrize(
+    ("block", "cause"),
+    [
+        (("sh", "spacy-prereq analyze 'no such folder'\ntrue"), "no such folder: no such file"),
+        (("sh", "spacy-prereq --version > version\ntest ! -s version"), "exit status 1"),
+        (("python", "assert False"), "AssertionError"),
+    ],
+)
+def test_a_broken_example_fails(block, cause, run_examples, tmp_path):
+    status, printed = run_examples([block, ("python", "pass")], tmp_path)
+    assert status == 1 and cause in printed
 
 
 def outside_blocks(page):

@@ -121,10 +121,19 @@ def gold(nlp, taught, used, by_spans):
     return Example.from_dict(doc, {"spans": {"concepts": spans}})
 
 
+@pytest.fixture
+def one_fold(monkeypatch):
+    """The trial on held-out labels stops after its first fold, as it does on a large corpus."""
+    monkeypatch.setattr("spacy_prereq.components.adjusting.ENOUGH_LABELS", 1)
+
+
 @pytest.mark.parametrize(("classifier", "by_spans"), [("default", True), ("logistic", True), ("logistic", False)])
+@pytest.mark.usefixtures("one_fold")
 def test_initialize_learns_from_a_users_own_examples(classifier, by_spans):
     words = ["velocity", "inertia", "friction", "momentum", "torque", "entropy", "voltage", "density", "pressure"]
     nlp = spacy_prereq.load(classifier=classifier, concepts=[*words, "erosion", "magma"])
+    if classifier == "default":
+        nlp.get_pipe("prereq_roles").classifier.steps = 30
     examples = [gold(nlp, taught, used, by_spans) for taught in words for used in words[:4] if taught != used]
     unseen = gold(nlp, "erosion", "magma", by_spans)
     assert nlp.evaluate([unseen])["prereq_auc"] == 0
@@ -146,6 +155,7 @@ def test_initialize_says_when_it_cannot_learn():
 
 
 @pytest.mark.parametrize("name", ["default", "classifier"])
+@pytest.mark.usefixtures("one_fold")
 def test_spacy_debug_data_accepts_our_configs(name, tmp_path, capsys):
     nlp = spacy.blank("en")
     references = [gold(nlp, f"force{number}", "mass", by_spans=True).reference for number in range(100)]
