@@ -15,7 +15,8 @@ OPTION = re.compile(r":[\w-]++:(?:\s.*)?")
 HIDDEN_CLASSES = frozenset({"hidden", "d-none"})
 _OPTION_LINE = re.compile(r":?([\w-]++):\s*+(.*)")
 _QUOTED = re.compile(r"""(["']).*\1""")
-_EXPLICIT_TITLE = re.compile(r"((?:\0<|[^<])*+)<([^<>]+)>")  # reStructuredText's reader puts a null before an escape
+# The reader of reStructuredText puts a null before a character that is escaped.
+_EXPLICIT_TITLE = re.compile(r"((?:\0<|[^<])*+)<((?:\0[<>]|[^<>])++)>")
 _ROLE_TAGS = {
     "dfn": "dfn",
     **dict.fromkeys(("emphasis", "title-reference", "title", "t", "mailheader", "manpage", "mimetype"), "em"),
@@ -25,7 +26,7 @@ _ROLE_TAGS = {
 # These refer to nothing, so `<`, `~` and `!` are only characters in them.
 _PLAIN_ROLES = {
     *("code", "literal", "samp", "kbd", "file", "emphasis", "strong", "title-reference", "title", "t"),
-    *("sub", "subscript", "sup", "superscript", "abbr", "command", "guilabel"),
+    *("sub", "subscript", "sup", "superscript", "abbr", "guilabel"),
 }
 _LINK_ROLES = {"doc", "ref", "term", "any", "numref", "download", "eq"}
 _OBJECT_ROLES = {"attr", "class", "data", "exc", "func", "meth", "mod", "obj"}  # which link to its description

@@ -131,6 +131,7 @@ def test_a_long_paragraph_keeps_its_words_and_marks():
         ("Edit :file:`~/.bashrc`, `vector<int>` and :file:`a\\\\b`.", ["Edit ~/.bashrc, vector<int> and a\\b."]),
         ("See :ref:`isa\\<> here <isa>` and :pep:`8#imports`.", ["See isa<> here and PEP 8."]),
         ("P. Smith wrote it.\nJ. Stat, 79.", ["P. Smith wrote it. J. Stat, 79."]),
+        ("A :command:`target <add_target>` and :variable:`X <X\\<N\\>>`.", ["A target and X."]),
         ("1. One\n1. Two", ["One", "Two"]),
         ("-a, --all  Shows all.\n-f FILE    Reads it.", ["-a, --all", "Shows all.", "-f FILE", "Reads it."]),
         (".. deprecated:: 3 Use pop\n   instead.", ["Use pop instead."]),
