@@ -20,6 +20,7 @@ from ..course.corrections.statements import MOVES, correction_line
 from ..course.naming import course_title
 from ..course.paths.guide import Guide
 from ..outputs.report import page
+from ..outputs.report.findings import audit_contents
 from ..registry import outputs
 from ..running.tuning import tuned
 from ..schema import InputError
@@ -42,6 +43,7 @@ SCRIPTS = (
     "lesson",
     "review",
     "file",
+    "audit",
     "start",
 )
 Body = TypeVar("Body")
@@ -122,6 +124,12 @@ def _state(workspace: Workspace) -> Response:
     return _json(None if is_current else state(workspace))
 
 
+def _audit(workspace: Workspace) -> Response:
+    """Nothing if the course has changed since the page was drawn, as it soon will be again."""
+    is_current = request.args.get("version", type=int) == workspace.version
+    return _json(audit_contents(workspace.course) if is_current else None)
+
+
 def _lesson(workspace: Workspace) -> Response:
     if (id := request.args["page"]) not in workspace.course.documents:
         abort(404, "the course has no such page")
@@ -184,6 +192,7 @@ def _download(workspace: Workspace) -> Response:
 _ROUTES = (
     ("GET", "/", _page),
     ("GET", "/state", _state),
+    ("GET", "/audit", _audit),
     ("GET", "/lesson", _lesson),
     ("GET", "/sentences", _sentences),
     ("GET", "/download", _download),

@@ -16,12 +16,14 @@ from .workspace import Workspace
 
 def state(workspace: Workspace) -> dict[str, Any]:
     course = workspace.course
-    shown = contents(course, Path("editor.html"))
+    is_audited = not workspace.shown.is_large  # A large course's audit takes longer than its analysis.
+    shown = contents(course, Path("editor.html"), is_audited)
     for page in shown["pages"]:
         page["link"] = None  # A lesson's own file is never served.
     shown["editor"] = {
         "version": workspace.version,
         "isPreview": workspace.shown.is_preview,
+        "isAudited": is_audited,
         "file": workspace.file.name,
         "lines": _lines(workspace),
         "problem": workspace.problem,

@@ -243,6 +243,10 @@ def test_a_new_lesson_appears_and_in_a_large_course_the_full_analysis_follows_an
     tab.click(".selection-bar button", "Add as a concept")
     tab.find('.lesson [data-concept="direction of travel"]')  # which no preview can know
     tab.until(lambda: tab.run("return document.querySelector('.working').hidden"))
+    assert tab.run("return Object.keys(course.rules)") == []
+    tab.click("#tabs button", "Audit")
+    tab.find("#audit h2", "finding")
+    assert tab.run("return Object.keys(course.rules)") != []
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="needs axe-core, from `npm ci`")

@@ -39,6 +39,7 @@ const controls = {
   definition: definitionControls,
 };
 Object.assign(correcting, controls);
+VIEWS.audit.build = buildAuditOnDemand;
 addView("lesson", "Lesson", { build: buildLesson, show: showLesson });
 addView("review", "Review", { build: buildReview, show: showReview });
 addView("edits", "Edits", { build: buildEdits, count: () => editing.lines.filter((line) => line.isStatement).length });

@@ -4,6 +4,8 @@ interface Editing {
   version: number;
   /** The last edits are applied, but what follows from them is not yet worked out. */
   isPreview: boolean;
+  /** Whether the course has its findings yet. */
+  isAudited: boolean;
   file: string;
   lines: { number: number; text: string; isStatement: boolean; warnings: string[] }[];
   /** Why the course is no longer that of the files, or nothing. */

@@ -18,7 +18,7 @@ from .findings import audit_contents
 from .vocabulary import vocabulary
 
 
-def contents(course: Course, target: Path) -> dict[str, Any]:
+def contents(course: Course, target: Path, with_audit: bool = True) -> dict[str, Any]:
     place = {id: number for number, id in enumerate(course.order)}
     guide, links, topics = Guide(course), page_links(course, target), sections(course)
     guidance = guide.to_dict(scopes=False)["pages"]
@@ -44,7 +44,7 @@ def contents(course: Course, target: Path) -> dict[str, Any]:
         "vocabulary": vocabulary(course),
         "searchWeights": weights(),
         "plan": _plan(course, guide, place),
-        **audit_contents(course),
+        **(audit_contents(course) if with_audit else {"rules": {}, "findings": [], "moves": []}),
         "skipped": course.skipped,
         "warnings": course.warnings,
     }
