@@ -1,8 +1,9 @@
 """The two entry points: a whole job, and its corpus step alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from os import PathLike
 from typing import Any
 
@@ -180,22 +181,24 @@ def sequence(
     The Docs are left as they are. `set_roles` writes the course's roles onto them.
     """
     earlier = _previous(previous, order)
-    records: list[Record] = []
-    listed = set()
-    for id, doc in identified(docs):
-        identity = tuple(annotations.require(doc, annotations.PREDICTION)["model"])
-        nlp = nlp or Recipe(classifier=identity[0]).build()
-        roles = component(nlp, RoleClassifier)
-        if roles.identity != identity and not records:
-            raise InputError("these documents were annotated by another model; pass its pipeline as nlp=")
-        listed.add(annotations.require(doc, annotations.MENTIONS)["names"] is not None)
-        if roles.identity != identity or len(listed) > 1:
-            raise InputError("these documents were annotated by different pipelines")
-        record = roles.record(doc)
-        record.id, record.title = id, record.title or id
-        records.append(record)
-    if nlp is None or not records:
+    given = identified(docs)
+    if (first := next(given, None)) is None:
         raise InputError("no documents were given")
+    nlp = nlp or Recipe(classifier=_maker(first[1])[0][0]).build()
+    roles, maker, ids = component(nlp, RoleClassifier), _maker(first[1]), []
+    if roles.identity != maker[0]:
+        raise InputError("these documents were annotated by another model; pass its pipeline as nlp=")
+
+    def alike() -> Iterator[Doc]:
+        for id, doc in chain([first], given):
+            if _maker(doc) != maker:
+                raise InputError("these documents were annotated by different pipelines")
+            ids.append(id)
+            yield doc
+
+    records = list(roles.records(alike()))
+    for id, record in zip(ids, records, strict=True):
+        record.id, record.title = id, record.title or id
     if len({record.id for record in records}) < len(records):
         raise InputError("two documents have the same id; read all their paths in one call, or set doc._.prereq_id")
     return _sequence(
@@ -231,3 +234,9 @@ def _previous(previous: Path | Course | None, order: object) -> Course | None:
 
 def _corrections(corrections: Path | Corrections | None) -> Corrections | None:
     return read_corrections(corrections) if isinstance(corrections, str | PathLike) else corrections
+
+
+def _maker(doc: Doc) -> tuple[tuple[str, ...], bool]:
+    """The identity of the classifier that annotated it, and whether that had a concept list."""
+    model = annotations.require(doc, annotations.PREDICTION)["model"]
+    return tuple(model), annotations.require(doc, annotations.MENTIONS)["names"] is not None

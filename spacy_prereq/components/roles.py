@@ -1,7 +1,7 @@
 """The prerequisite/outcome classifier."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
@@ -14,12 +14,15 @@ from spacy.training import Example
 
 from .. import annotations
 from ..classifiers.checks import checked_prediction, conforming
+from ..classifiers.default import DefaultClassifier
+from ..classifiers.joining import joined_prediction, parted_prediction
 from ..classifiers.protocol import BatchPredictor, Classifier, Prediction
 from ..concepts.finder import ConceptFinder
+from ..features.joining import joined, kind_of, short_runs
 from ..features.page import Page
 from ..model import shipped
 from ..records import Record
-from ..schema import Chain, Document, InputError
+from ..schema import Chain, Document, InputError, Source
 from ..sequencing.sequencer import Sequencer
 from ..sequencing.weights import Weights
 from . import conversion
@@ -32,6 +35,7 @@ from .trials import Trial, adjust_ordering
 
 SEQUENCER = "sequencer"  # its name in the config, in the saved state and as a folder
 PLACEHOLDER = "x y z "  # the text of the example that `nlp.initialize()` makes up when it is given none
+Scored = tuple[Source, Page, Prediction]
 
 
 class RoleClassifier(Component):
@@ -75,6 +79,11 @@ class RoleClassifier(Component):
     def templates(self) -> tuple[str, ...]:
         """The features that the classifier reads."""
         return tuple(self._classifier.templates)
+
+    @property
+    def joins_pages(self) -> bool:
+        """Whether the classifier can be given several pages end to end. One that a plug-in derives from it may not."""
+        return type(self._classifier) is DefaultClassifier
 
     @property
     def identity(self) -> tuple[str, str]:
@@ -145,8 +154,12 @@ class RoleClassifier(Component):
     def predict_pages(self, pages: Sequence[Page]) -> list[Prediction]:
         """`predict`, for pages that have their features."""
         classifier, filled = self.classifier, [page for page in pages if len(page)]
-        batched = isinstance(classifier, BatchPredictor) and len(filled) > 1
-        given = iter(classifier.predict_batch(filled) if batched else map(classifier.predict, filled))  # type: ignore[attr-defined]
+        given: Iterator[Prediction] = map(classifier.predict, filled)
+        if self.joins_pages:
+            runs = short_runs(filled, lambda page: len(page.tokens.text), kind_of)
+            given = (each for run in runs for each in parted_prediction(classifier.predict(joined(run)), run))
+        elif isinstance(classifier, BatchPredictor) and len(filled) > 1:
+            given = iter(classifier.predict_batch(filled))
         return [
             self._of_terms(page, checked_prediction(next(given, None), page, self.classifier_name))
             if len(page)
@@ -177,18 +190,28 @@ class RoleClassifier(Component):
         """Store each prediction and, unless `spans_key` is None, the roles that follow from it."""
         for doc, prediction in zip(docs, predictions, strict=True):
             annotations.put(doc, annotations.PREDICTION, {"prediction": prediction, "model": self.identity})
-            if self.spans_key is None:
-                continue
+        if self.spans_key is None:
+            return
+        for doc, record in zip(docs, self.records(docs), strict=True):
             document, names = Document("", "", []), {}
-            if len(prediction.scores):
-                record = self.record(doc)
+            if len(record.scores):
                 roles = self.sequencer.decide([record], self.classifier, [Chain((record.id,), "a corpus of one")])
                 document, names = roles.documents[0], {key: name for name, key in roles.concept_keys().items()}
             conversion.put_document(doc, document, names, self.spans_key)
 
     def record(self, doc: Doc) -> Record:
         """What the corpus step needs of an annotated Doc."""
-        return self.sequencer.record(*conversion.scored_page(doc), self.classifier)
+        return next(self.records([doc]))
+
+    def records(self, docs: Iterable[Doc]) -> Iterator[Record]:
+        """`record`, for each of a stream."""
+        scored: Iterator[Scored] = map(conversion.scored_page, docs)
+        runs: Iterable[list[Scored]] = ([each] for each in scored)
+        if self.joins_pages:
+            runs = short_runs(scored, lambda each: len(each[0].text), lambda each: kind_of(each[1]))
+        for run in runs:
+            sources, pages, predictions = zip(*run, strict=True)
+            yield from self.sequencer.records(sources, joined(pages), joined_prediction(predictions), self.classifier)
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         self.set_annotations(docs, self.predict(docs))

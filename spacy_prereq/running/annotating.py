@@ -1,24 +1,22 @@
 """From sources to records. Where nothing but our own components would see a Doc, short pages are taken together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from spacy.language import Language
 
-from ..classifiers.default import DefaultClassifier
 from ..components.concepts import ConceptRuler
 from ..components.formatting import FormattingTagger
 from ..components.roles import RoleClassifier
 from ..concepts.finder import ConceptFinder
+from ..features.joining import short_runs
 from ..features.page import Page
 from ..pipeline import COMPONENTS, component, factories_of
 from ..records import Record
 from ..schema import Source
 from ..text.tokenizer import CACHED_WORDS, Splitter, token_pattern
-from ..text.tokens import MOST_JOINED, Tokenised, Tokens, tabulate
+from ..text.tokens import Tokenised, Tokens, tabulate
 from .slices import SLICE_CHARACTERS, annotate_source
-
-JOINED_CHARACTERS = 100_000  # Past this, the arrays outgrow the processor's cache.
 
 
 class SourceAnnotator:
@@ -26,13 +24,13 @@ class SourceAnnotator:
 
     def __init__(self, nlp: Language) -> None:
         self._nlp, self._roles = nlp, component(nlp, RoleClassifier)
-        is_ours = factories_of(nlp) == COMPONENTS and type(self._roles.classifier) is DefaultClassifier
+        is_ours = factories_of(nlp) == COMPONENTS and self._roles.joins_pages
         self._pattern = token_pattern(nlp) if is_ours else None
         self._splitter = Splitter(self._pattern or "")
 
     def __call__(self, sources: Sequence[Source]) -> list[Record]:
         records = []
-        for group in _groups(sources):
+        for group in short_runs(sources, lambda source: len(source.text)):
             if self._pattern and len(group[0].text) <= SLICE_CHARACTERS:
                 records += self._together(group)
             else:
@@ -54,17 +52,3 @@ class SourceAnnotator:
         split, runs_of = self._splitter, component(self._nlp, FormattingTagger).runs_of
         pages = [Tokenised(each.text, split(each.text), each.blocks, runs_of(each)) for each in sources]
         return tabulate(pages, split.strings, finder.matching, finder.language)
-
-
-def _groups(sources: Sequence[Source]) -> Iterator[list[Source]]:
-    """A page of over JOINED_CHARACTERS stands alone."""
-    group: list[Source] = []
-    size = 0
-    for source in sources:
-        if group and (max(size, len(source.text)) >= JOINED_CHARACTERS or len(group) == MOST_JOINED):
-            yield group
-            group, size = [], 0
-        group.append(source)
-        size += len(source.text)
-    if group:
-        yield group

@@ -12,13 +12,14 @@ from typing import NamedTuple
 
 from spacy.language import Language
 
+from ..features.joining import JOINED_CHARACTERS
 from ..material import Entry, notice, read_entry
 from ..material.storage import LocalStore, Store
 from ..pipeline import Recipe
 from ..readers.resource import Resource
 from ..records import Record
 from ..schema import InputError, Notice, Source
-from .annotating import JOINED_CHARACTERS, SourceAnnotator
+from .annotating import SourceAnnotator
 from .cache import Cache
 from .packing import Saved, pack, unpack
 from .signature import code_digest, digest, settings_digest

@@ -11,6 +11,7 @@ from .appraisal import DEFINED, EXPLAINS, KINDS, NEEDS, NO_TERM, OUTPUTS, TEACHE
 FLOOR = 0.003  # under a probability, before its logarithm is taken
 SHORT_PAGE = 100  # words added to each page, so that a very short one is not the densest in everything
 CLASSES = ("other", "taught", "earlier", "later")  # the classifier's
+ORDER_COLUMNS = ("placed", "place", "main_before", "taught_before", "main_after", "first_user", "users_before")
 # Of shape (n_pages,). `source` numbers the declared orders, and is -1 for a page that none places.
 PAGE = np.dtype(
     [
@@ -86,6 +87,8 @@ def content_columns(rows: Rows) -> dict[str, ArrayLike]:
 def order_columns(rows: Rows) -> dict[str, ArrayLike]:
     """What the pages before and after this one, in its own source, do with the concept. Zeros if it has no place."""
     source, place = rows.page["source"].astype(np.int64), rows.page["place"]
+    if (source < 0).all():
+        return dict.fromkeys(ORDER_COLUMNS, 0)
     run = numbered(rows.concept.astype(np.int64) << 32 | source + 1)[1]
     order = np.lexsort((place, run))
     run, alone = run[order], rows.alone[order].astype(float)
@@ -107,5 +110,5 @@ def order_columns(rows: Rows) -> dict[str, ArrayLike]:
         "users_before": np.log1p(np.arange(len(run)) - np.flatnonzero(opens)[run]),
     }
     values = np.empty((len(ordered), len(run)), np.float32)
-    values[:, order] = list(ordered.values())
-    return dict(zip(ordered, values * (source >= 0), strict=True))
+    values[:, order] = [ordered[name] for name in ORDER_COLUMNS]
+    return dict(zip(ORDER_COLUMNS, values * (source >= 0), strict=True))

@@ -25,7 +25,7 @@ HYPHENATED, POSSESSED = 1, 2  # in the `link` column: how a word is joined to th
 MOST_JOINED = 64  # pages
 _FORMULA = int(Style.FORMULA)
 _INVERSE_BASE = pow(BASE, -1, MODULUS)
-_PAGE_GAP = "\n\n"
+PAGE_GAP = "\n\n"
 
 
 class Tokenised(NamedTuple):
@@ -163,7 +163,7 @@ def tabulate(
     language: LanguageData = DEFAULT_LANGUAGE,
 ) -> Tokens:
     """The pages end to end. `strings` has the text of each ORTH."""
-    offsets = [*accumulate((len(page.text) + len(_PAGE_GAP) for page in pages[:-1]), initial=0)]
+    offsets = offsets_of([page.text for page in pages])
     (orth, offset, length, *tagged), margins = _joined(pages, offsets)
     runs, kinds = shifted([page.runs for page in pages], offsets), [_block_kinds(page.blocks) for page in pages]
     described, rows = word_table(matching, language).find(orth, strings)
@@ -185,8 +185,13 @@ def tabulate(
         if column.any():
             columns[name] = column[kept].astype(np.uint32)
     columns["block"] = _covering(shifted([page.blocks for page in pages], offsets), [*chain(*kinds)], start)
-    text, cuts = _PAGE_GAP.join([page.text for page in pages]), tuple(kept.searchsorted(margins[2::2]).tolist())
+    text, cuts = PAGE_GAP.join([page.text for page in pages]), tuple(kept.searchsorted(margins[2::2]).tolist())
     return Tokens(text, start, end, columns, _sentences(columns, start, end), runs, language, cuts)
+
+
+def offsets_of(texts: Sequence[str]) -> list[int]:
+    """Where each page's text starts, once they are joined."""
+    return [*accumulate((len(text) + len(PAGE_GAP) for text in texts[:-1]), initial=0)]
 
 
 def shifted(by_page: Sequence[Sequence[Any]], offsets: Sequence[int]) -> list[Any]:

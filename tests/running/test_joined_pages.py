@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import spacy_prereq
+from spacy_prereq.components.conversion import to_doc
 from spacy_prereq.material import find, read_entry
 from spacy_prereq.pipeline import Recipe
 from spacy_prereq.readers.html import read_markup
@@ -50,3 +52,14 @@ def test_a_record_does_not_depend_on_the_pages_beside_it(seed, listed, discover)
     nlp, sources = Recipe(terms=terms, discover=discover, spans=False).build(), pages(seed)
     for source, record in zip(sources, SourceAnnotator(nlp)(sources), strict=True):
         assert pack(record) == pack(annotate_source(nlp, replace(source))), source.text
+
+
+@pytest.mark.parametrize("concepts", [None, ["net force", "natural frequency", "mass"]])
+def test_a_doc_does_not_depend_on_its_batch(concepts):
+    nlp, sources = spacy_prereq.load(concepts=concepts), pages(2)[:30]
+    roles = nlp.get_pipe("prereq_roles")
+    together = list(nlp.pipe(to_doc(nlp, source) for source in sources))
+    for source, doc, record in zip(sources, together, roles.records(together), strict=True):
+        alone = nlp(to_doc(nlp, source))
+        assert (doc._.outcomes, doc._.prerequisites) == (alone._.outcomes, alone._.prerequisites)
+        assert pack(record) == pack(roles.record(alone)), source.text
