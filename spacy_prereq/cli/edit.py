@@ -40,6 +40,7 @@ def run(arguments: Namespace) -> int:
         workspace = open_workspace(arguments)
         report_notices(workspace.course, arguments)
         say(f"edits are saved at once in {workspace.file.name}; press Ctrl-C to stop")
+        say("other commands use those edits if you give them that file as --corrections")
         print(server.guard.address, flush=True)
         if not arguments.no_browser:  # A browser in the terminal would not return until it had its page.
             Thread(target=webbrowser.open, args=[server.guard.first_address], daemon=True).start()
