@@ -23,7 +23,7 @@ from tables import markdown_table, publish, table_parser
 import spacy_prereq
 from spacy_prereq.material import find, read_entry
 from spacy_prereq.records import Record
-from spacy_prereq.running.annotating import annotate_sources
+from spacy_prereq.running.annotating import SourceAnnotator
 from spacy_prereq.running.tuning import tuned
 from spacy_prereq.schema import Labels, Navigation, Source
 from spacy_prereq.sequencing.default import flows
@@ -54,7 +54,7 @@ def labelled(name: str, units: Sequence[Unit], measures: Sequence[str], nlp) -> 
         chapters[labels.topic].append(ids[source.id])
     links = [(ids[id], ids[source.id]) for source, labels in units for id in labels.requires if id in ids]
     return Labelled(
-        annotate_sources(nlp, sources),
+        SourceAnnotator(nlp)(sources),
         [list(combinations(pages, 2)) for pages in chapters.values() if FEWEST_PAGES <= len(pages) < len(units)],
         list(combinations(ids.values(), 2)) if "book" in measures else [],
         links if "links" in measures and len(links) >= FEWEST_LINKS else [],
