@@ -14,6 +14,7 @@ from dataclasses import replace
 from hashlib import sha256
 from itertools import combinations
 from pathlib import Path
+from posixpath import basename
 from statistics import fmean
 from typing import NamedTuple
 from unittest.mock import patch
@@ -38,8 +39,9 @@ Link = tuple[str, str]  # a page, and one that comes after it or requires it
 
 
 class Labelled(NamedTuple):
-    """A course in a folder of its own, with names that say nothing of its order. What is not labelled is empty."""
+    """A course whose pages have names that say nothing of its order. What is not labelled is empty."""
 
+    name: str
     records: list[Record]
     in_chapters: list[list[Link]]
     in_book: list[Link]
@@ -47,13 +49,14 @@ class Labelled(NamedTuple):
 
 
 def labelled(name: str, units: Sequence[Unit], measures: Sequence[str], nlp) -> Labelled:
-    ids = {source.id: f"{name}/{sha256(source.id.encode()).hexdigest()[:10]}" for source, _ in units}
+    ids = {source.id: sha256(f"{name}/{source.id}".encode()).hexdigest()[:12] for source, _ in units}
     sources = [replace(source, id=ids[source.id], links=[], navigation=Navigation()) for source, _ in units]
     chapters = defaultdict(list)
     for source, labels in units if "topics" in measures else ():
         chapters[labels.topic].append(ids[source.id])
     links = [(ids[id], ids[source.id]) for source, labels in units for id in labels.requires if id in ids]
     return Labelled(
+        name,
         SourceAnnotator(nlp)(sources),
         [list(combinations(pages, 2)) for pages in chapters.values() if FEWEST_PAGES <= len(pages) < len(units)],
         list(combinations(ids.values(), 2)) if "book" in measures else [],
@@ -84,7 +87,7 @@ def training_courses(assets: Path, nlp) -> Iterator[Labelled]:
 
 def figures(gold: Labelled, course: spacy_prereq.Course) -> dict[str, float]:
     """As in accuracy.py, but that a chapter is ordered with the rest of its book."""
-    place = {id: number for number, id in enumerate(course.order)}
+    place = {basename(id): number for number, id in enumerate(course.order)}
 
     def broken(links: list[Link]) -> float:
         return fmean(place[first] > place[second] for first, second in links if first in place and second in place)
@@ -94,7 +97,9 @@ def figures(gold: Labelled, course: spacy_prereq.Course) -> dict[str, float]:
         found["Chapter distance"] = fmean(map(broken, gold.in_chapters))
     if gold.links:
         links, linked = set(gold.links), {id for link in gold.links for id in link}
-        edges = [(edge.source, edge.target) for edge in sorted(course.edges, key=lambda edge: -edge.weight)]
+        edges = [
+            (basename(each.source), basename(each.target)) for each in sorted(course.edges, key=lambda e: -e.weight)
+        ]
         strongest = [edge for edge in edges if linked.issuperset(edge)][: len(links)]
         first = {target: source for source, target in reversed(edges)}
         found["Links broken"] = broken(gold.links)
@@ -123,17 +128,25 @@ def main() -> None:
         return roles.sequencer(records, roles.classifier, content_only=True)
 
     scored = [test_course(folder, nlp) for folder in arguments.courses]
-    records = [record for each in scored for record in each.records]
-    while len(records) < arguments.pages and (other := next(others, None)):
-        records += other.records
-        scored += [] if arguments.courses else [other]
+    mixed = list(scored)
+    while sum(len(each.records) for each in mixed) < arguments.pages and (other := next(others, None)):
+        mixed.append(other)
+    scored, records = scored or mixed, [record for each in mixed for record in each.records]
     if len(records) <= flows.MANY_PAGES:
         parser.error(f"{len(records):,} pages are too few to be pruned")
+
+    def mixture(name: str, records: list[Record]) -> list[str]:
+        course = course_of(records)
+        return row(name, [figures(each, course) for each in scored])
+
+    in_folders = [record.changed(id=f"{each.name}/{record.id}") for each in mixed for record in each.records]
+    rows = [
+        row("Each course alone", [figures(each, course_of(each.records)) for each in scored]),
+        mixture(f"Among {len(records):,} pages, each course in its own folder", in_folders),
+        mixture("All in one folder", records),
+    ]
     with patch.object(flows, "MANY_PAGES", math.inf):
-        unpruned = course_of(records)
-    mixtures = {f"Among {len(records):,} pages": course_of(records), "The same, not pruned": unpruned}
-    rows = [row("Each course alone", [figures(each, course_of(each.records)) for each in scored])]
-    rows += [row(name, [figures(each, course) for each in scored]) for name, course in mixtures.items()]
+        rows.append(mixture("All in one folder, not pruned", records))
     publish(markdown_table(["", *COLUMNS], rows), arguments.write, "docs/scale.md", "pruning")
 
 

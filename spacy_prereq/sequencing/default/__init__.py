@@ -5,11 +5,11 @@ from itertools import compress, groupby, pairwise
 
 import numpy as np
 
-from ...arrays import sigmoid
 from ...schema import Chain, Document, Topic
 from ..protocol import Collection, Ordered
 from ..weights import ORDERING
 from .asides import asides
+from .by_source import OwnOrder, own_orders, with_own_edges
 from .chapters import Chapter, declared_chapters
 from .contents import Contents
 from .declared import follow_chains
@@ -32,7 +32,7 @@ def order(collection: Collection) -> Ordered:
     documents = collection.documents
     contents = Contents.of_pages(collection.table)
     aside = asides(documents, collection.table.records, contents)
-    contents = contents.only(~aside)
+    contents = contents.only(np.flatnonzero(~aside))
     body = list(compress(documents, ~aside))
     body_ids = [document.id for document in body]
     chains = collection.declared([document.id for document in documents])
@@ -42,18 +42,26 @@ def order(collection: Collection) -> Ordered:
     chains = chains and collection.declared(ids)  # Content now breaks the ties that a declaration leaves.
     edges = find_edges(body, plan, Places.of(body_ids, chains))
     placed_by = {id: chain.evidence for chain in chains for id in chain.ids}
+    own = own_orders(body, plan, placed_by)
+    edges = with_own_edges(edges, own) if own else edges
+    found = [Chain(each.ids, "content") for each in own]
     if chains:
         # A README or glossary that the authors left out of their order is tied to nearly every lesson. It parts none.
         apart = {each.id: each.kind for each in documents if each.kind in _NO_LESSONS and each.id not in placed_by}
         ties = [edge for edge in edges if edge.source not in apart and edge.target not in apart]
-        ids = follow_chains(ids, chains, ties, collection.likenesses)
+        ids = follow_chains(ids, [*chains, *found], ties, collection.likenesses)
         ids.sort(key=lambda id: apart.get(id, "overview") != "overview")
+    elif own:
+        taken = {id for chain in found for id in chain.ids}
+        rest = Chain(tuple(id for id in ids[: len(body)] if id not in taken), "content")
+        ids = follow_chains(ids, [*found, rest], edges, collection.likenesses)
     position = {id: index for index, id in enumerate(ids)}
     if chains:
         edges = forward_apart(edges, position)
     rank = np.array([position[id] for id in body_ids])
-    topics = _topics(sorted(documents, key=lambda document: position[document.id]), plan, rank, chains, position)
-    confidence = {id: value for id, value in _confidence(body, plan, rank).items() if id not in placed_by}
+    topics = _topics(sorted(documents, key=lambda page: position[page.id]), plan, rank, chains, own, position)
+    confidence = {id: value for id, value in plan.confidence(body_ids, rank).items() if id not in placed_by}
+    confidence |= {id: value for each in own for id, value in each.confidence.items()}
     ordered = Ordered(ids, edges, topics, confidence, placed_by, seeks_edges=True)
     if not chains:
         return ordered
@@ -62,7 +70,12 @@ def order(collection: Collection) -> Ordered:
 
 
 def _topics(
-    pages: list[Document], plan: Plan, rank: np.ndarray, chains: Sequence[Chain], position: Mapping[str, int]
+    pages: list[Document],
+    plan: Plan,
+    rank: np.ndarray,
+    chains: Sequence[Chain],
+    own: Sequence[OwnOrder],
+    position: Mapping[str, int],
 ) -> list[Topic]:
     """`pages` are in order, and `rank` has the place among them of each page of the plan."""
     ties = affinity(plan.pairs, plan.together, rank.argsort().argsort())
@@ -70,15 +83,6 @@ def _topics(
     if plan.topic is not None and len(rank) >= VERY_LARGE and not chains:
         runs = groupby(plan.order.tolist(), key=plan.topic.__getitem__)
         chapters = [Chapter(ids, "") for _, run in runs if len(ids := tuple(pages[rank[page]].id for page in run)) > 1]
+    chapters += [chapter for each in own for chapter in each.chapters]
     starts, titles = topic_starts(np.sort(rank), ties, chapters, position)
     return list(name_topics([pages[start:stop] for start, stop in pairwise([*starts, len(pages)])], titles))
-
-
-def _confidence(documents: Sequence[Document], plan: Plan, rank: np.ndarray) -> dict[str, float]:
-    """For each page, the expected share of its related pages that `rank` puts on the right side of it."""
-    target = plan.pairs.target
-    right = sigmoid(plan.model.sureness * plan.margins(rank))
-    totals, counts = (np.bincount(target, weights, len(rank)).tolist() for weights in (right, None))
-    return {
-        page.id: round(total / count, 3) for page, total, count in zip(documents, totals, counts, strict=True) if count
-    }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import look_up
+from ...arrays import look_up, numbered, ranges
 from ...classifiers.protocol import EARLIER, OTHER, TAUGHT
 from ...lang import get_language
 from ...records import WORD, Record
@@ -46,11 +46,11 @@ class Concepts(NamedTuple):
         """The teaching model's."""
         return self.chances[name][self.rows].astype(np.float32)
 
-    def only(self, kept: np.ndarray, number: np.ndarray) -> "Concepts":
-        """Those of the pages that are `kept`, which each have a new `number`."""
-        own = kept[self.page]
-        columns = (self.number[own], self.mentions[own], self.is_title[own], self.rows[own])
-        return Concepts(number[self.page[own]], *columns, self.classes, self.chances)
+    def only(self, pages: np.ndarray) -> "Concepts":
+        """Those of these pages. Pages and concepts are numbered anew."""
+        own, page = _rows_of(self.page, pages)
+        columns = (numbered(self.number[own])[1], self.mentions[own], self.is_title[own], self.rows[own])
+        return Concepts(page, *columns, self.classes, self.chances)
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Contents:
     concepts: Concepts
     kinds: np.ndarray  # of shape (pages, KINDS): probabilities
     cues: np.ndarray  # of shape (pages, TITLE_CUES): the share of the title that each makes up
-    references: np.ndarray  # of `references.REFERENCE`
+    references: np.ndarray  # of `references.REFERENCE`, sorted by page
 
     @classmethod
     def of_pages(cls, table: ConceptTable) -> "Contents":
@@ -81,23 +81,22 @@ class Contents:
             references_of(records),
         )
 
-    def only(self, kept: np.ndarray) -> "Contents":
-        """The pages that `kept`, of shape (pages,), flags, numbered anew."""
-        if kept.all():
+    def only(self, pages: np.ndarray) -> "Contents":
+        """The pages that have these numbers, which rise. They are numbered anew."""
+        if len(pages) == len(self.lengths):
             return self
-        number, words = (kept.cumsum() - 1).astype(np.int32), kept[self.word_page]
-        references = self.references.compress(kept[self.references["page"]] & kept[self.references["linked"]])
-        for column in (references["page"], references["linked"]):
-            column[:] = number[column]
-        page = number[self.word_page[words]]
+        rows, page = _rows_of(self.references["page"], pages)
+        references = self.references.take(rows)
+        references["page"], references["linked"] = page, look_up(pages, references["linked"])
+        rows, page = _rows_of(self.word_page, pages)
         return Contents(
-            self.lengths[kept],
-            self.words.compress(words),
+            self.lengths[pages],
+            self.words.take(rows),
             page,
-            self.concepts.only(kept, number),
-            self.kinds[kept],
-            self.cues[kept],
-            references,
+            self.concepts.only(pages),
+            self.kinds[pages],
+            self.cues[pages],
+            references.compress(references["linked"] >= 0),
         )
 
     def sole_cues(self) -> np.ndarray:
@@ -118,6 +117,12 @@ class Contents:
         number, term = self.concepts.number, sum(map(self.concepts.chance, CHANCES), np.zeros(1, np.float32))
         elsewhere = np.bincount(number, term)[number] - term
         return np.bincount(self.concepts.page, term * elsewhere.clip(max=1), len(self.lengths))
+
+
+def _rows_of(page: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows whose `page`, by which they are sorted, is wanted; and for each, that page's index among the wanted."""
+    low, high = (page.searchsorted(wanted.astype(page.dtype), side) for side in ("left", "right"))
+    return ranges(low, high - low), np.arange(len(wanted), dtype=np.int32).repeat(high - low)
 
 
 def _concepts(table: ConceptTable) -> Concepts:

@@ -1,5 +1,6 @@
 """The default ordering's weights, and what they make of a corpus."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -137,3 +138,9 @@ class Plan:
         """For each pair, the gap between its positions: above zero if they agree with `rank`, each page's place."""
         source, target = self.pairs.source, self.pairs.target
         return (self.by_page[target] - self.by_page[source]) * np.sign(rank[target] - rank[source])
+
+    def confidence(self, ids: Sequence[str], rank: np.ndarray) -> dict[str, float]:
+        """For each page, the expected share of its related pages that `rank` puts on the right side of it."""
+        right = sigmoid(self.model.sureness * self.margins(rank))
+        totals, counts = (np.bincount(self.pairs.target, weights, len(rank)).tolist() for weights in (right, None))
+        return {id: round(total / count, 3) for id, total, count in zip(ids, totals, counts, strict=True) if count}
