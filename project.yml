@@ -111,7 +111,7 @@ commands:
       - >-
         python -m spacy_prereq.training ordering assets spacy_prereq/model/ordering.npz metrics/ordering.json
         --teaching training/teaching --ablate
-    deps: [assets/labels, spacy_prereq/model/classifier-default.npz, spacy_prereq/model/teaching.npz]
+    deps: [assets/labels, training/teaching, spacy_prereq/model/classifier-default.npz, spacy_prereq/model/teaching.npz]
     outputs: [spacy_prereq/model/ordering.npz, metrics/ordering.json]
 
   - name: piles

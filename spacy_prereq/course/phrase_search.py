@@ -26,6 +26,7 @@ class PhraseSearch:
 
     def __init__(self, course: Course) -> None:
         self._course, self._fold = course, cache(fold)
+        self._pages = {page.id: page for page in course.documents}
         self._sources, self._sentences = cache(self._read), cache(self._folded_sentences)
 
     def has_text(self, page: Document) -> bool:
@@ -41,7 +42,7 @@ class PhraseSearch:
         return f" {' '.join(map(self._fold, pieces(text)))} "
 
     def _folded_sentences(self, id: str) -> list[tuple[str, Place]]:
-        page, source = self._course.documents[id], self._sources(file_of(id)).get(id)
+        page, source = self._pages[id], self._sources(file_of(id)).get(id)
         texts = _sentences_of(source) if source else [*page.headings, *(each.evidence for each in page.concepts)]
         return [
             (self._folded(text), Place(id, line, shorten(text, LONGEST_QUOTE) if text[LONGEST_QUOTE:] else text))

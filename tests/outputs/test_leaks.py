@@ -27,6 +27,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from spacy_prereq.cli import main
 from spacy_prereq.outputs import BUILT_IN
+from spacy_prereq.outputs.cartridge.pdf import shown_pdf
+from spacy_prereq.readers.resource import Resource
 
 # A picture of one pixel.
 GIF = b"GIF89a\1\0\1\0\x80\0\0\0\0\0\xff\xff\xff,\0\0\0\0\1\0\1\0\0\2\2D\1\0;"
@@ -95,6 +97,11 @@ def word_file():
     id = document.part.relate_to(part, RELATIONSHIP_TYPE.PACKAGE)
     ole = f'<OLEObject xmlns="urn:schemas-microsoft-com:office:office" ProgID="Excel.Sheet.12" r:id="{id}"/>'
     paragraph._p.append(parse_xml(f"<w:r {nsdecls('w', 'r')}><w:object>{ole}</w:object></w:r>"))
+    inner = docx.Document()
+    inner.add_comment(inner.add_paragraph("Levers").runs, secret("innercomment"))
+    part = Part(PackURI("/word/inner.docx"), "application/zip", saved(inner), document.part.package)
+    id = document.part.relate_to(part, RELATIONSHIP_TYPE.A_F_CHUNK)
+    paragraph._p.addnext(parse_xml(f'<w:altChunk {nsdecls("w", "r")} r:id="{id}"/>'))
     return saved(document)
 
 
@@ -258,3 +265,13 @@ def test_a_pdf_that_may_not_be_printed_stays_so(tmp_path):
     reader = pypdf.PdfReader(io.BytesIO(zipfile.Path(tmp_path / "a.imscc", "web_resources/a.pdf").read_bytes()))
     assert (reader.pages[0].extract_text().strip(), reader.pages[0].annotations) == (shown("pdf"), [])
     assert not reader.user_access_permissions.to_dict()["print"]
+
+
+def test_a_pdf_with_a_long_chain_of_bookmarks_is_packed():
+    canvas = Canvas(buffer := io.BytesIO())
+    canvas.bookmarkPage("start")
+    for number in range(600):
+        canvas.addOutlineEntry(f"Section {number}", "start")
+    canvas.showPage()
+    canvas.save()
+    assert len(pypdf.PdfReader(io.BytesIO(shown_pdf(Resource("a.pdf", buffer.getvalue())))).outline) == 600

@@ -5,7 +5,8 @@ import posixpath
 import re
 from collections import deque
 from collections.abc import Iterable
-from zipfile import ZIP_DEFLATED, ZipFile
+from dataclasses import replace
+from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 
 from lxml import etree
 
@@ -26,6 +27,7 @@ _PRIVATE = re.compile(
 )
 # Whole files behind a chart or an object. A chart has its own copy of what it shows, and an object a picture.
 _EMBEDDED = {"package", "oleObject"}
+_CHUNK = "aFChunk"  # a file that Word shows in its place, as part of the text
 _EQUATION = "Equation."  # how the program's name starts, for the objects that hold no more than they show
 _WORD_STORIES = {"officeDocument", "header", "footer", "footnotes", "endnotes"}
 _REWRITTEN = _WORD_STORIES | {"slide", "settings", "viewProps", "slideLayout", "slideMaster", "chart"}
@@ -35,9 +37,9 @@ _LOCAL_PATH = re.compile(r"file:|[A-Za-z]:[\\/]|[\\/]", re.IGNORECASE)
 _TYPES = "[Content_Types].xml"
 
 
-def shown_copy(resource: Resource, kind: str) -> bytes:
+def shown_copy(resource: Resource, kind: str, is_inner: bool = False) -> bytes:
     """`kind` is docx or pptx. Only the parts that something shown still refers to are kept."""
-    copy = _Copy(resource, kind)
+    copy = _Copy(resource, kind, is_inner)
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:
         for name, data in copy.members():
@@ -46,7 +48,9 @@ def shown_copy(resource: Resource, kind: str) -> bytes:
 
 
 class _Copy:
-    def __init__(self, resource: Resource, kind: str) -> None:
+    def __init__(self, resource: Resource, kind: str, is_inner: bool) -> None:
+        self._embedded_kinds = _EMBEDDED | {_CHUNK} if is_inner else _EMBEDDED
+        self._chunks: set[str] = set()
         self._resource, self._package = resource, Package(resource)
         self._rewritten: dict[str, Element] = {}  # by the part's name in lower case, as are those in `_kept`
         self._kept: set[str] = set()
@@ -76,13 +80,16 @@ class _Copy:
                     is_strict = b"http://purl.oclc.org/ooxml/" in data[:4000]
                     data = etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
                     data = _TRANSITIONAL.sub(rb"http://purl.oclc.org/ooxml/\1/", data) if is_strict else data
+                elif each.filename.lower() in self._chunks and is_zipfile(io.BytesIO(data)):
+                    data = shown_copy(replace(self._resource, data=data), "docx", is_inner=True)
                 yield each.filename, data
 
     def _visit(self, kind: str, path: str) -> list[tuple[str, str]]:
         """Cleans one part, and gives the kinds and paths of those that it still needs."""
         relations = self._package.relations(path)
         dropped = {id for id, each in relations.items() if _PRIVATE.fullmatch(each.kind) or self._is_hidden(*each)}
-        embedded = {id for id, each in relations.items() if each.kind in _EMBEDDED}
+        embedded = {id for id, each in relations.items() if each.kind in self._embedded_kinds}
+        self._chunks |= {each.target.lower() for each in relations.values() if each.kind == _CHUNK}
         if (embedded or kind in _REWRITTEN) and (root := self._package.part(path)) is not None:
             self._rewritten[path.lower()] = root
             used = set(_references(root))
