@@ -8,7 +8,7 @@ from scipy import sparse
 
 from ...arrays import distinct, rank_within
 from ...classifiers.protocol import Spread
-from .profiles import Channel
+from .profiles import Channel, Users
 
 NEIGHBOURS = {"similar": 8, "needed": 8, "relied on": 4, "phrases": 3, "whole title": 4, "title words": 2}
 PAGES_AT_ONCE = 1024
@@ -34,26 +34,29 @@ def near_flows(
     target, source = np.divmod(distinct(np.concatenate(codes)), size)
     if products:
         return source, target, ((name, product.toarray()[target, source]) for name, product in products.items())
-    flows = (
-        flow
-        for providers, users in _by_providers(channels)
-        for flow in zip(users, sampled(providers, list(users.values()), source, target, threads), strict=True)
-    )
-    return source, target, flows
+    return source, target, _flows(channels, source, target, threads)
 
 
-def _by_providers(channels: dict[str, Channel]) -> Iterator[tuple[sparse.csr_array, Mapping[str, sparse.csr_array]]]:
+def _flows(
+    channels: dict[str, Channel], source: np.ndarray, target: np.ndarray, threads: Spread
+) -> Iterator[tuple[str, np.ndarray]]:
+    for providers, users in _by_providers(channels):
+        flows = sampled(providers, [make() for make in users.values()], source, target, threads)
+        yield from zip(users, flows, strict=True)
+
+
+def _by_providers(channels: dict[str, Channel]) -> Iterator[tuple[sparse.csr_array, Mapping[str, Users]]]:
     """Takes the channels out, and gives each matrix of providers once, with its users by their channel's name."""
     while channels:
         providers = next(iter(channels.values())).providers
         names = [name for name, channel in channels.items() if channel.providers is providers]
-        yield providers, {name: channels.pop(name).users() for name in names}
+        yield providers, {name: channels.pop(name).users for name in names}
 
 
 def _products(channels: dict[str, Channel]) -> Iterator[tuple[str, sparse.csr_array]]:
     for providers, users in _by_providers(channels):
         by_item = providers.T.tocsr()
-        yield from ((name, matrix @ by_item) for name, matrix in users.items())
+        yield from ((name, make() @ by_item) for name, make in users.items())
 
 
 def _nearest(channel: Channel, most: int, threads: Spread) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -52,7 +52,7 @@ class Entries:
     def by_page(self, values: np.ndarray) -> np.ndarray:
         """Of shape (pages,): the sum over each page's entries."""
         sums, filled = np.zeros(self.pages, np.float32), self._starts[:-1] < self._starts[1:]
-        sums[filled] = np.add.reduceat(values, self._starts[:-1][filled], dtype=np.float64)
+        sums[filled] = np.add.reduceat(values, self._starts[:-1][filled], dtype=np.float32)
         return sums
 
     def of_page(self, values: np.ndarray) -> np.ndarray:

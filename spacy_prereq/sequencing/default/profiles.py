@@ -39,13 +39,14 @@ TITLE_SHARING = 0.25  # the power of its number of pages by which a title's conc
 CORPUS_PRIOR = 0.1  # the weight of the corpus's mean in a page's own
 EXPLAINS_WORTH, USES_WORTH = 0.25, 0.2  # of a main outcome, and of a need
 TEACHING_PRIOR = 0.3  # outcomes that every page is credited with
+Users = Callable[[], sparse.csr_array]  # made when needed, since each is as large as the corpus
 
 
 class Channel(NamedTuple):
     """`users() @ providers.T` says how much each page (row) draws on each other (column)."""
 
     providers: sparse.csr_array
-    users: Callable[[], sparse.csr_array]  # made when needed, since each is as large as the corpus
+    users: Users
 
 
 class Profiles:
@@ -122,12 +123,12 @@ class Profiles:
         used = lambda: words.users(np.log1p(count, dtype=np.float32) * ~self.in_title)  # noqa: E731
         opens = lambda: words.users(words.unit(words.specificity * opening))  # noqa: E731
         return {
-            "similar": Channel(about, lambda: words.users(tf_idf)),
             "title words": Channel(title, used),
             "title in title": Channel(title, lambda: words.users(self.in_title)),
             "heading words": Channel(words.providers(words.unit(words.specificity**2 * (flags & HEADED > 0))), used),
             "opening": Channel(about, opens),
             "closing": Channel(about, lambda: words.users(words.unit(words.specificity * closing * ~opening / count))),
+            "similar": Channel(about, lambda: words.users(tf_idf)),  # The largest is made last, to keep the peak low.
             "end to start": Channel(words.providers(words.unit(words.specificity * closing)), opens),
         }
 

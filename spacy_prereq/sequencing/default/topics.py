@@ -41,20 +41,18 @@ def group(affinity: sparse.csr_array, consecutive: bool) -> np.ndarray:
     # A handful of pages on one subject is one topic, however their ties happen to vary.
     resolution = RESOLUTION * min(1, len(topic) / BOOK_PAGES) ** 0.5
     for _ in range(MOST_ROUNDS):
-        ties, strength = affinity.tocoo(), affinity.sum(axis=1)
+        ties, strength = affinity.tocoo(copy=False), affinity.sum(axis=1)
         row, column = ties.coords
+        near = np.flatnonzero(abs(row - column) == 1 if consecutive else row != column)
+        row, column, tie = row[near], column[near], ties.data[near]
         expected = strength[row] * strength[column] / total
         alone = np.bincount(topic) == 1  # One page is no topic, so it joins another on a weaker tie.
-        wanted = (
-            ties.data
-            > np.where(alone[row] | alone[column], min(resolution, LONE_RESOLUTION if consecutive else 1), resolution)
-            * expected
-        )
-        wanted &= abs(row - column) == 1 if consecutive else row != column
+        if_alone = min(resolution, LONE_RESOLUTION if consecutive else 1)
+        wanted = tie > np.where(alone[row] | alone[column], if_alone, resolution) * expected
         if not wanted.any():
             break
         row, column = row[wanted], column[wanted]
-        closeness = (ties.data[wanted] / expected[wanted] ** SIZE_DAMPING).astype(np.float32)
+        closeness = (tie[wanted] / expected[wanted] ** SIZE_DAMPING).astype(np.float32)
         best = np.zeros(len(strength), np.float32)
         np.maximum.at(best, row, closeness)
         tied = np.flatnonzero(closeness == best[row])
