@@ -1,140 +1,86 @@
-"""How many planted faults does the audit catch, and how quiet is it otherwise?
+"""How many faults does the audit catch, and how quiet is it otherwise?
 
-usage: python benchmarks/audit.py ASSETS TEACHING [--edits N]
+usage: python benchmarks/audit.py [--edits ASSETS TEACHING] [--moves SET ...] [--write ROOT]
 
-The arguments are as for fit_audit.py, which gives the figures for moved pages. The labels choose each edit:
-  planted  a later page's paragraph, with two or more terms that only later pages teach, is added to an early lesson
-  deleted  the section that defines a term is cut out; no other page explains the term, and a later one needs it
-  harmless a sentence is added to a page, and its last block is cut
-A fault is caught by a new finding about one of its terms. For a harmless edit, the figures are new findings an edit.
+--edits edits the model-labelled courses, as edits.py describes; the two folders are as for fit_audit.py. A fault is
+caught by a new finding about one of its terms. --moves takes sets as judgement.py does, and moves pages to just ahead
+of the one that each needs most. A move is caught by a new finding on that page.
 """
 
-import argparse
 import random
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
 
-from labelled import HeldOut, held_out
+import msgspec
+from edits import deleted, harmless, planted, trimmed
+from labelled import HeldOut, held_out, misplaced
+from tables import markdown_table, publish, table_parser
 
-from spacy_prereq import audit
+from spacy_prereq import analyze, audit
 from spacy_prereq.course.audit.baseline import unaccepted
 from spacy_prereq.course.names import key
-from spacy_prereq.schema import Block, Source
-from spacy_prereq.training.teaching.labels import PageLabels, checksums
+from spacy_prereq.training.teaching.labels import PageLabels
 
-Edit = tuple[Source, set[int]]  # the page as edited, and the keys of the terms at fault
-FEWEST_TERMS, LONGEST_PARAGRAPH = 2, 800
-HARMLESS = "If you get stuck, take a break and then read this page once more."
-
-
-def _wordings(terms: Iterable[list[str]]) -> set[str]:
-    return {wording for term in terms for wording in term}
-
-
-def _explained(pages: Iterable[PageLabels]) -> set[int]:
-    return {key(wording) for page in pages for wording in (*_wordings(page.teaches), *page.explains)}
+PAGE = "docs/audit.md"
+# Each kind of edit, with how many a course gets and its row of the table.
+EDITS = {
+    planted: (3, "A paragraph with later terms is added to an early lesson: caught"),
+    deleted: (5, "The section that defines a needed term is deleted: caught"),
+    trimmed: (2, "Another section is deleted: new findings an edit"),
+    harmless: (2, "A last paragraph is reworded: new findings an edit"),
+}
+SEED = 2  # The models were fitted on the edits of another.
 
 
-def _with_paragraph(source: Source, text: str, runs: Iterable = ()) -> Source:
-    start = len(source.text) + 2
-    return replace(
-        source,
-        text=f"{source.text}\n\n{text}",
-        blocks=[*source.blocks, Block(start, start + len(text))],
-        runs=[*source.runs, *(run._replace(start=run.start + start, end=run.end + start) for run in runs)],
-    )
-
-
-def _without(source: Source, low: int, high: int) -> Source:
-    def kept(spans: list) -> list:
-        later = (each._replace(start=each.start - high + low, end=each.end - high + low) for each in spans)
-        return [*(each for each in spans if each.end <= low), *(each for each in later if each.start >= low)]
-
-    def offset(at: int) -> int:
-        return at if at < low else max(at - high + low, low)
-
-    return replace(
-        source,
-        text=source.text[:low] + source.text[high:],
-        **{name: kept(getattr(source, name)) for name in ("blocks", "runs", "links")},
-        listings=[each._replace(offset=offset(each.offset)) for each in source.listings if not low <= each[0] < high],
-        lines=[(offset(at), line) for at, line in source.lines if not low <= at < high],
-    )
-
-
-def planted(each: HeldOut, generator: random.Random) -> Iterator[Edit]:
-    early = [place for place, page in enumerate(each.labels[: len(each.labels) // 3]) if page.kind == "lesson"]
-    for place in generator.sample(early, len(early)):
-        met, options = _explained(each.labels[: place + 1]), []
-        taught = {key(wording) for page in each.labels[place + 1 :] for wording in _wordings(page.teaches)} - met
-        for page, source in zip(each.labels[place + 1 :], each.sources[place + 1 :], strict=True):
-            terms = [name for name in (*_wordings(page.needs), *page.uses) if key(name) in taught]
-            for start, end, kind, _ in source.blocks if len(terms) >= FEWEST_TERMS else ():
-                if kind == "paragraph" and end - start <= LONGEST_PARAGRAPH:
-                    text = source.text[start:end]
-                    found = {key(name) for name in terms if re.search(rf"(?i)\b{re.escape(name)}s?\b", text)}
-                    options += [(source, start, end, found)] * (len(found) >= FEWEST_TERMS)
-        if options:
-            source, start, end, found = generator.choice(options)
-            inside = (run for run in source.runs if start <= run.start < end)
-            runs = [run._replace(start=run.start - start, end=run.end - start) for run in inside]
-            yield _with_paragraph(each.sources[place], source.text[start:end], runs), found
-
-
-def deleted(each: HeldOut, generator: random.Random) -> Iterator[Edit]:
-    for place in generator.sample(range(len(each.labels)), len(each.labels)):
-        page, source = each.labels[place], each.sources[place]
-        needed = {key(wording) for later in each.labels[place + 1 :] for wording in _wordings(later.needs)}
-        needed -= _explained(other for other in each.labels if other is not page)
-        if not (names := [name for name in page.defined if key(name) in needed]):
-            continue
-        name = generator.choice(names)
-        prose = (block for block in source.blocks if block.kind != "heading")
-        block = next((b for b in prose if page.defined[name] in checksums(source.text[b.start : b.end])), None)
-        if block and block.start:
-            headings = [other.start for other in source.blocks[1:] if other.kind == "heading"]
-            low = max((at for at in headings if at < block.start), default=source.blocks[1].start)
-            high = min((at for at in headings if at > block.start), default=len(source.text))
-            wordings = next((term for term in page.teaches if name in term), [name])
-            yield _without(source, low, high), set(map(key, wordings))
-
-
-def harmless(each: HeldOut, generator: random.Random) -> Iterator[Edit]:
-    for source in generator.sample(each.sources, len(each.sources)):
-        if source.blocks[2:]:
-            yield _with_paragraph(_without(source, source.blocks[-2].end, len(source.text)), HARMLESS), set()
-
-
-def measure(courses: Iterable[HeldOut], edits: int) -> None:
-    results: dict[str, list[tuple[float, float]]] = defaultdict(list)
+def edits_table(courses: Iterable[HeldOut]) -> str:
+    results: dict[str, list[list[float]]] = defaultdict(list)
     for each in courses:
         before = each.course()
         accepted = [entry for finding in audit(before) for entry in finding.entries]
-        for make in (planted, deleted, harmless):
-            for source, terms in islice(make(each, random.Random(0)), edits):
+        for make, (count, row) in EDITS.items():
+            for source, terms in islice(make(each, random.Random(SEED)), count):
                 after = each.edited(source).course()
                 both = audit(after, since=before), unaccepted(audit(after), accepted)
                 caught = (any(key(name) in terms for one in found for name in one.concepts) for found in both)
-                results[make.__name__].append(tuple(caught if terms else map(len, both)))
-                if not terms:
-                    results["  on other pages"].append(tuple(sum(f.page != source.id for f in found) for found in both))
-    print(f"{'edit':18}{'cases':>6}{'--since':>9}{'baseline':>10}")
-    for name, rows in results.items():
-        print(f"{name:18}{len(rows):6}{fmean(row[0] for row in rows):9.2f}{fmean(row[1] for row in rows):10.2f}")
+                results[row].append(list(caught if terms else map(len, both)))
+    rows = (row for _, row in EDITS.values())
+    cells = [
+        [row, str(len(results[row])), *(f"{fmean(each):.2f}" for each in zip(*results[row], strict=True))]
+        for row in rows
+    ]
+    return markdown_table(["Edit", "Cases", "With `--since`", "With a baseline"], cells)
+
+
+def _moves_row(folder: Path) -> tuple[float, float]:
+    labels = msgspec.json.Decoder(PageLabels).decode_lines((folder / "labels.jsonl").read_bytes())
+
+    def findings(order: list[str]) -> set[tuple[str, str, tuple[str, ...]]]:
+        return {(each.page, each.rule, each.concepts) for each in audit(analyze(folder / "pages", order=order))}
+
+    untouched = findings([page.file for page in labels])
+    caught = (any(each[0] == page for each in findings(order) - untouched) for page, order in misplaced(labels))
+    return fmean(caught), len(untouched) / len(labels)
+
+
+def moves_table(folders: Iterable[Path]) -> str:
+    rows = {folder.name: _moves_row(folder) for folder in folders}
+    rows["**Mean**"] = tuple(map(fmean, zip(*rows.values(), strict=True)))
+    cells = [[name, *(f"{figure:.2f}" for figure in row)] for name, row in rows.items()]
+    return markdown_table(["Set", "Moves caught", "Findings a page, untouched"], cells)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("assets", type=Path)
-    parser.add_argument("teaching", type=Path)
-    parser.add_argument("--edits", type=int, default=2, help="of each kind, in each course")
+    parser = table_parser(__doc__)
+    parser.add_argument("--edits", nargs=2, type=Path, metavar=("ASSETS", "TEACHING"))
+    parser.add_argument("--moves", nargs="+", type=Path, metavar="SET", help="those whose pages have one order")
     arguments = parser.parse_args()
-    measure(held_out(arguments.assets, arguments.teaching), arguments.edits)
+    if arguments.moves:
+        publish(moves_table(arguments.moves), arguments.write, PAGE, "moves")
+    if arguments.edits:
+        publish(edits_table(held_out(*arguments.edits)), arguments.write, PAGE, "edits")
 
 
 if __name__ == "__main__":

@@ -1,152 +1,182 @@
-"""Fit the audit's two models on the model-labelled courses, and write spacy_prereq/course/audit/weights.json.
+"""Fit the audit's models on the model-labelled courses, and write spacy_prereq/course/audit/weights.json.
 
 usage: python benchmarks/fit_audit.py ASSETS TEACHING
 
-TEACHING is a folder with FAMILY.npz for each family of courses: a teaching model that has not seen it. The docs sites
-are held out, so that they can measure precision. It prints the figures of cross-validation by family.
+TEACHING is a folder with FAMILY.npz for each family of courses: a teaching model that has not seen it. Each model's
+threshold is where, in cross-validation by family, sound pages get as many findings as NOISE allows.
 """
 
 import argparse
 import json
-import math
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from labelled import held_out, misplaced
+from edits import Edit, deleted, planted, trimmed
+from labelled import HeldOut, held_out, misplaced
 from scipy.optimize import minimize
 from scipy.special import logit
 
 from spacy_prereq import AuditSettings, Course
-from spacy_prereq.course.audit.ordering import FURTHER_ODDS
-from spacy_prereq.course.audit.reach import Reach
-from spacy_prereq.course.audit.reliance import ORDER_FREE, WEIGHTS_FILE, Reading, Signs, Use, explains
+from spacy_prereq.course.audit.ignores import Ignores
+from spacy_prereq.course.audit.losses import losses
+from spacy_prereq.course.audit.models import WEIGHTS_FILE
+from spacy_prereq.course.audit.ordering import OrderCheck
+from spacy_prereq.course.audit.passages import early_use
+from spacy_prereq.course.audit.reliance import explains
+from spacy_prereq.course.audit.versions import renamed
 from spacy_prereq.course.index import Index
 from spacy_prereq.course.names import key
 from spacy_prereq.training.teaching.labels import PageLabels
 
-DOCS_SITES = ("flask", "hugo", "redux", "ros2-documentation")
-FOLDS, DECAY = 4, 1e-3
-COST_OF_NOISE = 2
-# At the default confidence: the findings for each page of a sound book, and the chance that a term is labelled a need.
-FINDINGS_A_PAGE, SURE_NEED = 0.08, 0.4
+FOLDS, DECAY = 4, 2e-3
+PLANTED, DELETED = 10, 6  # edits of each course
+# By model: the findings that it may give for each sound page, or for Loss each sound edit; and how much those cases
+# weigh in the fit, beside the faults. Need has no findings of its own, and its threshold is at the chance SURE_NEED.
+NOISE = {"Misplacement": 0.05, "EarlyUse": 0.02, "Loss": 0.12}
+COST_OF_NOISE = {"Misplacement": 3, "EarlyUse": 3, "Loss": 1, "Need": 1}
+SURE_NEED = 0.4
+BOOK = AuditSettings(read_as="book")
 
 
 class Case(NamedTuple):
-    """Some uses, of which at least one is at fault, or none is."""
+    """Some candidates for a finding, of which at least one is a fault, or none is."""
 
-    uses: list[Use]
+    signs: list[NamedTuple]
     is_fault: bool
     weight: float
     family: str
-    move: str = ""
+    factors: Sequence[float] = ()  # by which the audit multiplies each one's odds
 
 
-def _reading(course: Course) -> tuple[Index, Reading]:
+Cases = Iterator[tuple[str, Case]]  # each with its model's name
+
+
+def _check(course: Course) -> tuple[Index, OrderCheck]:
     index = Index(course)
-    return index, Reading(index, Reach(index, {}, index.rank))
+    return index, OrderCheck(index, Ignores(index, BOOK), BOOK)
 
 
-def order_cases(family: str, course: Course, moved: Sequence[tuple[str, Course]]) -> Iterable[Case]:
-    """Each page as its authors placed it; and each that was moved, both there and at a random earlier place."""
+def placement_cases(family: str, course: Course, moved: Sequence[tuple[str, Course]]) -> Cases:
+    """Each page as its authors placed it; and each that was moved, beside the pages that it has passed."""
+    index, check = _check(course)
 
-    def case(index: Index, reading: Reading, page: str, move: str, weight: float) -> Case:
-        is_judged = index.documents[page].kind in ("lesson", "exercise")
-        return Case(list(reading.unmet_uses(page)) if is_judged else [], bool(move), weight, family, move)
+    def case(check: OrderCheck, page: str, is_fault: bool, weight: float) -> Case:
+        bases = check.later_bases(page, check.declared)
+        found = [each for each in bases if (index.rank[each[0].page] < index.rank[page]) == is_fault]
+        return Case([basis.signs for basis, _, _ in found], is_fault, weight, family, [each[2] for each in found])
 
-    sound, generator = _reading(course), random.Random(0)
-    yield from (case(*sound, page, "", 1 / len(course.order)) for page in course.order)
-    for page, changed in moved:
-        index, reading = _reading(changed)
-        further = Reading(index, Reach(index, {}, index.rank | {page: generator.randint(0, index.rank[page]) - 0.5}))
-        yield case(index, reading, page, "just ahead", 0.5 / len(moved))
-        yield case(index, further, page, "anywhere ahead", 0.5 / len(moved))
+    yield from (("Misplacement", case(check, page, False, 1 / len(course.order))) for page in course.order)
+    yield from (("Misplacement", case(_check(each)[1], page, True, 1 / len(moved))) for page, each in moved)
 
 
-def need_cases(family: str, course: Course, labels: Sequence[PageLabels]) -> Iterable[Case]:
+def passage_cases(family: str, course: Course, edited: Sequence[tuple[str, set[int], Course]]) -> Cases:
+    def signs(index: Index, check: OrderCheck, page: str, terms: set[int] | None = None) -> list[NamedTuple]:
+        uses = list(check.unmet_uses(page, check.declared))
+        judged = (use for use in uses if check.is_in_passage(page, use, check.declared.reach))
+        chosen = (use for use in judged if terms is None or key(use.concept.name) in terms)
+        return [early_use(index, check.declared, page, use, uses) for use in chosen]
+
+    sound = _check(course)
+    yield from (("EarlyUse", Case(signs(*sound, page), False, 1 / len(course.order), family)) for page in course.order)
+    for page, terms, each in edited:
+        yield "EarlyUse", Case(signs(*_check(each), page, terms), True, 1 / len(edited), family)
+
+
+def loss_cases(family: str, course: Course, edited: Iterable[tuple[str, set[int], Course]]) -> Cases:
+    """An edit with no terms at fault is sound."""
+    for page, terms, each in edited:
+        found = losses(Index(renamed(course, each)), page, each.documents[page])
+        yield "Loss", Case([signs for name, signs in found if not terms or key(name) in terms], bool(terms), 1, family)
+
+
+def need_cases(family: str, course: Course, labels: Sequence[PageLabels]) -> Cases:
     """Each use of a term that another page teaches. It is right if the labels say both things."""
-    index, reading = _reading(course)
+    index, check = _check(course)
     needs, teaches = (
         {page.file: {key(wording) for term in getattr(page, field) for wording in term} for page in labels}
         for field in ("needs", "teaches")
     )
     for page, document in index.documents.items():
         for concept in document.concepts:
-            if not explains(concept) and (teacher := reading.best_teacher(concept.name)):
+            if not explains(concept) and (teacher := check.declared.best_teacher(concept.name)):
                 is_right = key(concept.name) in needs[page] & teaches[teacher]
-                yield Case([reading.use(page, concept, teacher)], is_right, len(labels) ** -0.5, family)
+                signs = check.declared.use(page, concept, teacher).signs
+                yield "Need", Case([signs], is_right, len(labels) ** -0.5, family)
 
 
-def fit(cases: Sequence[Case], names: Sequence[str], cost: float) -> np.ndarray:
-    """Logistic regression, in which a case's odds are the sum of its uses'. One weight for each of Signs."""
-    cases = [case for case in cases if case.uses]
-    signs = np.array([use.signs for case in cases for use in case.uses]) * np.isin(Signs._fields, names)
-    owner = np.repeat(np.arange(len(cases)), [len(case.uses) for case in cases])
+def cases_of(each: HeldOut) -> Cases:
+    def edited(make: Callable[..., Iterator[Edit]], count: int) -> list[tuple[str, set[int], Course]]:
+        edits = islice(make(each, random.Random(1)), count)
+        return [(source.id, terms, each.edited(source).course()) for source, terms in edits]
+
+    course = each.course()
+    yield from need_cases(each.family, course, each.labels)
+    read = [page for page in each.labels if page.file in course.order]  # A copy of another page is dropped.
+    moves = (*misplaced(read), *misplaced(read, further=True))
+    yield from placement_cases(each.family, course, [(page, each.course(order)) for page, order in moves])
+    yield from passage_cases(each.family, course, edited(planted, PLANTED))
+    yield from loss_cases(each.family, course, edited(deleted, DELETED) + edited(trimmed, DELETED))
+
+
+def fit(cases: Sequence[Case], cost: float) -> np.ndarray:
+    """Logistic regression, in which a case's odds are the sum of its candidates'. The bias comes first."""
+    cases = [case for case in cases if case.signs]
+    signs = np.array([each for case in cases for each in case.signs], float)
+    mean, spread = signs.mean(axis=0), signs.std(axis=0) + 1e-6
+    signs = np.column_stack([np.ones(len(signs)), (signs - mean) / spread])
+    owner = np.repeat(np.arange(len(cases)), [len(case.signs) for case in cases])
     faults = np.array([case.is_fault for case in cases])
     shares = np.array([case.weight for case in cases]) * np.where(faults, 1, cost)
-    shares /= shares.sum()
+    shares = shares / shares.sum()
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        odds, decayed = np.exp(np.clip(signs @ weights, -30, 30)), np.append(0, weights[1:])
+        odds, decayed = np.exp(np.clip(signs @ weights, -30, 30)), np.concatenate([[0], weights[1:]])
         totals = np.bincount(owner, odds)
         slopes = shares * (1 / (1 + totals) - faults / totals)
         value = shares @ (np.log1p(totals) - faults * np.log(totals)) + DECAY * decayed @ decayed
         return value, signs.T @ (odds * slopes[owner]) + 2 * DECAY * decayed
 
-    return minimize(loss, np.zeros(len(Signs._fields)), jac=True, method="L-BFGS-B").x
+    bias, *weights = minimize(loss, np.zeros(signs.shape[1]), jac=True, method="L-BFGS-B").x
+    return np.array([bias - weights @ (mean / spread), *(weights / spread)])
 
 
-def cross_validated(cases: Sequence[Case], fitted: Callable[[list[Case]], np.ndarray]) -> list[list[float]]:
-    """For each case, the odds of each of its teachers, by a model that has not seen its family."""
+def cross_validated(cases: Sequence[Case], cost: float) -> np.ndarray:
+    """For each case, the log odds of its likeliest candidate, by a model that has not seen its family."""
     fold_of = {family: number % FOLDS for number, family in enumerate(sorted({case.family for case in cases}))}
-    models = [fitted([case for case in cases if fold_of[case.family] != fold]) for fold in range(FOLDS)]
-    results = []
-    for case in cases:
-        odds: dict[str, float] = defaultdict(float)
-        for use in case.uses:
-            odds[use.teacher] += math.exp(models[fold_of[case.family]] @ use.signs)
-        results.append(list(odds.values()))
-    return results
+    models = [fit([case for case in cases if fold_of[case.family] != fold], cost) for fold in range(FOLDS)]
+
+    def best(case: Case) -> float:
+        model = models[fold_of[case.family]]
+        return max(model[0] + np.array(case.signs, float) @ model[1:] + np.log(case.factors or 1))
+
+    return np.array([best(case) if case.signs else -np.inf for case in cases])
 
 
-def order_model(cases: Sequence[Case]) -> tuple[np.ndarray, float]:
-    """The weights, and the odds at which sound books get FINDINGS_A_PAGE."""
-
-    def fitted(some: Sequence[Case]) -> np.ndarray:
-        return fit(some, Signs._fields, COST_OF_NOISE)
-
-    scored = list(zip(cases, cross_validated(cases, fitted), strict=True))
-    sound = [(sorted(each, reverse=True), case.weight) for case, each in scored if not case.is_fault]
-    shown = ((odds / (FURTHER_ODDS if n else 1), weight) for each, weight in sound for n, odds in enumerate(each))
-    noise = sorted(shown, reverse=True)
-    allowed = FINDINGS_A_PAGE * sum(case.weight for case in cases if not case.is_fault)
-    least = noise[np.cumsum([weight for _, weight in noise]).searchsorted(allowed)][0]
-    for move in sorted({case.move for case in cases} - {""}):
-        rows = np.array([(max(each, default=0) > least, case.weight) for case, each in scored if case.move == move])
-        print(f"{move}: {np.average(rows[:, 0], weights=rows[:, 1]):.2f} of {len(rows)} moves caught")
-    return fitted(cases), least
+def fitted(name: str, cases: Sequence[Case]) -> dict[str, float]:
+    """The model's weights, with its threshold at the default confidence."""
+    scores = cross_validated(cases, COST_OF_NOISE[name])
+    faults, weights = np.array([case.is_fault for case in cases]), np.array([case.weight for case in cases])
+    least = logit(SURE_NEED)
+    if name in NOISE:
+        least = np.quantile(scores[~faults], 1 - NOISE[name], weights=weights[~faults], method="inverted_cdf")
+    caught, noise = (np.average(scores[rows] > least, weights=weights[rows]) for rows in (faults, ~faults))
+    print(f"{name}: {caught:.2f} of {faults.sum()} faults, and {noise:.3f} of {(~faults).sum()} sound cases")
+    model = fit(cases, COST_OF_NOISE[name])
+    model[0] += logit(AuditSettings.confidence) - least
+    fields = next(case.signs[0]._fields for case in cases if case.signs)
+    return dict(zip(("bias", *fields), model.round(3).tolist(), strict=True))
 
 
-def need_model(cases: Sequence[Case]) -> tuple[np.ndarray, float]:
-    """The weights, and the odds of SURE_NEED."""
-
-    def fitted(some: Sequence[Case]) -> np.ndarray:
-        return fit(some, ORDER_FREE, 1)
-
-    least = SURE_NEED / (1 - SURE_NEED)
-    sure = [case.is_fault for case, [odds] in zip(cases, cross_validated(cases, fitted), strict=True) if odds >= least]
-    print(f"need: precision {np.mean(sure):.2f}, recall {sum(sure) / sum(case.is_fault for case in cases):.2f}")
-    return fitted(cases), least
-
-
-def write_weights(order: Sequence[Case], need: Sequence[Case]) -> None:
-    models = {}
-    for name, (weights, least) in {"order": order_model(order), "need": need_model(need)}.items():
-        weights[0] += logit(AuditSettings.confidence) - math.log(least)
-        models[name] = {sign: each for sign, each in zip(Signs._fields, weights.round(2).tolist(), strict=True) if each}
+def write_weights(named: Iterable[tuple[str, Case]]) -> None:
+    cases = defaultdict(list)
+    for name, case in named:
+        cases[name].append(case)
+    models = {name: fitted(name, each) for name, each in cases.items()}
     WEIGHTS_FILE.write_text(json.dumps(models, indent=1) + "\n", encoding="utf-8")
 
 
@@ -154,13 +184,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("assets", type=Path)
     parser.add_argument("teaching", type=Path)
-    arguments, order, need = parser.parse_args(), [], []
-    for each in held_out(arguments.assets, arguments.teaching):
-        if each.name not in DOCS_SITES:
-            course = each.course()
-            order += order_cases(each.family, course, list(misplaced(each, course)))
-            need += need_cases(each.family, course, each.labels)
-    write_weights(order, need)
+    arguments = parser.parse_args()
+    write_weights(case for each in held_out(arguments.assets, arguments.teaching) for case in cases_of(each))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from spacy_prereq.sequencing.weights import TEACHING, Weights
 from spacy_prereq.training.assets import read_listing
 from spacy_prereq.training.teaching.labels import PageLabels, read_courses
 
-MOVES = 12  # for each course
+MOVES, FURTHEST = 12, 20  # for each course
 pipeline = cache(spacy_prereq.load)
 
 
@@ -54,15 +54,18 @@ def held_out(assets: Path, teaching: Path) -> Iterator[HeldOut]:
         yield HeldOut(course.name, course.family, folders[course.name], labels, sources, records, sequencer)
 
 
-def misplaced(each: HeldOut, course: spacy_prereq.Course) -> Iterator[tuple[str, spacy_prereq.Course]]:
-    """Some pages, each with the course that results when it is moved to just ahead of the page that it needs most."""
-    rank = {page: place for place, page in enumerate(course.order)}
-    needs = ((page.file, page.read_first[0]) for page in each.labels if page.read_first)
-    moves = [(page, needed) for page, needed in needs if rank.get(needed, len(rank)) < rank.get(page, 0)]
-    for page, needed in random.Random(0).sample(moves, min(MOVES, len(moves))):
-        order = [other for other in course.order if other != page]
-        order.insert(order.index(needed), page)
-        yield page, each.course(order)
+def misplaced(labels: Sequence[PageLabels], further: bool = False) -> Iterator[tuple[str, list[str]]]:
+    """Some pages, each with the order that results when it is moved to just ahead of the page that it needs most.
+
+    With `further`, half as many are moved, each up to FURTHEST pages ahead of that.
+    """
+    rank, generator = {page.file: place for place, page in enumerate(labels)}, random.Random(further)
+    needs = ((page.file, page.read_first[0]) for page in labels if page.read_first)
+    moves = [(page, needed) for page, needed in needs if rank.get(needed, len(rank)) < rank[page]]
+    for page, needed in generator.sample(moves, min(MOVES, len(moves)))[:: 1 + further]:
+        order = [other for other in rank if other != page]
+        order.insert(max(order.index(needed) - further * generator.randint(1, FURTHEST), 0), page)
+        yield page, order
 
 
 def _record(source: Source, sequencer: Sequencer) -> Record:

@@ -73,7 +73,7 @@ def test_paths_say_that_a_page_teaches_only_its_outcomes(course):
 def test_findings_keep_to_the_roles(course):
     truth = taught(course)
     for finding in spacy_prereq.audit(course, spacy_prereq.AuditSettings(confidence=0.05, max_new_terms=1)):
-        for name in finding.concepts:
+        for name in finding.concepts if finding.rule != "page-too-early" else ():  # It makes no claim of a role.
             assert ((finding.page, name) in truth) == (finding.rule in ("defined-twice", "too-many-new-terms"))
             if finding.definition:
                 assert (finding.definition.page, name) in truth

@@ -2,10 +2,11 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import fields, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -28,23 +29,33 @@ from .source import analysis_options, course_from
 
 
 def versions(arguments: Namespace) -> tuple[Course, Course]:
-    """At the revision `arguments.since`, and now. The first is kept in the cache, since a commit never changes."""
+    """At the revision `arguments.since`, and now."""
     revision, steps = Revision(arguments.since, Path(arguments.sources[0])), _Steps()
     if any(revision.inside(source) is None for source in arguments.sources):
         raise InputError(f"--since needs all the sources in one repository, which is {revision.top}")
-    now = course_from(arguments, steps=steps)
+    now, put_off = course_from(arguments, steps=steps), steps.latest and steps.latest.put_off
+    before, pages = _cached_course(revision, arguments, steps), set(now.order)
+    if put_off and now.order != [id for id in before.order if id in pages]:  # Pages have come, or have moved.
+        ordered = put_off()
+        for page in now.documents:
+            page.level, page.draws_on = ordered.levels.get(page.id, 0.0), ordered.draws_on.get(page.id, {})
+    return before, now
+
+
+def _cached_course(revision: Revision, arguments: Namespace, steps: "_Steps") -> Course:
+    """A commit never changes."""
     if arguments.no_cache or steps.signature is None:
-        return _course_at(revision, arguments, steps), now
+        return _course_at(revision, arguments, steps)
     paths = [path and revision.inside(path) for path in (*arguments.sources, arguments.order, Path())]
     corrections = Path(arguments.corrections).read_bytes() if arguments.corrections else b""
     options = ascii((revision.commit, paths, analysis_options(arguments))).encode()
     cache, key = Cache(arguments.cache), digest(steps.signature, options, corrections)
     if (saved := cache.get(key)) is not None:
-        return msgspec.msgpack.decode(saved, type=Course), now
+        return msgspec.msgpack.decode(saved, type=Course)
     before = _course_at(revision, arguments, steps)
     with suppress(UnicodeEncodeError):  # MessagePack cannot hold half of a surrogate pair.
         cache.put(key, msgspec.msgpack.encode(replace(before, texts=None, root=None)))
-    return before, now
+    return before
 
 
 def _course_at(revision: Revision, arguments: Namespace, steps: "_Steps") -> Course:
@@ -78,6 +89,7 @@ class _Steps(Steps):
         self._built: tuple[Recipe, Language] | None = None
         self.signature: bytes | None = None  # of the code, the weights and the concept list
         self.has_pages = False
+        self.latest: _RolesOnly | None = None
 
     def annotate(
         self, passes: Passes, recipe: Recipe, records_to: str | PathLike[str] | None, strict: bool
@@ -91,11 +103,14 @@ class _Steps(Steps):
         return nlp, records, skipped
 
     def sequencer(self, own: Sequencer) -> Sequencer:
-        return _RolesOnly(*(getattr(own, each.name) for each in fields(own)))
+        self.latest = _RolesOnly(*(getattr(own, each.name) for each in fields(own)))
+        return self.latest
 
 
 class _RolesOnly(Sequencer):
     """Where an order is declared, it finds no edges or topics. It never finds alternatives or a concept map."""
+
+    put_off: Callable[[], Ordered] | None = None  # the ordering in full, if it was passed over
 
     def alternatives(self, roles: Roles, authors: Sequence[Chain]) -> list[Likeness]:
         return []
@@ -104,6 +119,7 @@ class _RolesOnly(Sequencer):
         ids = [document.id for document in roles.documents]
         if not (chains := sorted(declared(ids))):
             return super().order(roles, declared, *others)
+        self.put_off = partial(super().order, roles, declared, *others)
         placed_by = {id: chain.evidence for chain in chains for id in chain.ids}
         return Ordered([*placed_by, *(id for id in ids if id not in placed_by)], [], placed_by=placed_by)
 

@@ -105,6 +105,8 @@ class LanguageData:
     list_separator: str  # a pattern for what stands between the names in a list
     openings: Mapping[str, frozenset[str]]  # by kind of opening lesson, the words that title one on any subject
     title_places: Mapping[str, str]  # patterns, with no groups, for the words of a title that hint at its place
+    determiners: str  # a pattern for the words before a noun that show it to be no name
+    recalls: Callable[[str], bool]  # whether a sentence speaks of something as already seen
     points_elsewhere: Callable[[str], bool]  # whether a sentence recalls or announces, and does not explain
 
     def __reduce__(self) -> tuple:

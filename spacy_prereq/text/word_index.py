@@ -21,6 +21,12 @@ def pack_words(keys: np.ndarray, counts: np.ndarray) -> str:
     return b64encode((distinct | doublings.astype(_ENTRY)).astype(_ENTRY).tobytes()).decode()
 
 
+def unpack_words(indexes: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
+    """For each word of each page: its key, and the log of its count to base two, rounded down."""
+    entries = np.frombuffer(b"".join(map(_entries, indexes)), _ENTRY)
+    return entries & np.uint32(_KEY_MASK), entries & np.uint32(_COUNT_MASK)
+
+
 def count_words(indexes: Iterable[str], keys: Sequence[int]) -> list[dict[int, int]]:
     """For each key, by the number of each page that has the word: its uses, rounded down to a power of two."""
     pages = list(map(_entries, indexes))

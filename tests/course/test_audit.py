@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from course.courses import TERMS, any_course, course, page, physics, taught, used
 from hypothesis import given, settings
@@ -8,7 +9,9 @@ from spacy_prereq import InputError
 from spacy_prereq.course.audit.checks import Auditor, audit, suggest_moves
 from spacy_prereq.course.audit.findings import Move
 from spacy_prereq.course.audit.settings import AuditSettings
+from spacy_prereq.course.names import key
 from spacy_prereq.schema import Comment, Evidence, Heading
+from spacy_prereq.text.word_index import pack_words
 
 EVERY_RULE = AuditSettings(enable=["never-explained", "defined-twice", "too-many-new-terms"])
 
@@ -20,6 +23,10 @@ def too_soon(*comments, **use):
 
 def rules(audited, **options):
     return [finding.rule for finding in audit(audited, AuditSettings(**options))]
+
+
+def words(text):
+    return pack_words(np.array(list(map(key, text.split())), np.uint64), np.ones(len(text.split())))
 
 
 def test_a_sound_order_is_clean():
@@ -66,9 +73,68 @@ def test_an_overview_may_name_what_is_coming(kind):
 
 
 def test_a_page_that_passes_for_a_teacher_by_coming_first_does_not_hide_its_need():
-    first = taught("enthalpy", score=0.2, main=True, focus=0.3, need=0.7)
+    first = taught("enthalpy", score=0.1, main=True, focus=0.3, need=0.85)
     assert rules(course(page("a", first), page("b", taught("enthalpy")))) == ["used-before-explained"]
     assert rules(course(page("a", replace(first, need=0.1)), page("b", taught("enthalpy")))) == []
+
+
+def ahead_of_its_basis(sentence="Now take the enthalpy.", chance=0.95, **use):
+    """The term has been met, but "b" takes it further, and content says that "early" needs that."""
+    use = replace(used("enthalpy", **use), evidence=Evidence(sentence, 7))
+    early = page("early", use, draws_on={"b.md": chance}, level=1.0)
+    return course(page("a", taught("enthalpy")), early, page("b", taught("enthalpy")))
+
+
+def test_a_page_that_builds_on_a_later_one_is_to_be_moved_though_its_terms_were_met():
+    [finding] = audit(ahead_of_its_basis())
+    assert (finding.rule, finding.page, finding.definition.page) == ("page-too-early", "early.md", "b.md")
+    assert (finding.advice, finding.link) == ("Move this page after that one.", None)
+    assert audit(ahead_of_its_basis(chance=0.05)) == []
+    assert rules(ahead_of_its_basis(), ignore="used-before-explained") == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"), [("As we saw, enthalpy is kept.", ["page-too-early"]), ("Mind the enthalpy.", [])]
+)
+def test_a_link_to_a_later_page_is_no_excuse_if_the_words_take_that_page_for_read(sentence, expected):
+    assert rules(ahead_of_its_basis(sentence, links=("b.md",), linked=True)) == expected
+
+
+@pytest.mark.parametrize("settled", [{"signposted": True}, {"linked": True, "links": ("b.md",)}])
+def test_once_the_first_term_of_a_finding_is_dealt_with_no_lesser_one_takes_its_turn(settled):
+    def early(**use):
+        uses = used("enthalpy", **use), used("anode", count=1, role="mention")
+        return course(page("a", *uses), page("b", taught("enthalpy"), taught("anode")))
+
+    assert [each.concepts for each in audit(early())] == [("enthalpy",)]
+    assert rules(early(**settled)) == rules(early(), known="enthalpy") == []
+
+
+def test_a_page_that_fits_between_its_neighbours_is_given_more_credit():
+    def with_words(previous, following):
+        pages = (
+            page("a", word_index=words(previous)),
+            page("b", used("enthalpy", role="mention", count=2), draws_on={"c.md": 0.5}, word_index=words("oak elm")),
+            page("c", taught("enthalpy"), word_index=words(following)),
+            page("d", word_index=words("oak elm cod eel")),
+        )
+        return rules(course(*pages))
+
+    assert (with_words("oak elm", "cod eel"), with_words("cod eel", "cod eel")) == ([], ["used-before-explained"])
+
+
+def test_a_passage_that_relies_on_much_later_terms_is_reported():
+    sentence = Evidence("The anode gives up its charge as soon as a baryon comes near.", 7)
+    early = page("a", *(replace(used(name, 1, role="mention"), evidence=sentence) for name in TERMS[:2]))
+    teacher, users = page("t", *map(taught, TERMS[:2])), [page(id, *map(used, TERMS[:2])) for id in "uv"]
+    assert rules(course(early, *map(page, "bcd"), teacher, *users)) == ["used-before-explained"]
+    assert rules(course(early, teacher, *map(page, "bcd"))) == []  # a look ahead to the next page
+
+
+def test_a_page_in_a_section_of_docs_is_told_to_link_and_not_to_move():
+    pages = page("guides/a", used("lockfile")), page("guides/b", taught("lockfile"), title="Lockfile")
+    [finding] = audit(course(*pages, page("reference/cli")))
+    assert finding.advice == "Link “lockfile” to “Lockfile” in guides/b.md."
 
 
 def site(user, teacher, term="lockfile", **more):
@@ -160,6 +226,14 @@ def test_a_coined_word_is_reported_unasked(term, expected):
     assert rules(course(page("a", used(term, count=5, role="mention")))) == expected
 
 
+@pytest.mark.parametrize(("elsewhere", "expected"), [("kitten", ["never-explained"]), ("manifold", [])])
+def test_a_phrase_of_rare_words_that_no_other_page_has_is_reported_unasked(elsewhere, expected):
+    others = (page(name, word_index=words(elsewhere)) for name in "bcde")
+    assert (
+        rules(course(page("a", used("flux manifold", count=5), word_index=words("flux manifold")), *others)) == expected
+    )
+
+
 def test_too_many_new_terms():
     light = [page(name, taught(name)) for name in TERMS[:4]]
     crowded = course(*light, page("z", *(taught(f"term {number}") for number in range(40))))
@@ -205,8 +279,9 @@ def test_one_move_that_clears_several_findings_is_suggested():
 
 
 def test_no_move_is_suggested_that_would_cause_a_finding():
-    early = page("a", used("anode"), used("cathode"), taught("dipole"))
-    audited = course(early, page("x", used("dipole")), page("b", taught("anode")), page("c", taught("cathode")))
+    early = page("a", used("anode", need=0.9), used("cathode", need=0.9), taught("dipole"))
+    teachers = page("b", taught("anode")), page("c", taught("cathode"))
+    audited = course(early, page("x", used("dipole")), *teachers, weight=0.99)
     assert len(audit(audited)) == 2
     assert suggest_moves(audited, audit(audited)) == []
 

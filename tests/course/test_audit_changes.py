@@ -60,6 +60,13 @@ def repository(committed, tmp_path, monkeypatch):
         ),
         (
             {
+                "docs/first.md": "# Callbacks\n\nPass a closure to the timer. It calls the closure once.\n",
+                "mkdocs.yml": "nav: [lists.md, first.md, closures.md, sorting.md]",
+            },
+            [("used-before-explained", "first.md", "closure")],
+        ),
+        (
+            {
                 "docs/lists.md": PAGES["docs/lists.md"]
                 + "\nRegister the frobnicator first. The frobnicator is checked on "
                 "each run, and a stale frobnicator stops the build. Each list needs its own frobnicator.\n"
@@ -108,7 +115,14 @@ def test_a_page_that_loses_the_section_on_a_term_no_longer_explains_it():
     before = course(page("a", shown, headings=(Heading("Heat", 2),)), user)
     left = replace(shown, count=2, evidence=Evidence("Mind the enthalpy.", 1))
     assert [each.rule for each in audit(course(page("a", left), user), since=before)] == ["never-explained"]
-    assert audit(course(page("a", left, headings=(Heading("Heat", 1),)), user), since=before) == []
+    assert audit(course(page("a", replace(shown, count=10)), user), since=before) == []
+
+
+def test_an_explanation_that_moves_to_another_page_or_has_no_users_left_is_not_missed():
+    user = page("c", used("enthalpy"))
+    before = course(page("a", taught("enthalpy")), page("b"), user)
+    assert audit(course(page("a", words=9), page("b", taught("enthalpy"), words=9), user), since=before) == []
+    assert audit(course(page("a", words=9), page("b"), page("c", words=9)), since=before) == []
 
 
 @settings(derandomize=True, max_examples=50, deadline=None)

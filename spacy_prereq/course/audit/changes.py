@@ -13,19 +13,21 @@ from .linking import is_term_of_art
 from .ordering import OrderCheck, strongest
 from .reach import is_news
 from .reliance import Reading, Use, explains
+from .versions import Versions
 from .wording import place, relying, unexplained
 
 # The odds of a need are multiplied by these: for a term that is newly used, and one whose explanation has moved away.
 NEW_USE_ODDS, MOVED_ODDS = 40, 12
-NEW_PAGE_ODDS = 3  # and those of any fault, on a page that is new
 NEW_TERM_RELIANCE = 0.1
+MOVED_SCORE = 0.5  # the share of its score that an explanation keeps on another page
 
 
 class Changes:
     """`before` is the earlier version, as `versions.align` gives it, with its `reading`."""
 
-    def __init__(self, before: Index, reading: Reading, after: Index, order: OrderCheck, edited: set[str]) -> None:
-        self._before, self._reading, self._after, self._order, self._edited = before, reading, after, order, edited
+    def __init__(self, before: Index, reading: Reading, after: Index, order: OrderCheck, versions: Versions) -> None:
+        self._before, self._reading, self._after, self._order = before, reading, after, order
+        self._edited, self._lost = versions.edited, versions.lost
         # Unless pages have changed places, only a term whose teachers differ can fail on a page that was not edited.
         kept = [page for page in before.rank if page in after.rank]
         self._is_reordered = kept != [page for page in after.rank if page in before.rank]
@@ -37,14 +39,21 @@ class Changes:
         """As `OrderCheck.needed`, but only what the page did not lack before."""
         order, odds = self._order, defaultdict[str, dict[str, float]](dict)
         if page not in self._before.rank:
-            return order.needed(page, order.declared, NEW_PAGE_ODDS, every=True)
+            return order.needed(page, order.declared)
         names = (concept.name for concept in self._after.documents[page].concepts)
         if page not in self._edited and not self._is_reordered and self._retaught.isdisjoint(names):
             return {}
         for use in order.unmet_uses(page, order.declared, only=lambda concept: self._weight(page, concept) > 0):
             if self._counts(page, use):
-                odds[use.teacher][use.concept.name] = self._weight(page, use.concept) * use.odds("need")
-        return {teacher: strongest(each) for teacher, each in odds.items() if order.is_sure(sum(each.values()))}
+                odds[use.teacher][use.concept.name] = self._weight(page, use.concept) * use.odds
+        by_terms = {teacher: strongest(each) for teacher, each in odds.items() if order.is_sure(sum(each.values()))}
+        return self._passed(page) | by_terms
+
+    def _passed(self, page: str) -> dict[str, list[str]]:
+        """The pages that it builds on, and that have moved from before it to after it."""
+        order, then, now = self._order, self._before.rank, self._after.rank
+        needed = order.needed(page, order.declared, every=True) if self._is_reordered else {}
+        return {id: each for id, each in needed.items() if then.get(id, len(then)) < then[page] and now[id] > now[page]}
 
     def _weight(self, page: str, concept: Concept) -> float:
         """Zero, unless the change has made the use, or has taken from its reader what explained it."""
@@ -68,18 +77,30 @@ class Changes:
         """The terms that have lost their only explanation, and the new ones that have none."""
         after = self._after
         for name, pages in after.occurrences.items():
-            if name in after.teachers:
-                continue
-            teacher = self._reading.best_teacher(name)
-            users = [page for page, use in pages.items() if self._relies(page, use, teacher)]
+            if teacher := self._lost.get(name):
+                users = [] if self._is_explained(name, teacher) else self._users(name, teacher)
+            else:
+                users = [] if name in after.teachers else [page for page in pages if self._brings_in(page, pages[page])]
             if users and ignores.reportable("never-explained", users[0], [name]):
                 yield self._removed(name, teacher, users) if teacher else unexplained(after, name, users)
 
-    def _relies(self, page: str, use: Concept, teacher: str | None) -> bool:
-        if teacher:
-            was = self._before.occurrences[use.name].get(page)
-            is_used = use.role == "prerequisite" or bool(was and was.role != "outcome" and was.count > 1)
-            return is_used and not is_news(page) and (page != teacher or use.count >= FEWEST_USES)
+    def _is_explained(self, name: str, teacher: str) -> bool:
+        """Whether another page defines a lost term, or the change has moved its explanation there."""
+        before = self._before.occurrences[name]
+        for page, use in self._after.occurrences[name].items():
+            has_grown = page in self._edited and use.count > (before[page].count if page in before else 0)
+            is_like = explains(use) or use.score >= MOVED_SCORE * before[teacher].score
+            if page != teacher and (use.defined or (has_grown and is_like) or (use.corrected and explains(use))):
+                return True
+        return False
+
+    def _users(self, name: str, teacher: str) -> list[str]:
+        """The pages that need a lost term, or failing those, that use it."""
+        uses = {page: use for page, use in self._after.occurrences[name].items() if page != teacher}
+        users = [page for page, use in uses.items() if not (explains(use) or is_news(page))]
+        return [page for page in users if uses[page].role == "prerequisite"] or users
+
+    def _brings_in(self, page: str, use: Concept) -> bool:
         return (
             page in self._edited
             and use.name not in self._before.occurrences
@@ -91,8 +112,7 @@ class Changes:
         )
 
     def _removed(self, name: str, teacher: str, users: list[str]) -> Finding:
-        users = [page for page in users if page != teacher] or users
-        old = self._before.outcomes[teacher][name]
+        old = self._before.occurrences[name][teacher]
         was = f" It was: “{old.evidence.text}”" if old.defined else ""
         message = f"{teacher} no longer explains {quoted([name])}, and {relying(users)} on it.{was}"
         advice = "Put the explanation back, or reword the pages that rely on it."

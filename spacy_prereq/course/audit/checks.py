@@ -10,11 +10,14 @@ from .changes import Changes
 from .definitions import defined_twice, never_explained, too_many_new_terms
 from .findings import Finding, Move
 from .ignores import Ignores
+from .moves import MoveSearch
 from .ordering import OrderCheck
 from .settings import AuditSettings
 from .unchecked import unchecked
 from .versions import align
 from .wording import unmet
+
+MOVABLE = ("used-before-explained", "page-too-early")
 
 
 def audit(course: Course, settings: AuditSettings | None = None, *, since: Course | None = None) -> list[Finding]:
@@ -39,9 +42,9 @@ class Auditor:
     """`audit` and `suggest_moves` for one course, which share their work. `warnings` has faults of ignore comments."""
 
     def __init__(self, course: Course, settings: AuditSettings | None = None, since: Course | None = None) -> None:
-        self._versions = align(since, course) if since is not None else None
-        self._index = Index(self._versions.after if self._versions else course)
         self._settings = settings or AuditSettings()
+        self._versions = align(since, course, self._settings) if since is not None else None
+        self._index = Index(self._versions.after if self._versions else course)
         self._ignores = Ignores(self._index, self._settings)
         self._order = OrderCheck(self._index, self._ignores, self._settings)
         self.warnings = self._ignores.warnings
@@ -50,7 +53,7 @@ class Auditor:
         """With `every`, also those that would come up once a stronger one on their page was settled."""
         if self._versions:
             before = Auditor(self._versions.before, self._settings)
-            changes = Changes(before._index, before._order.declared, self._index, self._order, self._versions.edited)
+            changes = Changes(before._index, before._order.declared, self._index, self._order, self._versions)
             found = [*self._unmet(changes.needed), *changes.unexplained(self._ignores)]
             known = [entry for finding in (*before._others(), *found) for entry in finding.entries]
             found += unaccepted(self._others(), known)
@@ -61,17 +64,28 @@ class Auditor:
         return sorted(found, key=lambda each: (rank.get(each.page, -1), each.line, each.rule, each.concepts))
 
     def moves(self, findings: Iterable[Finding]) -> list[Move]:
-        early = (finding for finding in findings if finding.rule == "used-before-explained" and not self._versions)
-        return self._order.moves({(finding.page, finding.definition.page) for finding in early if finding.definition})
+        early = (finding for finding in findings if finding.rule in MOVABLE and not self._versions)
+        pairs = {(finding.page, finding.definition.page) for finding in early if finding.definition}
+        return MoveSearch(self._index, self._order).moves(pairs)
 
     def _unmet(self, needed: Callable[[str], dict[str, list[str]]]) -> Iterator[Finding]:
         for page in self._index.documents:
+            is_course = self._order.declared.reach.is_course(page)
             for teacher, concepts in needed(page).items():
-                is_too_soon = self._order.is_too_soon(page, teacher, self._order.declared.reach)
-                back = self._order.needs_back(page, teacher) if is_too_soon else []
-                rule = "circular-pages" if back else "used-before-explained" if is_too_soon else "unlinked-term"
+                rule, back = self._rule(page, teacher, concepts[0])
                 if names := self._ignores.reportable(rule, page, concepts):
-                    yield unmet(self._index, rule, page, teacher, names, back)
+                    yield unmet(self._index, rule, page, teacher, names, back, is_course)
+
+    def _rule(self, page: str, teacher: str, name: str) -> tuple[str, list[str]]:
+        """And what the teacher needs from the page in turn."""
+        order = self._order
+        if not order.is_too_soon(page, teacher, order.declared.reach):
+            return "unlinked-term", []
+        use = self._index.occurrences[name][page]
+        if not (use.corrected or order.declared.lacks(page, use, teacher)):
+            return "page-too-early", []
+        back = order.needs_back(page, teacher)
+        return "circular-pages" if back else "used-before-explained", back
 
     def _others(self) -> Iterator[Finding]:
         index, ignores, unasked = self._index, self._ignores, self._settings.unasked

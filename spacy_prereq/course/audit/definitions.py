@@ -8,6 +8,7 @@ from statistics import mean, median
 from ...lang import get_language
 from ...schema import Concept
 from ..index import Index
+from ..names import key
 from .findings import Finding
 from .ignores import Ignores
 from .linking import target_of
@@ -18,6 +19,7 @@ from .wording import are, place, section, unexplained
 POSSIBLE_DEFINITION, SURE_DEFINITION = 0.15, 0.6  # scores of the role `outcome`
 SURE_RELIANCE, FEWEST_USES = 0.65, 3
 COINED_USES, COINED_RELIANCE, UNHEARD_OF = 4, 0.15, 18.0  # The last is the rarity of a word that the lexicon lacks.
+RARE, FEWEST_PAGES, MOST_PAGES = 12.0, 5, 5000  # for a strange phrase, each of which costs a search of all the pages
 WORDS_PER_USE = 1000  # A definition of a term that its page uses more rarely than this is a passing gloss.
 NEW_TERMS_FLOOR, NEW_TERMS_RATIO = 25, 4  # Too many are more than the floor, and than so many times the median page's.
 
@@ -47,19 +49,36 @@ def _is_relied_on(index: Index, name: str, uses: Mapping[str, Concept]) -> bool:
 
 
 def _coiners(index: Index, name: str) -> list[str]:
-    """The lesson, if it alone has the word."""
+    """The lesson, if it alone has the term."""
     [(page, use), *others] = index.occurrences[name].items()
-    if others or use.reliance < COINED_RELIANCE or not is_coined(use):
+    if others or use.reliance < COINED_RELIANCE or index.documents[page].kind != "lesson" or is_news(page):
         return []
-    is_own = any(word == name or not index.concepts.find(word) for word in _unheard_of(name))
-    return [page] if is_own and index.documents[page].kind == "lesson" and not is_news(page) else []
+    if is_coined(use):
+        return [page] if any(word == name or not index.concepts.find(word) for word in _unheard_of(name)) else []
+    return [page] if _is_spoken_of(use) and _is_strange_phrase(index, name) else []
 
 
 def is_coined(use: Concept) -> bool:
-    """The page keeps speaking of "the frobnicator": a word that English lacks, and that is no name or code."""
-    if use.count < COINED_USES or not re.fullmatch("[a-z ]+", use.name) or not _unheard_of(use.name):
+    """The page keeps speaking of "the frobnicator", a word that English lacks."""
+    return _is_spoken_of(use) and bool(_unheard_of(use.name))
+
+
+def _is_spoken_of(use: Concept) -> bool:
+    """Often, and as a common noun: it is no name or code."""
+    if use.count < COINED_USES or not re.fullmatch("[a-z ]+", use.name):
         return False
-    return bool(re.search(rf"\b(?:{'|'.join(get_language().articles)}) {use.name}", use.evidence.text, re.IGNORECASE))
+    return bool(re.search(rf"\b(?:{get_language().determiners}) {use.name}", use.evidence.text, re.IGNORECASE))
+
+
+def _is_strange_phrase(index: Index, name: str) -> bool:
+    """Such as "flux manifold": its words are all rare, and of a fair number of pages, only one has any of them."""
+    words = name.split()
+    if len(words) < 2 or min(map(rarity, words)) < RARE or not FEWEST_PAGES <= len(index.rank) <= MOST_PAGES:
+        return False
+    from ...text.word_index import count_words  # which loads NumPy
+
+    indexes = (page.word_index for page in index.documents.values())
+    return all(len(pages) == 1 for pages in count_words(indexes, list(map(key, words))))
 
 
 def _unheard_of(name: str) -> list[str]:

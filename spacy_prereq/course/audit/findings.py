@@ -7,6 +7,7 @@ from ..places import Place
 
 RULES = {
     "used-before-explained": "A page relies on a term that only a later page explains.",
+    "page-too-early": "A page builds on a later one, though its reader has met its terms.",
     "unlinked-term": "A page of a docs site relies on a term that another part explains, and does not link to it.",
     "never-explained": "Pages rely on a term that no page explains.",
     "defined-twice": "Two pages each define the same term.",
@@ -19,7 +20,7 @@ RULES = {
 # On sound pages most of their findings are wrong, so they run only when asked for; the first does in clear cases.
 OFF_BY_DEFAULT = ("never-explained", "defined-twice", "too-many-new-terms")
 # These are one fault, which only the place of the explanation tells apart.
-UNMET = ("used-before-explained", "unlinked-term", "circular-pages")
+UNMET = ("used-before-explained", "unlinked-term", "circular-pages", "page-too-early")
 
 
 class Entry(NamedTuple):

@@ -57,7 +57,8 @@ class Report:
             yield escape(f"“{finding.sentence}”")
         if definition := finding.definition:
             quotation = f": “{definition.sentence}”" if definition.sentence else ""
-            yield f"defined at {link.format(escape(self.where(definition)))}{escape(quotation)}"
+            lead = "builds on" if finding.rule == "page-too-early" else "defined at"
+            yield f"{lead} {link.format(escape(self.where(definition)))}{escape(quotation)}"
         if finding.advice:
             yield escape(finding.advice)
 
@@ -160,6 +161,7 @@ def _sarif(report: Report) -> str:
 
 FIXES = {
     "used-before-explained": "Link the use to its definition, say that it comes later, explain it, or move a page.",
+    "page-too-early": "Move the page after the one that it builds on.",
     "unlinked-term": "Link the first use to the page that explains the term.",
     "never-explained": "Explain the term, or add it to the list of what the audience knows.",
     "defined-twice": "Keep one definition, and link to it from the other page.",

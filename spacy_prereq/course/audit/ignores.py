@@ -50,8 +50,8 @@ class Ignores:
 
     def cover(self, rule: str, page: str, line: int, concept: str) -> bool:
         """Whether a finding of this rule, here and about this concept, is to be left out."""
-        # What was written for `used-before-explained` holds wherever on a site the explanation lies.
-        rules = {rule, "used-before-explained"} if rule == "unlinked-term" else {rule}
+        # What was written for `used-before-explained` holds wherever the explanation lies.
+        rules = {rule, "used-before-explained"} if rule in ("unlinked-term", "page-too-early") else {rule}
         if rules & self._rules or (concept in self._known and rule != "defined-twice"):
             return True
         return any(

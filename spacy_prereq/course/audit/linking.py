@@ -15,7 +15,9 @@ JARGON = 13.0  # the rarity from which one word is no everyday one. "Plugin" has
 SITE_WORD_SHARE, FEWEST_SITE_PAGES, MOST_SITE_PAGES = 0.3, 8, 20
 FEWEST_USES, FEWEST_REFERENCE_USES = 2, 3
 ENTRY_WORDS = 300  # A shorter page that defines nothing is an entry of a reference, whatever its kind.
-FEWEST_WORDS = 2  # beside the term, in a sentence that is more than a label
+FEWEST_WORDS = 3  # beside the term, in a sentence that is more than a label
+LONGEST_PART = 3  # words, in a heading that lists its subjects
+SENTENCE_ENDS = '.:?!…”"'
 
 
 def is_worth_a_link(index: Index, page: str, use: Use, by_section: bool) -> bool:
@@ -25,6 +27,7 @@ def is_worth_a_link(index: Index, page: str, use: Use, by_section: bool) -> bool
     if (
         concept.count < (FEWEST_REFERENCE_USES if document.kind == "reference" else FEWEST_USES)
         or len(concept.evidence.text.split()) - len(name.split()) < FEWEST_WORDS
+        or concept.evidence.text[-1] not in SENTENCE_ENDS
         or use.signs.in_title
         or _heading_about(index, page, name)
         or not is_term_of_art(index, name)
@@ -40,7 +43,7 @@ def is_worth_a_link(index: Index, page: str, use: Use, by_section: bool) -> bool
     is_entry = teacher.kind == "reference" or (teacher.words < ENTRY_WORDS and not outcome.defined)
     if is_entry or re.search(language.glossary_title, use.teacher.lower()) or name.upper() in concept.evidence.text:
         return False
-    return is_titled or is_headed
+    return is_headed or (is_titled and outcome.defined and language.defines(outcome.evidence.text, name))
 
 
 def is_term_of_art(index: Index, name: str) -> bool:
@@ -71,5 +74,9 @@ def _is_about(heading: str, name: str) -> bool:
     language = get_language()
     if not language.title_names(heading, name):
         return False
-    parts = re.split(f"{language.list_separator}|: ", heading.lower())
-    return any(key(re.sub(language.heading_lead, "", part)) == key(name) for part in parts)
+    for clause in heading.lower().split(": "):
+        parts = [re.sub(language.heading_lead, "", part) for part in re.split(language.list_separator, clause)]
+        # In "How to cache fixtures and tests", the last word is no subject by itself.
+        if key(name) in map(key, parts) and (not parts[1:] or all(len(each.split()) <= LONGEST_PART for each in parts)):
+            return True
+    return False

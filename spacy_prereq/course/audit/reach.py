@@ -1,7 +1,7 @@
 """Which pages a page's reader has met. A book is read from end to end, and a docs site is not."""
 
 import re
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -63,11 +63,20 @@ def _words(name: str) -> str:
 
 
 class Reach:
-    """For one order of the pages. `rank` may put a page between two others, as 3.5 does."""
+    """For the course's order, but for the `moved` pages. A rank such as 3.5 puts one of those between two others."""
 
-    def __init__(self, index: Index, sections: Mapping[str, Section], rank: Mapping[str, float]) -> None:
-        self._documents, self._sections, self.rank = index.documents, sections, rank
+    def __init__(self, index: Index, sections: Mapping[str, Section], moved: Mapping[str, float] | None = None) -> None:
+        self._documents, self._sections, self._order = index.documents, sections, index.course.order
+        self._moved = dict(moved or {})
+        self.rank: Mapping[str, float] = ChainMap(self._moved, index.rank) if moved else index.rank  # type: ignore[arg-type]
         self.is_docs = bool(sections)
+
+    def neighbours(self, page: str, count: int) -> list[str]:
+        """So many pages after it, or for a negative count before it, the nearest first."""
+        rank, width = self.rank[page], abs(count) + len(self._moved) + 1
+        near = {*self._order[max(int(rank) - width, 0) : int(rank) + width + 1], *self._moved}
+        steps = sorted(((self.rank[other] - rank) * count, other) for other in near)
+        return [other for step, other in steps if step > 0][: abs(count)]
 
     def in_sequence(self, page: str, other: str) -> bool:
         """Whether a reader takes these two in their order."""

@@ -63,6 +63,10 @@ class AuditSettings:
         if self.read_as not in (None, *READINGS):
             raise InputError(f"read-as must be {' or '.join(READINGS)}, not {self.read_as!r}")
 
+    def is_sure(self, odds: float) -> bool:
+        """Whether a finding with these odds is reported."""
+        return odds > 0 and 1 - 1 / (1 + odds) >= self.confidence
+
     @property
     def unasked(self) -> list[str]:
         """The rules that are off by default, and that nothing here turns on."""

@@ -4,37 +4,46 @@ An edit anywhere shifts every probability a little, and so can turn a role on a 
 role stands as it was unless the text that it rests on has changed.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from ...lang import get_language
 from ...schema import Concept, Document
 from .. import Course
+from ..index import Index
 from ..names import key
 from .definitions import is_coined
+from .losses import keeps_words, losses
+from .models import odds_of
 from .ordering import declares_order
+from .settings import AuditSettings
 
 
 class Versions(NamedTuple):
     before: Course  # under the ids and spellings of `after`
     after: Course
     edited: set[str]  # the pages of `after` whose text or links are new
+    lost: dict[str, str]  # by term, the page that has stopped explaining it
 
 
-def align(before: Course, after: Course) -> Versions:
-    before = _renamed(before, dict(_renames(before, after)), after)
+def align(before: Course, after: Course, settings: AuditSettings) -> Versions:
+    before = renamed(before, after)
     if not declares_order(after):  # Nobody has moved a page that only its content places.
         rank = {id: place for place, id in enumerate(after.order)}
         before = replace(before, order=sorted(before.order, key=lambda id: rank.get(id, -1)))
     old = {page.id: page for page in before.documents}
     taught = {name for page in before.documents for name in page.named("outcome")}
     edited = {page.id for page in after.documents if page.id not in old or _content(page) != _content(old[page.id])}
-    documents = [
-        page if page.id not in old else _settled(old[page.id], page, page.id in edited, taught)
-        for page in after.documents
-    ]
-    return Versions(before, replace(after, documents=documents), edited)
+    index, new = Index(before), {page.id: page for page in after.documents}
+    lost = {
+        id: {name for name, signs in losses(index, id, new.get(id)) if settings.is_sure(odds_of(signs))}
+        for id in before.order
+        if id in edited or id not in new
+    }
+    documents = [_settled(old[id], page, taught, lost.get(id)) if id in old else page for id, page in new.items()]
+    losers = {name: id for id, names in reversed(lost.items()) for name in sorted(names)}
+    return Versions(before, replace(after, documents=documents), edited, losers)
 
 
 def _content(page: Document) -> tuple[object, ...]:
@@ -55,7 +64,9 @@ def _renames(before: Course, after: Course) -> Iterator[tuple[str, str]]:
                 yield id, new
 
 
-def _renamed(course: Course, ids: Mapping[str, str], like: Course) -> Course:
+def renamed(course: Course, like: Course) -> Course:
+    """With the other's ids for the pages that were renamed, and its spellings."""
+    ids = dict(_renames(course, like))
     own, others = ({c.name for page in each.documents for c in page.concepts} for each in (course, like))
     spelt = {key(name): name for name in others - own}
     names = {name: spelt[key(name)] for name in own - others if key(name) in spelt}
@@ -74,15 +85,16 @@ def _renamed(course: Course, ids: Mapping[str, str], like: Course) -> Course:
     return replace(course, documents=documents, order=[ids.get(id, id) for id in course.order], edges=[], topics=[])
 
 
-def _settled(old: Document, new: Document, is_edited: bool, taught: set[str]) -> Document:
+def _settled(old: Document, new: Document, taught: set[str], lost: set[str] | None) -> Document:
+    """`lost` is what the page has stopped explaining, or None if it was not edited."""
     was, now = ({concept.name: concept for concept in page.concepts} for page in (old, new))
-    if is_edited:
+    if lost is not None:
         concepts = {name: _settled_role(was.get(name), each, new, name in taught) for name, each in now.items()}
-        for name in (name for name, each in concepts.items() if each.role == "outcome" and name in was):
-            if now[name].count < was[name].count and _has_lost_section(old, new, was[name], now[name]):
-                concepts[name] = replace(concepts[name], role="mention")
-        dropped = (each for name, each in was.items() if each.role == "outcome" and name not in now)
-        concepts |= {each.name: each for each in dropped if _keeps_words(old, new, each.name)}
+        dropped = (
+            each for name, each in was.items() if each.role == "outcome" and name not in now and name not in lost
+        )
+        concepts |= {each.name: each for each in dropped if keeps_words(old, new, each.name)}
+        concepts |= {name: replace(now[name], role="mention") for name in lost if name in now}
     else:
         kept = {name: now.get(name, each) if each.role != "outcome" else each for name, each in was.items()}
         concepts = {name: _with_role(each, was[name]) for name, each in kept.items()}
@@ -94,10 +106,7 @@ def _settled_role(old: Concept | None, new: Concept, page: Document, is_taught: 
     if new.corrected:
         return new
     if old and old.role == "outcome":
-        if new.count >= old.count or (new.role == "outcome" and new.evidence.text == old.evidence.text):
-            return _with_role(new, old)
-        # With its definition gone, a page may still pass for the term's teacher, for want of a better one.
-        return replace(new, role="mention") if old.defined and not _defines_anew(new) else new
+        return _with_role(new, old)
     if new.role == "outcome" and (old and new.count <= old.count and new.evidence.text == old.evidence.text):
         return _with_role(new, old)
     # The first page to use a term is apt to be taken for its teacher, which is just the fault that is sought.
@@ -105,26 +114,6 @@ def _settled_role(old: Concept | None, new: Concept, page: Document, is_taught: 
     explains = new.defined or any(get_language().title_names(each, new.name) for each in headings)
     is_use = new.role == "outcome" and not explains and (is_taught or is_coined(new))
     return replace(new, role="prerequisite") if is_use else new
-
-
-def _has_lost_section(old: Document, new: Document, was: Concept, now: Concept) -> bool:
-    """The sentence that showed the term has gone with its heading, and no other is worded as its definition."""
-    above = [heading.text for heading in old.headings if heading.line <= was.evidence.line]
-    if not above or above[-1] in (heading.text for heading in new.headings) or now.evidence.text == was.evidence.text:
-        return False
-    return not now.corrected and not get_language().defines(now.evidence.text, now.name)
-
-
-def _keeps_words(old: Document, new: Document, name: str) -> bool:
-    """Whether the page has the term's words as often as before, so that only the model has let it go."""
-    from ...text.word_index import count_words  # which loads NumPy
-
-    counts = count_words([old.word_index, new.word_index], list(map(key, name.split())))
-    return any(counts) and all(each.get(1, 0) >= each.get(0, 0) for each in counts)
-
-
-def _defines_anew(concept: Concept) -> bool:
-    return concept.defined or get_language().defines(concept.evidence.text, concept.name)
 
 
 def _with_role(concept: Concept, like: Concept) -> Concept:

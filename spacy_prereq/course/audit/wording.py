@@ -22,8 +22,19 @@ def section(index: Index, target: Target) -> str:
     return f"“{target.heading or index.title(target.page)}” in {target.page}"
 
 
-def unmet(index: Index, rule: str, page: str, teacher: str, names: Sequence[str], back: Sequence[str] = ()) -> Finding:
-    """`back` is what the teacher needs from this page, for `circular-pages`."""
+def _later(index: Index, page: str, other: str) -> str:
+    distance = index.rank[other] - index.rank[page]
+    return "on the next page" if distance == 1 else f"{distance} pages later"
+
+
+def unmet(
+    index: Index, rule: str, page: str, teacher: str, names: Sequence[str], back: Sequence[str], is_course: bool
+) -> Finding:
+    """`back` is what the teacher needs from this page, for `circular-pages`. Only in a course does a move help."""
+    use, definition = place(index, page, names[0]), place(index, teacher, names[0])
+    if rule == "page-too-early":
+        message = f"This page builds on what is said of {quoted(names)} {_later(index, page, teacher)}, in {teacher}."
+        return Finding(rule, *use, message, tuple(names), definition, advice="Move this page after that one.")
     target = target_of(index, teacher, names[0])
     link = f"Link {quoted(names[:1])} to {section(index, target)}"
     if rule == "circular-pages":
@@ -33,11 +44,8 @@ def unmet(index: Index, rule: str, page: str, teacher: str, names: Sequence[str]
         message = f"{are(names)} used here with no link, and explained in {teacher}."
         advice = f"{link}."
     else:
-        distance = index.rank[teacher] - index.rank[page]
-        later = "on the next page" if distance == 1 else f"{distance} pages later"
-        message = f"{are(names)} used here, but explained only {later}, in {teacher}."
-        advice = f"{link}, or move this page after that one."
-    use, definition = place(index, page, names[0]), place(index, teacher, names[0])
+        message = f"{are(names)} used here, but explained only {_later(index, page, teacher)}, in {teacher}."
+        advice = f"{link}, or move this page after that one." if is_course else f"{link}."
     return Finding(rule, *use, message, tuple(names), definition, advice=advice, link=target)
 
 

@@ -53,5 +53,7 @@ LANGUAGE = LanguageData(
     page_kinds=headings.PAGES,
     openings=headings.OPENINGS,
     title_places=headings.PLACES,
+    determiners=cues.DETERMINERS,
+    recalls=cues.recalls,
     points_elsewhere=cues.points_elsewhere,
 )

@@ -6,6 +6,7 @@ from functools import lru_cache
 from .spellings import american
 
 BRACKET_OPENERS = "or |abbreviated "
+DETERMINERS = "an?|the|this|these|each|every|your|our|its|their"
 
 _INFLECTION = r"\w{0,20}"  # bounded, or a very long word would cost its length squared
 _EXPLAIN = (
@@ -49,10 +50,13 @@ _MEANING = re.compile(
 )
 # A stem, and after it a title. A pattern for each stem would have to be compiled.
 _NAMED_IN = re.compile(r"([^\0]*+)\0.*?(?<!\w)\1(?:y|ys|ies|s|es|ses)?(?!\w)", re.DOTALL)
-_POINTS_ELSEWHERE = re.compile(
-    r"\b(?:recall|remember|earlier|previous(?:ly)?|already|again|later|we(?: will|['’]ll)"
-    r"|(?:we|you)(?: have|['’]ve)? (?:saw|seen|learned|read)"
-    r"|as (?:\w+ ){0,2}(?:mentioned|discussed|described|defined|noted|explained|introduced))\b"
+_RECALLS = (
+    r"recall|remember|earlier|previous(?:ly)?|already|(?:we|you)(?: have|['’]ve)? (?:just )?(?:saw|seen|learned|read)"
+    r"|as (?:\w+ ){0,2}(?:mentioned|discussed|described|defined|noted|explained|introduced)"
+)
+_DONE = (
+    rf"last (?:{_UNIT}|episode)|so far|now that"
+    r"|we(?: have|['’]ve)? (?:covered|discussed|looked at|introduced|talked about|wrote|created|built)"
 )
 _WORD = re.compile(r"[a-z]+")
 _ENDING = re.compile(r"\w{0,3}(?!\w)")
@@ -79,7 +83,12 @@ def defines(sentence: str, name: str) -> bool:
 
 def points_elsewhere(sentence: str) -> bool:
     """Whether it recalls or announces an explanation."""
-    return bool(_POINTS_ELSEWHERE.search(sentence.lower()))
+    return bool(re.search(rf"\b(?:{_RECALLS}|again|later|we(?: will|['’]ll))\b", sentence.lower()))
+
+
+def recalls(sentence: str) -> bool:
+    """Whether it speaks of something as already seen."""
+    return bool(re.search(rf"\b(?:{_RECALLS}|{_DONE})\b", sentence.lower()))
 
 
 def title_names(title: str, name: str) -> bool:

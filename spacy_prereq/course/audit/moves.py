@@ -1,0 +1,65 @@
+"""The moves of one page that would clear several findings, and cause none."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from heapq import nlargest
+from typing import Literal
+
+from ..index import Index
+from ..paths.needs import Needs
+from .findings import Move
+from .ordering import OrderCheck
+from .reliance import Reading
+
+PAGES_TRIED, PLACES_TRIED, USERS_TRIED = 50, 5, 50
+
+Pair = tuple[str, str]  # a page, and a later one that it needs
+
+
+class MoveSearch:
+    def __init__(self, index: Index, order: OrderCheck) -> None:
+        self._index, self._order = index, order
+
+    @cached_property
+    def _needs(self) -> Needs:
+        return Needs(self._index)
+
+    def moves(self, pairs: set[Pair]) -> list[Move]:
+        rank, pairs = self._index.rank, {pair for pair in pairs if self._order.declared.reach.is_course(pair[0])}
+        options: list[tuple[Move, set[Pair]]] = []
+        for page, count in Counter(page for pair in sorted(pairs) for page in pair).most_common(PAGES_TRIED):
+            if count > 1 and self._index.documents[page].kind != "overview":
+                options += self._options(page, {pair for pair in pairs if page in pair})
+        options.sort(key=lambda option: (-option[0].clears, abs(rank[option[0].page] - rank[option[0].anchor])))
+        moves, left = [], set(pairs)
+        for move, cleared in options:
+            if move.clears > 1 and cleared <= left:
+                moves.append(move)
+                left -= cleared
+        return moves
+
+    def _options(self, page: str, pairs: set[Pair]) -> Iterator[tuple[Move, set[Pair]]]:
+        """Each place for `page` that turns some of its pairs round, and leaves no page newly in need."""
+        rank = self._index.rank
+        teachers = sorted((late for user, late in pairs if user == page), key=rank.__getitem__, reverse=True)
+        users = sorted((user for user, late in pairs if late == page), key=rank.__getitem__)
+        # Findings are rare by design, so a move that causes none may still put a page ahead of what it builds on.
+        basis = {need.page for need in self._needs.of(page)}.difference(users)
+        sides: dict[Literal["after", "before"], list[str]] = {"after": teachers, "before": users}
+        for side, anchors in sides.items():
+            for anchor in anchors[:PLACES_TRIED]:
+                reading = self._order.reading({page: rank[anchor] + (0.5 if side == "after" else -0.5)})
+                if side == "before" and any(rank[anchor] <= rank[each] for each in basis):
+                    continue
+                if not any(self._newly_in_need(page, reading)):
+                    cleared = {(user, late) for user, late in pairs if reading.rank[late] < reading.rank[user]}
+                    yield Move(page, side, anchor, len(cleared)), cleared
+
+    def _newly_in_need(self, moved: str, reading: Reading) -> Iterator[bool]:
+        """For the moved page, and the nearest of those that now use its terms before it."""
+        index, rank = self._index, reading.rank
+        users = {page for name in index.outcomes[moved] for page in index.occurrences[name] if rank[page] < rank[moved]}
+        for page in (moved, *nlargest(USERS_TRIED, users, key=rank.__getitem__)):
+            if needed := self._order.needed(page, reading):
+                yield not needed.keys() <= self._order.needed(page, self._order.declared).keys()
