@@ -22,7 +22,7 @@ MOST_HOLDERS = 24  # the pages that a word leads to: those in which it weighs mo
 MOST_CANDIDATES = 6  # for each page
 CENTRING, FEW_PAGES = 0.75, 4  # The mean of a few pages is what they teach, and no background, so it counts for less.
 LEAST_LENGTH = 0.01
-PAGES_AT_ONCE, ROWS_AT_ONCE = 1024, 8192
+PAGES_AT_ONCE, ROWS_AT_ONCE = 512, 4096
 
 
 class Vectors(NamedTuple):
@@ -109,6 +109,11 @@ def candidate_pairs(vectors: Vectors, group: np.ndarray) -> tuple[np.ndarray, np
         found = queries[start : start + PAGES_AT_ONCE] @ index
         row = _row_numbers(found)
         kept = np.flatnonzero(group[start:].take(row) != group.take(found.indices))
+        # Where enough of a row's entries are above their mean, the rest need no ranking.
+        rows, values = row[kept], found.data[kept]
+        sizes = np.bincount(rows)
+        is_high = values > (np.bincount(rows, values) / np.maximum(sizes, 1)).repeat(sizes)
+        kept = kept[is_high | (np.bincount(rows[is_high], minlength=len(sizes)) < MOST_CANDIDATES).repeat(sizes)]
         best = kept[rank_within(row[kept], found.data[kept]) < MOST_CANDIDATES]
         row, other = row[best].astype(np.int64) + start, found.indices[best]
         codes.append(np.minimum(row, other) * size + np.maximum(row, other))

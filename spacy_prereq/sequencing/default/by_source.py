@@ -18,7 +18,8 @@ from .pair_features import affinity
 from .topics import group
 
 LEAST_CORPUS, LEAST_SOURCE = 2000, 10  # pages
-MOST_SHARE = 0.5  # of the corpus. A larger source has little company, and would take the memory twice.
+# A source of more pages, or with more of the corpus, has little company beside its own, and would double the memory.
+MOST_SOURCE, MOST_SHARE = 20_000, 0.5
 LEAST_COHESION = 0.05  # Folders that are filled by date or by hash have none.
 
 
@@ -52,7 +53,7 @@ def _courses(documents: Sequence[Document], plan: Plan) -> Iterator[np.ndarray]:
     for number, (name, pages) in enumerate(members.items()):
         share = len(pages) / len(documents)
         is_cohesive = within[number] > (share + LEAST_COHESION) * ties[number]
-        if name and is_cohesive and len(pages) >= LEAST_SOURCE and share <= MOST_SHARE:
+        if name and is_cohesive and LEAST_SOURCE <= len(pages) <= MOST_SOURCE and share <= MOST_SHARE:
             yield np.array(pages)
 
 

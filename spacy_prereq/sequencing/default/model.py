@@ -52,7 +52,7 @@ class OrderModel:
             arrays |= prefixed(name, getattr(self, name).to_arrays(features))
         if self.prior is not None:
             arrays |= {"prior.weights": self.prior.astype(np.float16), "prior.outputs": np.array(PRIORS)}
-        return pack(arrays)
+        return pack(arrays, compressed=False)  # Every run loads them.
 
     @staticmethod
     @lru_cache(maxsize=2)

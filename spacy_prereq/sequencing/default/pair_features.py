@@ -130,5 +130,6 @@ def _matrix(pairs: Pairs, names: tuple[str, ...], columns: Columns) -> np.ndarra
 
 def affinity(pairs: Pairs, together: np.ndarray, rank: np.ndarray | None = None) -> sparse.csr_array:
     """Page by page; with `rank`, in that order."""
-    rows, columns = (pairs.target, pairs.source) if rank is None else (rank[pairs.target], rank[pairs.source])
-    return sparse.csr_array((together.astype(float) + 1e-6, (rows, columns)), shape=(pairs.size, pairs.size))
+    place = (np.arange(pairs.size) if rank is None else rank).astype(np.int32)  # SciPy keeps the type that it is given.
+    ends = place[pairs.target], place[pairs.source]
+    return sparse.csr_array((together.astype(float) + 1e-6, ends), shape=(pairs.size, pairs.size))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from scipy import sparse
 
+from ...arrays import numbered
 from .chapters import Chapter
 
 RESOLUTION, BOOK_PAGES = 3.0, 130  # of the modularity, for a corpus of so many pages or more
@@ -43,7 +44,7 @@ def group(affinity: sparse.csr_array, consecutive: bool) -> np.ndarray:
     for _ in range(MOST_ROUNDS):
         ties, strength = affinity.tocoo(copy=False), affinity.sum(axis=1)
         row, column = ties.coords
-        near = np.flatnonzero(abs(row - column) == 1 if consecutive else row != column)
+        near = abs(row - column) == 1 if consecutive else row != column
         row, column, tie = row[near], column[near], ties.data[near]
         expected = strength[row] * strength[column] / total
         alone = np.bincount(topic) == 1  # One page is no topic, so it joins another on a weaker tie.
@@ -60,7 +61,7 @@ def group(affinity: sparse.csr_array, consecutive: bool) -> np.ndarray:
         own = np.arange(len(strength))
         closest = own.copy()
         closest[row[order]] = column[order]
-        merged = np.unique(np.where(closest[closest] == own, np.minimum(own, closest), own), return_inverse=True)[1]
+        merged = numbered(np.where(closest[closest] == own, np.minimum(own, closest), own))[1]
         shape = (merged.max() + 1,) * 2
         affinity = sparse.csr_array((ties.data, (merged[ties.coords[0]], merged[ties.coords[1]])), shape=shape)
         topic = merged[topic]
