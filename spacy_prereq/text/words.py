@@ -11,7 +11,7 @@ from zlib import crc32
 
 import numpy as np
 
-from ..arrays import look_up
+from ..arrays import look_up, numbered
 from ..lang import LanguageData
 from .folding import DEFAULT_LANGUAGE, HYPHENS, Matching, acronym, key_of, pieces
 
@@ -169,11 +169,11 @@ class WordTable:
                 self._restart()
             slots = (orths % RECENT_WORDS).view(np.int64)
             found, missing = self._recent_row[slots], np.flatnonzero(self._recent[slots] != orths)
-            others, slots = orths[missing].tolist(), slots[missing]
-            if unseen := list(set(others).difference(self._row_of)):
+            new, which = numbered(orths[missing])
+            if unseen := [orth for orth in new.tolist() if orth not in self._row_of]:
                 self._add(unseen, strings)
-            found[missing] = list(map(self._row_of.__getitem__, others))
-            self._recent[slots], self._recent_row[slots] = orths[missing], found[missing]
+            rows, slots = np.array([*map(self._row_of.__getitem__, new.tolist())], np.intp), new % RECENT_WORDS
+            found[missing], self._recent[slots], self._recent_row[slots] = rows[which], new, rows
             return self._rows, found
 
     def _add(self, orths: list[int], strings: Mapping[int, str]) -> None:
