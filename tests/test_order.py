@@ -1,7 +1,7 @@
 """The default ordering's edges and topics, and how still its order holds."""
 
 import random
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 from conftest import EXAMPLE
@@ -61,6 +61,13 @@ def test_a_link_among_the_prerequisites_strengthens_an_edge(lessons, example_cou
         for course in (example_course, spacy_prereq.analyze(lessons))
     )
     assert after > before + 0.1
+
+
+def test_no_page_plainly_needs_the_one_just_after_it(example_course):
+    neighbours = set(pairwise(example_course.order))
+    assert [
+        edge for edge in example_course.edges if (edge.target, edge.source) in neighbours and edge.weight > 0.5
+    ] == []
 
 
 def test_a_contact_page_comes_last_and_moves_nothing(lessons, example_course):

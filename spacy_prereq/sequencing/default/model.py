@@ -24,7 +24,7 @@ from .places import Places
 from .positions import Springs, page_inputs
 from .prior import PRIORS
 from .profiles import Profiles
-from .settling import LARGE, by_topic, settled
+from .settling import LARGE, by_topic, settled, with_needs_first
 from .topics import group
 
 TIE_DIGITS = 6  # of a position, so that ties fall alike on any machine
@@ -132,7 +132,7 @@ class Plan:
         """The pages' numbers, in reading order."""
         positions = settled(self.pairs, self.by_page, self.needs, self.together, self.contents.holds())
         keys = positions if self.topic is None else np.vstack([by_topic(positions[0], self.topic), positions])
-        return np.lexsort(keys.round(TIE_DIGITS)[::-1])
+        return with_needs_first(np.lexsort(keys.round(TIE_DIGITS)[::-1]), self.pairs, self.needs, self.topic)
 
     def margins(self, rank: np.ndarray) -> np.ndarray:
         """For each pair, the gap between its positions: above zero if they agree with `rank`, each page's place."""

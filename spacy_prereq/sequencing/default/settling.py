@@ -18,6 +18,7 @@ NEED_GAP = 0.5  # the scale of the gaps over which that force fades
 PUSHES = 6
 TOPIC_STIFFNESS, TOPIC_POWER = 30.0, 4  # The power leaves only the pairs that surely lie in one topic.
 FUSING_TIE, FUSING_GAP = 0.5, 0.02
+PLAIN_LEAD = 0.25  # of one need over its opposite. Past this, the training courses' authors side with two in three.
 LARGE, VERY_LARGE = 400, 600  # pages
 OWN_SHARE = 0.02  # of its own position that a page keeps, which orders the pages within a topic
 
@@ -42,6 +43,22 @@ def by_topic(positions: np.ndarray, topic: np.ndarray) -> np.ndarray:
     """
     share = min((len(topic) - LARGE) / (VERY_LARGE - LARGE), 1)
     return share * Groups(topic).mean(positions)[topic] + (1 - share) * positions
+
+
+def with_needs_first(order: np.ndarray, pairs: Pairs, needs: np.ndarray, topic: np.ndarray | None) -> np.ndarray:
+    """Two neighbours change places where the first plainly needs the second, which any reader of the table would see.
+
+    No page moves more than one place, or out of its `topic`.
+    """
+    rank, lead = order.argsort(), needs - needs[pairs.opposite]
+    backward = (rank[pairs.source] == rank[pairs.target] + 1) & (lead > PLAIN_LEAD)
+    if topic is not None:
+        backward &= topic[pairs.source] == topic[pairs.target]
+    swapped = order.copy()
+    for at in rank[pairs.target[backward]][np.argsort(-lead[backward], kind="stable")].tolist():
+        if (swapped[at : at + 2] == order[at : at + 2]).all():
+            swapped[at : at + 2] = order[at + 1], order[at]
+    return swapped
 
 
 def _fused(pairs: Pairs, positions: np.ndarray, ties: np.ndarray) -> np.ndarray:
