@@ -95,9 +95,10 @@ class Changes:
         return False
 
     def _users(self, name: str, teacher: str) -> list[str]:
-        """The pages that need a lost term, or failing those, that use it."""
+        """The pages that need a lost term, or failing those, that use it. The one that needs it most is first."""
         uses = {page: use for page, use in self._after.occurrences[name].items() if page != teacher}
         users = [page for page, use in uses.items() if not (explains(use) or is_news(page))]
+        users.sort(key=lambda page: -uses[page].need)
         return [page for page in users if uses[page].role == "prerequisite"] or users
 
     def _brings_in(self, page: str, use: Concept) -> bool:
