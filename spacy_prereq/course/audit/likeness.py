@@ -9,7 +9,7 @@ from ...text.word_index import unpack_words
 from ..index import Index
 
 USUAL_LIKENESS = 0.2  # of neighbours, which stands in for pages that were saved without their words
-PAGES_KEPT = 64
+PAGES_KEPT, PAIRS_KEPT = 1024, 4096
 
 
 class Likeness:
@@ -21,6 +21,7 @@ class Likeness:
         keys, pages = np.unique(keys, return_counts=True)
         self._keys, self._weights = keys[pages > 1], np.log((len(index.documents) + 1) / pages[pages > 1])
         self._vector = lru_cache(PAGES_KEPT)(self._vector_of)
+        self._compared = lru_cache(PAIRS_KEPT)(self._compare)
 
     def _vector_of(self, page: str) -> tuple[np.ndarray, np.ndarray]:
         """The sorted numbers of its words, and their weights."""
@@ -29,17 +30,21 @@ class Likeness:
         weights = self._weights[words[words >= 0]] * (1 + doublings[words >= 0])
         return words[words >= 0], weights / (np.linalg.norm(weights) or 1)
 
-    def _shared(self, page: str, other: str) -> tuple[np.ndarray, np.ndarray]:
+    def _compare(self, page: str, other: str) -> tuple[float, float]:
+        """Their cosine, and what `covered` gives."""
+        if not len(self._keys):
+            return USUAL_LIKENESS, USUAL_LIKENESS
         (words, weights), (others, other_weights) = self._vector(page), self._vector(other)
-        _, here, there = np.intersect1d(words, others, return_indices=True)
-        return weights[here], other_weights[there]
+        there = look_up(others, words)
+        shared = weights[there >= 0]
+        return float(shared @ other_weights[there[there >= 0]]), float(shared @ shared)
 
     def __call__(self, page: str | None, other: str | None) -> float:
         """Zero where one of them is None, as the page before the first is."""
         if page is None or other is None:
             return 0.0
-        return float(np.dot(*self._shared(page, other))) if len(self._keys) else USUAL_LIKENESS
+        return self._compared(page, other)[0]
 
     def covered(self, page: str, other: str) -> float:
         """The share of the page's weight that lies in words which the other has too."""
-        return float(np.square(self._shared(page, other)[0]).sum()) if len(self._keys) else USUAL_LIKENESS
+        return self._compared(page, other)[1]

@@ -6,6 +6,7 @@ Their odds are on one scale: those of a finding at the default `confidence`.
 import json
 import math
 from functools import cache
+from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,10 +19,16 @@ def _models() -> dict[str, dict[str, float]]:
     return json.loads(WEIGHTS_FILE.read_bytes())
 
 
+@cache
+def _model(name: str, signs: tuple[str, ...]) -> tuple[float, list[float]]:
+    weights = _models()[name]
+    return weights["bias"], [weights[sign] for sign in signs]
+
+
 def odds_of(signs: NamedTuple) -> float:
     """By the model that is named after the tuple's class."""
-    weights = _models()[type(signs).__name__]
-    return math.exp(weights["bias"] + sum(weights[name] * sign for name, sign in signs._asdict().items()))
+    bias, weights = _model(type(signs).__name__, signs._fields)
+    return math.exp(bias + sum(map(mul, weights, signs)))
 
 
 def log_chance(chance: float, least: float = LEAST_CHANCE) -> float:

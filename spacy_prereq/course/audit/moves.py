@@ -27,20 +27,20 @@ class MoveSearch:
 
     def moves(self, pairs: set[Pair]) -> list[Move]:
         rank, pairs = self._index.rank, {pair for pair in pairs if self._order.declared.reach.is_course(pair[0])}
-        options: list[tuple[Move, set[Pair]]] = []
+        options: list[tuple[Move, set[Pair], Reading]] = []
         for page, count in Counter(page for pair in sorted(pairs) for page in pair).most_common(PAGES_TRIED):
             if count > 1 and self._index.documents[page].kind != "overview":
                 options += self._options(page, {pair for pair in pairs if page in pair})
         options.sort(key=lambda option: (-option[0].clears, abs(rank[option[0].page] - rank[option[0].anchor])))
         moves, left = [], set(pairs)
-        for move, cleared in options:
-            if move.clears > 1 and cleared <= left:
+        for move, cleared, reading in options:
+            if move.clears > 1 and cleared <= left and not any(self._newly_in_need(move.page, reading)):
                 moves.append(move)
                 left -= cleared
         return moves
 
-    def _options(self, page: str, pairs: set[Pair]) -> Iterator[tuple[Move, set[Pair]]]:
-        """Each place for `page` that turns some of its pairs round, and leaves no page newly in need."""
+    def _options(self, page: str, pairs: set[Pair]) -> Iterator[tuple[Move, set[Pair], Reading]]:
+        """Each place for `page` that turns some of its pairs round, with the course as it then reads."""
         rank = self._index.rank
         teachers = sorted((late for user, late in pairs if user == page), key=rank.__getitem__, reverse=True)
         users = sorted((user for user, late in pairs if late == page), key=rank.__getitem__)
@@ -52,14 +52,14 @@ class MoveSearch:
                 reading = self._order.reading({page: rank[anchor] + (0.5 if side == "after" else -0.5)})
                 if side == "before" and any(rank[anchor] <= rank[each] for each in basis):
                     continue
-                if not any(self._newly_in_need(page, reading)):
-                    cleared = {(user, late) for user, late in pairs if reading.rank[late] < reading.rank[user]}
-                    yield Move(page, side, anchor, len(cleared)), cleared
+                cleared = {(user, late) for user, late in pairs if reading.rank[late] < reading.rank[user]}
+                yield Move(page, side, anchor, len(cleared)), cleared, reading
 
     def _newly_in_need(self, moved: str, reading: Reading) -> Iterator[bool]:
         """For the moved page, and the nearest of those that now use its terms before it."""
-        index, rank = self._index, reading.rank
-        users = {page for name in index.outcomes[moved] for page in index.occurrences[name] if rank[page] < rank[moved]}
-        for page in (moved, *nlargest(USERS_TRIED, users, key=rank.__getitem__)):
+        index, rank = self._index, reading.rank[moved]
+        uses = {page for name in index.outcomes[moved] for page in index.occurrences[name]} - {moved}
+        users = [page for page in uses if index.rank[page] < rank]
+        for page in (moved, *nlargest(USERS_TRIED, users, key=index.rank.__getitem__)):
             if needed := self._order.needed(page, reading):
                 yield not needed.keys() <= self._order.needed(page, self._order.declared).keys()

@@ -13,7 +13,7 @@ from .models import odds_of
 from .passages import early_use
 from .placement import Basis, Placement
 from .reach import Reach, is_news, sections_of
-from .reliance import Reading, Use, explains
+from .reliance import Reading, Timeline, Use, explains
 from .settings import AuditSettings
 
 LEAST_SHARE = 0.05  # of the strongest term's odds, for another term to be named beside it
@@ -39,10 +39,11 @@ class OrderCheck:
         self._links_sections = "unlinked-term" in settings.enable  # Across a site, a heading is often another sense.
         self._unlisted = set(unlisted(index.course))
         self._is_declared, self._placement = declares_order(index.course), Placement(index)
+        self._timelines: dict[str, Timeline] = {}
         self.declared = self.reading({})
 
     def reading(self, moved: Mapping[str, float]) -> Reading:
-        return Reading(self._index, Reach(self._index, self._sections, moved))
+        return Reading(self._index, Reach(self._index, self._sections, moved), self._timelines)
 
     def needed(self, page: str, reading: Reading, every: bool = False) -> dict[str, list[str]]:
         """The pages that `page` surely needs and its reader has not met, each with its concepts, strongest first.

@@ -41,7 +41,7 @@ class EarlyUse(NamedTuple):
 def early_use(index: Index, reading: Reading, page: str, use: Use, unmet: Sequence[Use]) -> EarlyUse:
     """`unmet` are all of the page's uses that its reader has not met."""
     concept, rank, line = use.concept, reading.rank, use.concept.evidence.line
-    later = [each for other, each in index.occurrences[concept.name].items() if rank[other] > rank[use.teacher]]
+    later = reading.uses_after(use.teacher, concept.name).needs
     concepts = index.documents[page].concepts
     nearby = {each.name: each for each in concepts if abs(each.evidence.line - line) <= NEARBY_LINES}
     del nearby[concept.name]
@@ -49,8 +49,8 @@ def early_use(index: Index, reading: Reading, page: str, use: Use, unmet: Sequen
     apart = {name for name in nearby if name not in concept.name and concept.name not in name}
 
     def next_use(name: str) -> float:
-        steps = (rank[other] - rank[page] for other in index.occurrences[name])
-        return math.log(max(min((step for step in steps if step > 0), default=1), 1))
+        ranks = reading.uses_after(page, name).ranks
+        return math.log(max(ranks[0] - rank[page], 1)) if ranks else 0.0
 
     return EarlyUse(
         focus=use.signs.focus,
@@ -60,7 +60,7 @@ def early_use(index: Index, reading: Reading, page: str, use: Use, unmet: Sequen
         needed=concept.role == "prerequisite",
         earlier_users=math.log1p(reading.earlier_users(page, concept.name)),
         later_users=math.log1p(len(later)),
-        later_need=log_chance(sum(map(reading.need, later)), LEAST_SUM),
+        later_need=log_chance(sum(later), LEAST_SUM),
         next_use=next_use(concept.name),
         distance=math.log(max(rank[use.teacher] - rank[page], 1)),
         pages=math.log(min(max(len(index.rank), FEWEST_PAGES), MOST_PAGES)),

@@ -67,14 +67,14 @@ class Reach:
 
     def __init__(self, index: Index, sections: Mapping[str, Section], moved: Mapping[str, float] | None = None) -> None:
         self._documents, self._sections, self._order = index.documents, sections, index.course.order
-        self._moved = dict(moved or {})
-        self.rank: Mapping[str, float] = ChainMap(self._moved, index.rank) if moved else index.rank  # type: ignore[arg-type]
+        self.moved = dict(moved or {})
+        self.rank: Mapping[str, float] = ChainMap(self.moved, index.rank) if moved else index.rank  # type: ignore[arg-type]
         self.is_docs = bool(sections)
 
     def neighbours(self, page: str, count: int) -> list[str]:
         """So many pages after it, or for a negative count before it, the nearest first."""
-        rank, width = self.rank[page], abs(count) + len(self._moved) + 1
-        near = {*self._order[max(int(rank) - width, 0) : int(rank) + width + 1], *self._moved}
+        rank, width = self.rank[page], abs(count) + len(self.moved) + 1
+        near = {*self._order[max(int(rank) - width, 0) : int(rank) + width + 1], *self.moved}
         steps = sorted(((self.rank[other] - rank) * count, other) for other in near)
         return [other for step, other in steps if step > 0][: abs(count)]
 

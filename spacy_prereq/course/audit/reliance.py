@@ -1,7 +1,9 @@
 """The terms that a page uses and its reader has not met, and how surely it needs each."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -41,11 +43,19 @@ class Use(NamedTuple):
         return math.inf if self.concept.corrected else odds_of(self.signs)
 
 
-class Reading:
-    """A course, read in one order."""
+class Timeline(NamedTuple):
+    """The pages that use one term."""
 
-    def __init__(self, index: Index, reach: Reach) -> None:
+    ranks: list[float]  # which rise
+    needs: list[float]  # how much each needs it
+
+
+class Reading:
+    """A course, read in one order. Readings of one course may share `timelines`, which are for its own order."""
+
+    def __init__(self, index: Index, reach: Reach, timelines: dict[str, Timeline] | None = None) -> None:
         self._index, self.reach = index, reach
+        self._timelines = {} if timelines is None else timelines
 
     @property
     def rank(self) -> Mapping[str, float]:
@@ -109,8 +119,36 @@ class Reading:
 
     def earlier_users(self, page: str, name: str) -> int:
         """How many of the pages that its reader has been through use the term, up to MOST_USERS."""
-        first = islice(self._index.occurrences[name], MOST_USERS)
-        return sum(self.reach.comes_before(other, page) for other in first)
+        uses, own, rank = self._index.occurrences[name], self._index.rank, self.rank[page]
+        if self.reach.is_docs:
+            return sum(self.reach.comes_before(other, page) for other in islice(uses, MOST_USERS))
+        ranks = self._own_timeline(name).ranks
+        counted = min(len(ranks), MOST_USERS)
+        count = bisect_left(ranks, rank, 0, counted)
+        for other, new in self.reach.moved.items():
+            if other in uses and own[other] <= ranks[counted - 1]:
+                count += (new < rank) - (own[other] < rank)
+        return count
+
+    def uses_after(self, page: str, name: str) -> Timeline:
+        """The uses of the term on the pages after this one."""
+        uses, own, rank = self._index.occurrences[name], self._index.rank, self.rank[page]
+        ranks, needs = self._own_timeline(name)
+        first = bisect_right(ranks, rank)
+        ranks, needs = ranks[first:], needs[first:]
+        moved = [other for other in self.reach.moved if other in uses]
+        for at in sorted((bisect_left(ranks, own[other]) for other in moved if own[other] > rank), reverse=True):
+            del ranks[at], needs[at]
+        for other in (other for other in moved if self.rank[other] > rank):
+            ranks.insert(at := bisect_left(ranks, self.rank[other]), self.rank[other])
+            needs.insert(at, self.need(uses[other]))
+        return Timeline(ranks, needs)
+
+    def _own_timeline(self, name: str) -> Timeline:
+        if name not in self._timelines:
+            uses, rank = self._index.occurrences[name], self._index.rank
+            self._timelines[name] = Timeline([rank[page] for page in uses], list(map(self.need, uses.values())))
+        return self._timelines[name]
 
     def is_explained_before(self, page: str, name: str) -> bool:
         earlier = (other for other in self._index.teachers.get(name, ()) if self.reach.comes_before(other, page))
@@ -128,6 +166,7 @@ def explains(concept: Concept) -> bool:
     return concept.role == "outcome" and (concept.defined or concept.corrected or concept.need <= concept.focus)
 
 
+@lru_cache(maxsize=2**14)
 def rarity(name: str) -> float:
     """Of its rarest word: minus the log of that word's probability in general English."""
     return max(get_language().usage(word).rarity for word in name.lower().split() or [name])
