@@ -37,7 +37,7 @@ FOLDS, DECAY = 4, 2e-3
 PLANTED, DELETED = 10, 6  # edits of each course
 # By model: the findings that it may give for each sound page, or for Loss each sound edit; and how much those cases
 # weigh in the fit, beside the faults. Need has no findings of its own, and its threshold is at the chance SURE_NEED.
-NOISE = {"Misplacement": 0.05, "EarlyUse": 0.02, "Loss": 0.15}
+NOISE = {"Misplacement": 0.058, "EarlyUse": 0.012, "Loss": 0.15}
 COST_OF_NOISE = {"Misplacement": 3, "EarlyUse": 3, "Loss": 1, "Need": 1}
 SURE_NEED = 0.4
 BOOK = AuditSettings(read_as="book")

@@ -73,9 +73,11 @@ def test_an_overview_may_name_what_is_coming(kind):
 
 
 def test_a_page_that_passes_for_a_teacher_by_coming_first_does_not_hide_its_need():
-    first = taught("enthalpy", score=0.1, main=True, focus=0.3, need=0.85)
-    assert rules(course(page("a", first), page("b", taught("enthalpy")))) == ["used-before-explained"]
-    assert rules(course(page("a", replace(first, need=0.1)), page("b", taught("enthalpy")))) == []
+    def with_need(need):
+        first = page("a", taught("enthalpy", score=0.2, main=True, focus=0.3, need=need), draws_on={"b.md": 0.5})
+        return rules(course(first, page("b", taught("enthalpy"))))
+
+    assert (with_need(0.7), with_need(0.1)) == (["used-before-explained"], [])
 
 
 def ahead_of_its_basis(sentence="Now take the enthalpy.", chance=0.95, **use):
@@ -126,8 +128,8 @@ def test_a_page_that_fits_between_its_neighbours_is_given_more_credit():
 def test_a_passage_that_relies_on_much_later_terms_is_reported():
     sentence = Evidence("The anode gives up its charge as soon as a baryon comes near.", 7)
     early = page("a", *(replace(used(name, 1, role="mention"), evidence=sentence) for name in TERMS[:2]))
-    teacher, users = page("t", *map(taught, TERMS[:2])), [page(id, *map(used, TERMS[:2])) for id in "uv"]
-    assert rules(course(early, *map(page, "bcd"), teacher, *users)) == ["used-before-explained"]
+    teacher, users = page("t", *map(taught, TERMS[:2])), [page(id, *map(used, TERMS[:2])) for id in "uvwx"]
+    assert rules(course(early, *map(page, "bcdef"), teacher, *users)) == ["used-before-explained"]
     assert rules(course(early, teacher, *map(page, "bcd"))) == []  # a look ahead to the next page
 
 

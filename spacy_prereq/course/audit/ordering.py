@@ -20,7 +20,7 @@ LEAST_SHARE = 0.05  # of the strongest term's odds, for another term to be named
 FURTHER_ODDS = 5  # In a course, a page's further findings must be this many times as sure as its first.
 LINK_ODDS = 3  # A link costs its author less than a move does, so it is advised on weaker evidence.
 NO_NEW_TERM_SHARE = 1 / 2  # of the odds that a page is misplaced, where its reader has met each of its terms
-PLAIN_NEED_SHARE = 1 / 2  # of the odds of a need, where nothing else shows that the order is at fault
+PLAIN_NEED_SHARE = 1 / 4  # of the odds of a need, where nothing else shows that the order is at fault
 
 
 def declares_order(course: Course) -> bool:
