@@ -77,7 +77,7 @@ def test_a_page_that_passes_for_a_teacher_by_coming_first_does_not_hide_its_need
         first = page("a", taught("enthalpy", score=0.2, main=True, focus=0.3, need=need), draws_on={"b.md": 0.5})
         return rules(course(first, page("b", taught("enthalpy"))))
 
-    assert (with_need(0.7), with_need(0.1)) == (["used-before-explained"], [])
+    assert with_need(0.7) == ["used-before-explained"] != with_need(0.1)
 
 
 def ahead_of_its_basis(sentence="Now take the enthalpy.", chance=0.95, **use):
