@@ -131,7 +131,9 @@ class OrderCheck:
     def needs_back(self, page: str, teacher: str) -> list[str]:
         """What `teacher` would lack if the two changed places."""
         rank = self._index.rank
-        if not self.declared.reach.is_course(page):
+        used = (name for name in self._index.outcomes[page] if teacher in self._index.occurrences[name])
+        may_need = self._placement.may_build_on(teacher, page) or page in map(self.declared.best_teacher, used)
+        if not (may_need and self.declared.reach.is_course(page)):
             return []
         swapped, uses = self.reading({page: rank[teacher], teacher: rank[page]}), self._index.occurrences
         names = self.needed(teacher, swapped).get(page, [])

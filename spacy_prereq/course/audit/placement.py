@@ -74,6 +74,9 @@ class Placement:
 
         return Likeness(self._index)
 
+    def may_build_on(self, page: str, other: str) -> bool:
+        return other in self._draws_on[page]
+
     def later_bases(self, page: str, reading: Reading) -> Iterator[Basis]:
         """The later pages that it may build on, and with which it shares a term."""
         index, rank = self._index, reading.rank

@@ -100,7 +100,8 @@ class Profiles:
         pair, rank = np.nonzero(theirs >= 0)
         rows, size = self.row_of(self.page[theirs[pair, rank]], used[pair]), len(used)
         at_home, present = rows[rank == 0], np.flatnonzero(rows >= 0)
-        columns = {"on its pages": np.bincount(pair[present], minlength=size) / np.bincount(pair, minlength=size)}
+        held = np.bincount(pair[present], minlength=size)
+        columns: Columns = {"on its pages": held / np.bincount(pair, minlength=size)}
         pair, shares, rows = pair[present], shares[pair[present], rank[present]], rows[present]
         for name in ("count", "need", "taught"):
             columns[f"{name} on its pages"] = np.bincount(pair, self.rows[name][rows] * shares, size)

@@ -1,6 +1,6 @@
 """How much one page draws on another: the pairs in which that is most, and its value for chosen pairs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -59,7 +59,7 @@ def _products(channels: dict[str, Channel]) -> Iterator[tuple[str, sparse.csr_ar
         yield from ((name, make() @ by_item) for name, make in users.items())
 
 
-def _nearest(channel: Channel, most: int, threads: Spread) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def _nearest(channel: Channel, most: int, threads: Spread) -> Iterable[tuple[np.ndarray, np.ndarray]]:
     users, by_item = channel.users(), channel.providers.T.tocsr()
 
     def of_targets(start: int) -> tuple[np.ndarray, np.ndarray]:
