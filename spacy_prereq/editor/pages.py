@@ -1,6 +1,5 @@
 """Every page's record, kept in memory. A page is annotated again only if its file or a term on it has changed."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from ..pipeline import Recipe, component
 from ..readers.resource import Resource
 from ..records import Record
 from ..running import Progress
+from ..running.annotating import SourceAnnotator
 from ..running.signature import digest
 from ..running.slices import SLICE_CHARACTERS, annotate_source
 from ..schema import InputError, Notice, Source, Term
@@ -61,7 +61,7 @@ class Pages:
             self._earlier[self._terms] = self.by_id
             old = finder_of(self.nlp).matcher
             self._set_terms(recipe)
-            self.by_id = self._earlier.pop(recipe.terms, {}) or dict(self._with_new_terms(old))
+            self.by_id = self._earlier.pop(recipe.terms, {}) or self._with_new_terms(old)
             self._earlier = dict(list(self._earlier.items())[-TERM_LISTS_KEPT:])
         if material is not self._material:
             self._read(material, progress)
@@ -101,7 +101,7 @@ class Pages:
         doc = self.nlp(to_doc(self.nlp, source))
         return Page(source, component(self.nlp, RoleClassifier).record(doc), mentions_of(doc)[0])
 
-    def _with_new_terms(self, old: TermMatcher) -> Iterator[tuple[str, Page]]:
+    def _with_new_terms(self, old: TermMatcher) -> dict[str, Page]:
         finder = finder_of(self.nlp)
         new = finder.matcher
         before, after = set(old.terms), set(new.terms)
@@ -110,16 +110,17 @@ class Pages:
         only_names = finder.discover and component(self.nlp, RoleClassifier).classifier.judges_terms
         changes_all = old.shouted or new.shouted
         keys = {key for matcher in (gone, added) for pair in matcher.concept_of.items() for key in pair}
+        pages, changed = dict(self.by_id), []
         for id, page in self.by_id.items():
             record, tokens = page.record, page.tokens
             is_doubtful = changes_all or any(key in keys for _, key in record.abbreviations)
             known = record if only_names else None
             if tokens is None or is_doubtful or _matches(gone, tokens) or _matches(added, tokens, known):
-                yield id, self._annotate(page.source)
+                changed.append(page)
             elif finder.discover and not keys.isdisjoint(record.keys.tolist()):
-                yield id, page._replace(record=record.changed(required=new.listed_among(record.keys)))
-            else:
-                yield id, page
+                pages[id] = page._replace(record=record.changed(required=new.listed_among(record.keys)))
+        records = SourceAnnotator(self.nlp)([page.source for page in changed])
+        return pages | {page.source.id: page._replace(record=new) for page, new in zip(changed, records, strict=True)}
 
 
 def _matches(matcher: TermMatcher, tokens: Tokens, known: Record | None = None) -> bool:
