@@ -8,7 +8,7 @@ import pytest
 from editor.editing import Editor
 
 from spacy_prereq.editor import analysis
-from spacy_prereq.editor.pages import Pages
+from spacy_prereq.sequencing.sequencer import Sequencer
 
 SPEED, LAWS = "motion/speed-and-velocity.html", "forces/laws-of-motion.html"
 
@@ -16,8 +16,13 @@ SPEED, LAWS = "motion/speed-and-velocity.html", "forces/laws-of-motion.html"
 @pytest.fixture
 def annotated(monkeypatch):
     """The ids of the pages that go through the pipeline."""
-    ids, annotate = [], Pages._annotate
-    monkeypatch.setattr(Pages, "_annotate", lambda self, source: ids.append(source.id) or annotate(self, source))
+    ids, records = [], Sequencer.records
+
+    def noted(self, sources, *rest):
+        ids.extend(source.id for source in sources)
+        return records(self, sources, *rest)
+
+    monkeypatch.setattr(Sequencer, "records", noted)
     return ids
 
 
@@ -73,8 +78,8 @@ def test_a_large_course_shows_an_edit_at_once_and_takes_more_while_it_is_analyse
     assert {"pace", "speed"} & dict(shown["teachers"]).keys() == {"pace"}
     assert shown["plan"]["goals"] == [LAWS, SPEED]
 
-    begun, may_end, annotate = Event(), Event(), Pages._annotate
-    monkeypatch.setattr(Pages, "_annotate", lambda *given: (begun.set(), may_end.wait(60)) and annotate(*given))
+    begun, may_end, annotate = Event(), Event(), Sequencer.records
+    monkeypatch.setattr(Sequencer, "records", lambda *given: (begun.set(), may_end.wait(60)) and annotate(*given))
     with ThreadPoolExecutor(1) as pool:
         polled = pool.submit(editor.state)
         assert begun.wait(60)
