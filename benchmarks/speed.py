@@ -174,14 +174,15 @@ def core_table(results: list[dict]) -> str:
     def row(run: dict) -> list[str]:
         stages = run["stages"]
         corpus = sum(seconds for name, seconds in stages.items() if name.startswith("corpus"))
-        shares = (
-            f"{seconds / run['seconds']:.0%}" for seconds in (stages["reading"], stages["teaching model"], corpus)
+        annotating = (
+            run["seconds"] - corpus - sum(stages[name] for name in ("building the pipeline", "reading", "the rest"))
         )
+        shares = (f"{seconds / run['seconds']:.0%}" for seconds in (stages["reading"], annotating, corpus))
         sizes = (f"{run['pages']:,}", f"{run['words']:,}", f"{round(run['words'] / run['seconds'], -3):,.0f}")
         return [run["name"], run["kind"], *sizes, f"**{run['times']:.1f}**", *shares, f"{run['megabytes']:,.0f}"]
 
     header = ["Input", "Kind", "Pages", "Words", "Words a second", "Times YAKE"]
-    header += ["Reading", "The teaching model, on each page", "The corpus step", "Peak memory, MB"]
+    header += ["Reading", "Annotating", "The corpus step", "Peak memory, MB"]
     return markdown_table(header, list(map(row, results)))
 
 
