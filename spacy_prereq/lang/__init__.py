@@ -100,11 +100,13 @@ class LanguageData:
     tutorial: str  # of one that is read in order
     tutorials: str  # of one whose folders each hold a tutorial
     contributing: str  # of one that is for those who work on the project
+    examples: str  # of one that holds examples
     news: str  # and of one that records the past
     heading_lead: str  # a pattern for the words of a heading, in lower case, that only lead up to its subject
     list_separator: str  # a pattern for what stands between the names in a list
     openings: Mapping[str, frozenset[str]]  # by kind of opening lesson, the words that title one on any subject
     title_places: Mapping[str, str]  # patterns, with no groups, for the words of a title that hint at its place
+    prefixes: str  # a pattern for those that leave a word's meaning plain
     determiners: str  # a pattern for the words before a noun that show it to be no name
     recalls: Callable[[str], bool]  # whether a sentence speaks of something as already seen
     points_elsewhere: Callable[[str], bool]  # whether a sentence recalls or announces, and does not explain

@@ -29,7 +29,7 @@ _PLAIN_ROLES = {
     *("sub", "subscript", "sup", "superscript", "abbr", "guilabel"),
 }
 _LINK_ROLES = {"doc", "ref", "term", "any", "numref", "download", "eq"}
-_OBJECT_ROLES = {"attr", "class", "data", "exc", "func", "meth", "mod", "obj"}  # which link to its description
+_UNLINKED_ROLES = {*_ROLE_TAGS, "makevar", "newsgroup", "regexp"}
 _UNSHOWN_ROLES = {"cite", "citep", "citet", "footcite", "label", "eqlabel", "raw-html", "glue", "octicon", "material"}
 _DIRECTIVES: dict[Directive, str] = {
     "code": "code code-block code-cell sourcecode doctest testcode testoutput ipython jupyter-execute parsed-literal "
@@ -129,7 +129,7 @@ def unread_warning(name: str, argument: str) -> list[str]:
 
 
 def role_meaning(role: str, content: str) -> Shown:
-    """An unknown role is taken to name a piece of code, as those of the language domains do."""
+    """An unknown role is taken to name a piece of code and link to its description, as those of domains do."""
     parts = role.lower().split(":")
     name, text, target = parts[-1], content, content
     if parts[0] in _UNSHOWN_ROLES:
@@ -149,7 +149,7 @@ def role_meaning(role: str, content: str) -> Shown:
     text = text.removeprefix("!") or text
     if name in _LINK_ROLES:
         return Shown(text, "", "#" * (name not in ("doc", "download")) + target)
-    is_link = name in _OBJECT_ROLES and not content.startswith("!")
+    is_link = name not in _UNLINKED_ROLES and not content.startswith("!")
     return Shown(text, _ROLE_TAGS.get(name, "code"), f"#{target}" if is_link else "")
 
 

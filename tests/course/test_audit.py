@@ -156,6 +156,7 @@ def site(user, teacher, term="lockfile", **more):
         (site("guides/a", "concepts/b", term="tool"), []),
         (site("3.1-announcement/a", "concepts/b"), []),
         (site("guides/a", "internals/b"), []),
+        (site("guides/a", "examples/b"), []),
         (site("guides/a", "concepts/b", comments=(Comment(1, "ignore used-before-explained"),)), []),
     ],
 )
@@ -223,7 +224,9 @@ def test_a_term_that_may_be_explained_is_not_called_unexplained():
     assert audit(course(page("a", replace(used("enthalpy"), score=0.3)), page("b", used("enthalpy"))), EVERY_RULE) == []
 
 
-@pytest.mark.parametrize(("term", "expected"), [("frobnicator", ["never-explained"]), ("compiler", [])])
+@pytest.mark.parametrize(
+    ("term", "expected"), [("frobnicator", ["never-explained"]), ("compiler", []), ("subcompiler", [])]
+)
 def test_a_coined_word_is_reported_unasked(term, expected):
     assert rules(course(page("a", used(term, count=5, role="mention")))) == expected
 

@@ -50,3 +50,12 @@ def test_corrections_win_in_an_analysis_even_for_a_concept_that_the_page_lacks(t
     roles = {concept.name: concept.role for concept in course.documents[1].concepts if concept.corrected}
     assert roles == {"linear logic": "prerequisite", "closure": "mention"}
     assert [warning.reason for warning in course.warnings] == ["'linear logic' was not found on 2-sorting.md"]
+
+
+@pytest.mark.parametrize(("role", "reported"), [("setting", False), ("samp", True)])
+def test_a_role_that_a_sphinx_project_defines_is_taken_for_a_link(tmp_path, role, reported):
+    use = f"To sort we pass a :{role}:`closure`. The closure receives two items. If the closure agrees, they swap."
+    (tmp_path / "1-sorting.rst").write_text(f"Sorting\n=======\n\n{use}\n")
+    explanation = "A **closure** is a function that captures variables. A closure can be stored."
+    (tmp_path / "2-closures.rst").write_text(f"Closures\n========\n\n{explanation}\n")
+    assert bool(spacy_prereq.audit(spacy_prereq.analyze(tmp_path))) == reported

@@ -82,7 +82,9 @@ def _is_strange_phrase(index: Index, name: str) -> bool:
 
 
 def _unheard_of(name: str) -> list[str]:
-    return [word for word in name.split() if rarity(word) >= UNHEARD_OF]
+    """Its words that English lacks. Whoever knows "command" can read "subcommand"."""
+    bare = {word: re.sub(f"^(?:{get_language().prefixes})(?=....)", "", word) for word in name.split()}
+    return [word for word in bare if min(rarity(word), rarity(bare[word])) >= UNHEARD_OF]
 
 
 def defined_twice(index: Index, ignores: Ignores) -> Iterator[Finding]:

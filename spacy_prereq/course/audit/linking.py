@@ -6,7 +6,7 @@ from ...lang import get_language
 from ..index import Index
 from ..names import key
 from .findings import Target
-from .reach import is_for_contributors, is_news
+from .reach import is_example, is_for_contributors, is_news
 from .reliance import Use, rarity
 
 # These were chosen by reading the findings on docs sites, other than those that docs/audit.md measures.
@@ -31,6 +31,7 @@ def is_worth_a_link(index: Index, page: str, use: Use, by_section: bool) -> bool
         or use.signs.in_title
         or _heading_about(index, page, name)
         or not is_term_of_art(index, name)
+        or is_example(use.teacher)
         or (is_for_contributors(use.teacher) and not is_for_contributors(page))
     ):
         return False

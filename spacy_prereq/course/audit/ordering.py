@@ -75,7 +75,7 @@ class OrderCheck:
             is_linked = basis.terms[0].linked or reach.has_met(page, basis.page)
             if not reach.is_course(page):  # Few read a section of docs in order, and its pages are much alike.
                 uses = (reading.use(page, each, basis.page) for each in terms)
-                terms = [use.concept for use in uses if is_worth_a_link(self._index, page, use, by_section=True)]
+                terms = [use.concept for use in uses if is_worth_a_link(self._index, page, use, self._links_sections)]
             elif not terms and self._is_declared and (basis.link == "back" or not is_linked):
                 terms, factor = basis.terms[:1], NO_NEW_TERM_SHARE
             if terms := [each for each in terms if not (self._is_ignored(page, each) or each.corrected)]:

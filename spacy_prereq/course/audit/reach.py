@@ -52,6 +52,11 @@ def is_news(id: str) -> bool:
     return any(re.fullmatch(get_language().news, _words(name)) for name in file_of(id).split("/"))
 
 
+def is_example(id: str) -> bool:
+    """A page of a gallery shows a thing in use, and is no place to learn what it is."""
+    return any(re.fullmatch(get_language().examples, _words(name)) for name in file_of(id).split("/")[:-1])
+
+
 def is_for_contributors(id: str) -> bool:
     return any(re.fullmatch(get_language().contributing, _words(name)) for name in file_of(id).split("/"))
 

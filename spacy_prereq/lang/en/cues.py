@@ -6,6 +6,7 @@ from functools import lru_cache
 from .spellings import american
 
 BRACKET_OPENERS = "or |abbreviated "
+PREFIXES = "sub|super|non|un|re|pre|post|co|multi|micro|meta|inter|auto"
 DETERMINERS = "an?|the|this|these|each|every|your|our|its|their"
 
 _INFLECTION = r"\w{0,20}"  # bounded, or a very long word would cost its length squared

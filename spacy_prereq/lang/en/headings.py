@@ -36,6 +36,7 @@ GUIDES = r"how ?tos?|(?:\w+ ?)?guides|user ?guide|manual"
 GETTING_STARTED = r"get(?:ting)? started|quick ?start|intro(?:duction)?|install(?:ation|ing)?|first steps|basics|start"
 TUTORIAL = r"(?:\w+ )?(?:tutorials?|course|lessons|walkthrough)|learn"
 CONTRIBUTING = r"contribut\w+|develop(?:ers?|ment)|dev(?: guide)?|internals?|hacking"
+EXAMPLES = r"(?:\w+ )?(?:examples|gallery|samples|demos)"
 NEWS = r"news|blog|announce(?:ments?)?|change ?(?:s|logs?)|releases?(?: notes)?|what ?s ?new|deprecations|proposals"
 # The words of a title that hint at a page's place in a course, by the ordering's name for each kind.
 PLACES = {
