@@ -34,7 +34,8 @@ _UNSHOWN_ROLES = {"cite", "citep", "citet", "footcite", "label", "eqlabel", "raw
 _DIRECTIVES: dict[Directive, str] = {
     "code": "code code-block code-cell sourcecode doctest testcode testoutput ipython jupyter-execute parsed-literal "
     "productionlist console prompt activecode codelens r python julia ojs bash sql",
-    "note": "attention caution danger error hint important note seealso tip warning centered epigraph impl-detail",
+    "note": "attention caution danger error hint important note seealso tip warning centered epigraph impl-detail "
+    "compound highlights pull-quote",
     "object": "attribute class classmethod data decorator describe envvar exception function macro member method "
     "option property staticmethod struct type var",
     "formula": "math",
@@ -43,8 +44,9 @@ _DIRECTIVES: dict[Directive, str] = {
     "exercise definition theorem lemma example algorithm proposition corollary remark",
     "unshown": "autosummary bibliography contents currentmodule default-domain default-role digraph eval-rst graph "
     "graphviz highlight image include index literalinclude mermaid meta moduleauthor plot raw role sectionauthor "
-    "revealjs-notes codeauthor sectnum tableofcontents tabularcolumns testcleanup testsetup todo uml youtube",
+    "comment revealjs-notes codeauthor sectnum tableofcontents tabularcolumns testcleanup testsetup todo uml youtube",
 }
+_CLASS_GIVERS = {"container", "cssclass", "div", "rst-class"}
 _TAGS = re.compile(r"[\w ()]{1,200}")
 _HTML_TAGS = {"html", "format_html", "builder_html"}
 _OTHER_FORMAT = re.compile(r"not html|(?:(?:format_|builder_)?(?:latex|pdf|epub|man|texinfo|text)(?: or )?)++")
@@ -67,9 +69,14 @@ def directive_kind(name: str) -> Directive:
 
 def shown_kind(name: str, argument: str) -> Directive:
     """The same, but "unshown" for prose that is switched off or that only a setting can switch on."""
-    is_hidden = name in ("container", "div") and not HIDDEN_CLASSES.isdisjoint(argument.split())
+    is_hidden = name in _CLASS_GIVERS and not HIDDEN_CLASSES.isdisjoint(argument.split())
     is_off = name == "ifconfig" or (name == "only" and not _holds_for_html(argument))
     return "unshown" if is_hidden or is_off else directive_kind(name)
+
+
+def is_hidden_by(options: dict[str, str]) -> bool:
+    """Whether a directive's options keep it from learners. `instructoronly` is Runestone's."""
+    return "instructoronly" in options or not HIDDEN_CLASSES.isdisjoint(options.get("class", "").split())
 
 
 def _holds_for_html(tags: str) -> bool:

@@ -289,3 +289,11 @@ def test_a_folders_own_page_and_a_list_of_contents_give_no_title():
 
 def test_a_table_needs_no_outer_bars():
     assert blocks(read("Tax|Rate\n:--|:-:\nSales|5")) == ["Tax", "Rate", "Sales", "5"]
+
+
+@pytest.mark.parametrize(
+    "hidden", ["```{note}\n:class: hidden\nSecret\n```", ":::{tip}\n---\nclass: hidden\n---\nSecret\n:::"]
+)
+def test_a_directive_of_a_hidden_class_is_not_read(hidden):
+    source = read(f"One.\n\n{hidden}\n\nTwo.")
+    assert (source.text, source.line_at(6)) == ("One.\n\nTwo.", hidden.count("\n") + 5)

@@ -84,9 +84,61 @@ def test_no_directive_reads_a_file(tmp_path):
     assert f"the file '{secret}' that it includes was not read: it is missing" in source.warnings
 
 
-def test_a_block_that_cannot_be_parsed_is_reported():
-    source = read("Words.\n\n+---+\n| a   |\n+--+\n")
-    assert len(source.warnings) == 1 and "Malformed table" in source.warnings[0]
+@pytest.mark.parametrize(
+    "table",
+    [
+        "+---+---+\n| A long | b |\n| cell | |\n+--+",
+        "=== ===\nA long cell  b\n=== ===",
+        "=== ===\nA long cell  b",
+    ],
+)
+def test_a_table_whose_columns_do_not_line_up_is_read(table):
+    source = read(f"{table}\n\nWords.\n\nTitle\n=======\n\nEnd.")
+    assert blocks(source) == ["A long cell", "b", "Words.", "Title", "End."]
+    assert kinds(source)[:2] == ["cell", "cell"]
+
+
+def raw(markup):
+    return f".. raw:: html\n\n   {markup}\n\n"
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        ".. Only:: teacher\n\n   Secret.",
+        ".. only:: teacher\n   Secret.",
+        ".. comment::\n\n   Secret.",
+        ".. rst-class:: hidden\n\n   Secret.",
+        ".. note::\n   :class: hidden\n\n   Secret.",
+        ".. code:: python\n   :class: hidden\n\n   Secret",
+        ".. reveal:: key\n   :instructoronly:\n\n   Secret.",
+        raw("<div hidden>") + "Secret.\n\n" + raw("<p>Secret</p>") + "Secret.\n\n" + raw("Secret</div>"),
+        raw("<style>.key {display: none}</style>") + raw("<p class=key>Secret</p>"),
+        raw("<div class=key>") + "Secret.\n\n" + raw("</div><style>.key {display: none}</style>"),
+        ".. |x| raw:: html\n\n   <script>Secret</script><i hidden>Secret</i><!-- > Secret -->\n\n|x|",
+    ],
+)
+@pytest.mark.parametrize("before", ["One.\n\n", "One.\n", "One.::\n\n"])
+def test_what_is_hidden_is_not_read(before, hidden):
+    source = read(f"{before}{hidden}\n\nTwo.")
+    assert [each.rstrip(":") for each in blocks(source)] == ["One.", "Two."] and "Secret" not in repr(source)
+
+
+def test_raw_html_hides_no_more_than_it_encloses():
+    source = read(
+        raw("<p>One.</p><div hidden>") + "Secret.\n\n" + raw("</div><p>Two.</p>") + raw("<div hidden>") + "End."
+    )
+    assert (blocks(source), line_of(source, "Two")) == (["One.", "Two.", "End."], 9)
+
+
+@pytest.mark.parametrize(
+    "head",
+    [".. container:: box", ".. only:: html", ".. figure:: a.png", ".. raw:: HTML", ".. note::\n   :name: a\n      b"],
+)
+def test_content_needs_no_blank_line_before_it(head):
+    source = read(f"{head}\n   Words.\n\n.. code:: c\n   a = 1\n\n.. math::\n   :label: e\n   b = 2\n\nSo::\n   c = 3")
+    assert (blocks(source), source.warnings) == (["Words.", "So:"], [])
+    assert listings(source) == [("code", "a = 1"), ("formula", "b = 2"), ("code", "c = 3")]
 
 
 def test_the_rows_of_a_csv_table():

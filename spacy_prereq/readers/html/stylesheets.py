@@ -13,7 +13,7 @@ from .css import Sheet, media_applies, parse_sheet
 # From the name of a page or sheet and a target in it, to the name and the bytes of the sheet that is meant.
 SheetFinder = Callable[[str, str], tuple[str, bytes | None]]
 
-_MOST_SHEETS = 200
+MOST_SHEETS = 200
 _resolve = lru_cache(maxsize=1024)(resolve)  # the pages of a folder name the same sheets
 
 
@@ -49,7 +49,7 @@ class Stylesheets:
         except PermissionError:
             self.warnings.append(f"the stylesheet {target!r} lies outside the material, and was not read")
             return
-        if data and name not in self._loaded and len(self._loaded) < _MOST_SHEETS:
+        if data and name not in self._loaded and len(self._loaded) < MOST_SHEETS:
             self._loaded.add(name)
             yield from self._flatten(name, parse_sheet(data))
 

@@ -42,7 +42,7 @@ _TOKEN = re.compile(
     r"(?P<text>[^\\{}$%&#\[\]\n]++|[\[\]])|(?P<open>\{)|(?P<close>\})|(?P<math>\$\$?|\\[\[\]()])"
     rf"|\\(?P<word>{_LETTER}++[a-zA-Z@]*+){_BLANKS}|\\(?P<symbol>@[a-zA-Z@]*+|[\s\S])"  # packages use @ as a letter
     rf"|(?P<paragraph>\n[^\S\n]*+\n\s*+)|(?P<newline>\n\s*+)|%(?P<comment>.*+){_BLANKS}|(?P<cell>&)"
-    r"|(?P<parameter>#++[1-9])"
+    r"|(?P<parameter>#{1,16}+[1-9])"
     r"|#(?P<code>[^\s#{}\\$][^#\n{}\\$]{0,60}+)#|(?P<hash>#)"  # an error in LaTeX, unless it is set to quote code
 )
 _MAY_QUOTE = re.compile(r"[vV]erb|lstinline|mintinline|url|href|nolinkurl|path|begin")

@@ -5,7 +5,16 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ..sphinx import OPTION, Directive, glossary_lines, shown_kind, toctree_targets, unread_warning
+from ..sphinx import (
+    OPTION,
+    Directive,
+    glossary_lines,
+    is_hidden_by,
+    option_lines,
+    shown_kind,
+    toctree_targets,
+    unread_warning,
+)
 from .embedded import HIDDEN_END, HIDDEN_START, MODULE_LINE, SURE_MODULE_LINE, TAG_GAP, Embedded
 from .hidden import Audience, Hider
 
@@ -178,7 +187,8 @@ class _Rewriter:
 
     def _directive(self, indent: str, fence: str, kind: Directive, name: str, argument: str) -> None:
         self.warnings += unread_warning(name, argument)
-        if name == "glue":  # a figure or a value that code made
+        options = self._take_options()
+        if name == "glue" or is_hidden_by(option_lines(options)):  # `glue` is a figure or a value that code made
             kind = "unshown"
         if kind in ("prose", "note", "titled", "object"):
             if fence[0] in "`~":
@@ -187,11 +197,11 @@ class _Rewriter:
                 self._prose.append(indent + argument)
             else:
                 self._open_box(argument if kind == "titled" else None)
-            self._prose += [""] * self._take_options()
+            self._prose += [""] * len(options)
             if name == "glossary" and self._next > self._glossary_end:
                 self._glossary(fence)
             return
-        self._prose += [""] * self._take_options()
+        self._prose += [""] * len(options)
         body = self._take_until(fence)
         if kind in ("code", "formula"):
             self._listing(indent, "math" if kind == "formula" else "", body)
@@ -269,14 +279,14 @@ class _Rewriter:
         self._next = end + 1
         return lines[start:end]
 
-    def _take_options(self) -> int:
+    def _take_options(self) -> list[str]:
         start, lines = self._next, self._lines
         if start < len(lines) and lines[start].strip() == "---":
             self._next += 1
             self._take_until("---")
         while self._next < len(lines) and OPTION.fullmatch(lines[self._next].strip()):
             self._next += 1
-        return self._next - start
+        return lines[start : self._next]
 
     def _starts_module(self, line: str) -> bool:
         starts_block = not self._prose or not self._prose[-1].strip()

@@ -101,12 +101,12 @@ class _Parser:
                 return at + 1
         if not below:
             return self._paragraph(body, at, at + 1)
-        if below[0] == " ":
+        if below[0] == " " and not line.endswith("::"):
             return self._definition(body, at)
         if below[0] in _PUNCTUATION and _is_rule(below) and _adorns(below, line):
             self._title(body, at, below[0])
             return at + 2
-        return self._paragraph(body, at, paragraph_end(lines, at + 2))
+        return self._paragraph(body, at, paragraph_end(lines, at + 1))
 
     def _title(self, body: _Body, at: int, style: str) -> None:
         """One that skips a level, or stands within a directive, is an error to docutils and a heading to its author."""
@@ -130,7 +130,8 @@ class _Parser:
     def _literal(self, lines: list[str], at: int) -> int:
         """It is indented, or else each of its lines starts with the same sign."""
         end = indented_end(lines, at)
-        if not any(lines[at:end]) and end < len(lines) and (sign := lines[end][0]) in _PUNCTUATION:
+        sign = lines[end][0] if end < len(lines) and not lines[end].startswith(".. ") else ""
+        if sign in _PUNCTUATION and not any(lines[at:end]):
             while end < len(lines) and lines[end].startswith(sign):
                 end += 1
         self.document.elements.append(Verbatim("code", "\n".join(dedented(lines[at:end]))))
@@ -206,9 +207,11 @@ class _Parser:
 
     def _table(self, body: _Body, at: int, end: int, cells: Callable[[list[str], int], list[Nested]]) -> int:
         try:
-            self._nest(cells(body.lines[at:end], body.line + at), body, "cell")
+            found = cells(body.lines[at:end], body.line + at)
         except tables.MalformedTable:
-            self.document.warn_unread(body.line + at, "Malformed table")
+            end = min(end, blank_after(body.lines, at))  # What was taken for its last border may be a title's.
+            found = tables.ragged_cells(body.lines[at:end], body.line + at)
+        self._nest(found, body, "cell")
         return end
 
     def _explicit(self, body: _Body, at: int, column: int) -> int:

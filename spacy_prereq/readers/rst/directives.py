@@ -4,23 +4,35 @@ import csv
 from collections.abc import Iterator
 
 from ..appearance import CODE, TERM
-from ..sphinx import OPTION, glossary_lines, option_lines, shown_kind, toctree_targets, unread_warning
+from ..sphinx import (
+    OPTION,
+    Directive,
+    glossary_lines,
+    is_hidden_by,
+    option_lines,
+    shown_kind,
+    toctree_targets,
+    unread_warning,
+)
 from .document import Document, Nested, Picture, Piece, Prose, RawHtml, Verbatim
 from .indentation import blank_after
 from .inline import pieces
 
 _VERSION_NOTES = {"versionadded", "versionchanged", "versionremoved", "deprecated"}
 _WITH_A_BODY = ("prose", "note", "titled", "object")
+_ONE_LINE_ARGUMENT = {"container", "figure", "only", "raw"}
 
 
 def add_directive(document: Document, name: str, block: list[str], line: int) -> Iterator[Nested]:
     """`block` starts after the name and its colons. Gives, each in its turn, the parts to be parsed as a body."""
     shown, add = shown_kind(name, block[0]), document.elements.append
-    head = blank_after(block, 1)  # The argument and then the options stand before this line.
+    options, head = _head(block, name, shown)
+    settings = option_lines(block[options:head]) if head > options else {}
+    if settings and is_hidden_by(settings):
+        return
     if shown == "code":
         add(Verbatim("code", "\n".join(block[head:])))
         return
-    options = next((at for at in range(1, head) if OPTION.fullmatch(block[at].lstrip())), head) if head > 1 else head
     argument = "\n".join(block[:options]).strip()
     if name in _VERSION_NOTES:
         yield Nested([block[0].partition(" ")[2].lstrip(), *block[1:]], line)
@@ -40,8 +52,8 @@ def add_directive(document: Document, name: str, block: list[str], line: int) ->
     elif shown == "object":
         add(Prose(line + (not block[0]), [Piece(argument, CODE | TERM)], "item"))
     elif name in ("image", "figure"):
-        add(Picture(argument.replace("\n", "").removesuffix(".*"), option_lines(block[options:head]).get("alt", "")))
-    elif name == "raw" and argument == "html":
+        add(Picture(argument.replace("\n", "").removesuffix(".*"), settings.get("alt", "")))
+    elif name == "raw" and "html" in argument.lower().split():
         add(RawHtml(line + head, "\n".join(content)))
     document.warnings += unread_warning(name, argument)
 
@@ -49,6 +61,18 @@ def add_directive(document: Document, name: str, block: list[str], line: int) ->
         _add_rows(document, content, line + head)
     elif shown in _WITH_A_BODY:
         yield Nested(glossary_lines(content, ":dfn:") if name == "glossary" else content, line + head)
+
+
+def _head(block: list[str], name: str, shown: Directive) -> tuple[int, int]:
+    """Where the options start, after the argument, and where they end. Authors forget the blank line that follows."""
+    if (end := blank_after(block, 1)) == 1:
+        return 1, 1
+    options = next((at for at in range(1, end) if OPTION.fullmatch(block[at].lstrip())), end)
+    if options == end:
+        return (1, 1) if shown == "code" or (name in _ONE_LINE_ARGUMENT and block[0]) else (end, end)
+    margin = block[options].index(":")
+    content = (at for at in range(options, end) if block[at][: margin + 1].strip() not in ("", ":"))
+    return options, next(content, end)
 
 
 def _add_rows(document: Document, content: list[str], first: int) -> None:
@@ -60,4 +84,4 @@ def _add_rows(document: Document, content: list[str], first: int) -> None:
                 line += cell.count("\n")
             line = first + rows.line_num
     except csv.Error:
-        document.warn_unread(line, "Malformed table")
+        document.warnings.append(f"the table was not read from line {line} on: it is malformed")

@@ -42,6 +42,9 @@ class RawHtml(NamedTuple):
     markup: str
 
 
+Element = Prose | Verbatim | Picture | RawHtml
+
+
 class Nested(NamedTuple):
     """Lines that are parsed as a body of their own, without their margin. `line` is the number of the first."""
 
@@ -60,7 +63,7 @@ def anonymous_name(number: int) -> str:
 
 @dataclass
 class Document:
-    elements: list[Prose | Verbatim | Picture | RawHtml] = field(default_factory=list)
+    elements: list[Element] = field(default_factory=list)
     targets: dict[str, Piece] = field(default_factory=dict)  # each with an address, or a reference to another
     substitutions: dict[str, list[Piece]] = field(default_factory=dict)
     anonymous_targets: int = 0
@@ -99,6 +102,3 @@ class Document:
                 text = "".join(piece.text for piece in pieces)[:LONGEST_SUBSTITUTION]
                 self._substituted[name] = pieces[0]._replace(text=text) if len(pieces) == 1 else Piece(text)
         return self._substituted[name]
-
-    def warn_unread(self, line: int, problem: str) -> None:
-        self.warnings.append(f"the block at line {line} was not read: {problem}")

@@ -10,8 +10,7 @@ from .directives import add_directive
 from .document import Document, Nested, Piece, anonymous_name, target_name
 from .indentation import blank_after
 from .inline import NAME, destination, escaped, pieces, unescaped
-
-TAG = re.compile(r"<[^<>]*+>")  # of raw HTML
+from .raw_html import shown_text
 
 _DIRECTIVE = re.compile(rf"({NAME}) ?::(?: +|$)")
 _FOOTNOTE = re.compile(rf"\[(?:#?{NAME}|[#*])\](?: +|$)")  # or a citation
@@ -24,7 +23,7 @@ def add_explicit(document: Document, block: list[str], line: int) -> Iterable[Ne
     """`block` starts after the dots. Gives the parts of it that are to be parsed as a body."""
     first = block[0]
     if match := _DIRECTIVE.match(first):
-        return add_directive(document, match[1], [first[match.end() :], *block[1:]], line)
+        return add_directive(document, match[1].lower(), [first[match.end() :], *block[1:]], line)
     if match := _FOOTNOTE.match(first):
         return [Nested([first[match.end() :], *block[1:]], line)]
     if first.startswith("_"):
@@ -61,7 +60,7 @@ def _add_substitution(document: Document, block: list[str]) -> None:
     elif directive == "unicode":
         shown = [Piece("".join(map(_character, content.partition("\n:")[0].partition(" .. ")[0].split())))]
     elif directive == "raw":
-        shown = [Piece(" ".join(TAG.sub(" ", content.partition("\n\n")[2]).split("\n")) if "html" in content else "")]
+        shown = [Piece(shown_text(content.partition("\n\n")[2]) if content.startswith("html") else "")]
     else:  # a picture, or what only a build can fill in
         shown = [Piece(option_lines(block[1:]).get("alt", name))]
     document.substitutions[name] = shown

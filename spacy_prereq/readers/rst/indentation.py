@@ -10,9 +10,9 @@ def indented_end(lines: list[str], start: int, margin: str = "") -> int:
 
 
 def paragraph_end(lines: list[str], start: int) -> int:
-    """The first line from `start` on that is blank or indented."""
+    """The first line from `start` on that is blank or indented, or starts a directive, which may be there to hide."""
     for at in range(start, len(lines)):
-        if not (line := lines[at]) or line[0] == " ":
+        if not (line := lines[at]) or line[0] == " " or (line[0] == "." and line.startswith(".. ") and "::" in line):
             return at
     return len(lines)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from unicodedata import combining, east_asian_width
 
 from .document import Nested
@@ -13,6 +13,8 @@ SIMPLE_TOP = r"=++(?: ++=++)++$"
 
 _MOST_COLUMNS = 200  # of a simple table, each of which is cut from every line
 _RULE = re.compile(r"[-=]+")
+_BAR = re.compile(r"(?<= )\||\|(?= )")
+_GAP = re.compile("  +")
 
 Row = Sequence[str]  # what stands in each column of a line, as a terminal shows it
 
@@ -97,6 +99,23 @@ def _simple_row(rows: list[Row], columns: list[tuple[int, int]], line: int) -> l
     if any("".join(row[end:start]).strip() for (_, end), (start, _) in pairwise(columns) for row in rows):
         raise MalformedTable
     return [_cell(rows, left, right, line) for left, right in [*columns[:-1], (columns[-1][0], None)]] if rows else []
+
+
+def ragged_cells(lines: list[str], line: int) -> list[Nested]:
+    """Of a table whose columns do not line up: bars part its cells, or else gaps do, with a row to each line."""
+    cells: list[Nested] = []
+    for is_border, numbered in groupby(enumerate(lines, line), lambda each: not each[1].strip("+-= ")):
+        numbers, texts = zip(*numbered, strict=True)
+        if is_border:
+            continue
+        if lines[0].startswith("+"):
+            rows = [_BAR.split(text.strip("|")) for text in texts]
+            for column in range(max(map(len, rows))):
+                rows = [row for row in rows if column < len(row)]
+                cells.append(Nested(dedented([row[column].rstrip() for row in rows]), numbers[0]))
+        else:
+            cells += (Nested([cell], at) for at, text in zip(numbers, texts, strict=True) for cell in _GAP.split(text))
+    return cells
 
 
 def _is_border(text: str) -> bool:

@@ -1,15 +1,14 @@
 """Gives a parsed page to the builder."""
 
-from ...schema import Comment, Source
+from ...schema import Source
 from ..appearance import CODE, FORMULA, TERM
 from ..builder import SourceBuilder, heading_style
-from ..html import read_page
 from ..html.formulas import add_with_tex, tex_pattern
 from ..hyphens import Hyphenation
 from ..resource import Resource
 from ..sphinx import with_toctree
 from .document import Document, Picture, Prose, RawHtml, Verbatim
-from .explicit import TAG
+from .raw_html import add_html, unhidden
 from .signposts import is_pager, navigation
 
 
@@ -18,12 +17,9 @@ def write(document: Document, resource: Resource, text: str) -> Source:
     builder, hyphenation = SourceBuilder(resource.id), Hyphenation(text)
     blocks: list[Prose] = []
     pagers: list[Prose] = []
-    is_commented_out = False  # by raw HTML
-    for element in document.elements:
+    for element in unhidden(document.elements, resource):
         if isinstance(element, RawHtml):
-            is_commented_out = _add_html(builder, element, resource, is_commented_out)
-        elif is_commented_out:
-            continue
+            add_html(builder, element, resource)
         elif isinstance(element, Prose):
             if document.resolve(element.pieces) and is_pager(element):
                 pagers.append(element)
@@ -60,14 +56,3 @@ def _add_prose(builder: SourceBuilder, block: Prose, hyphenation: Hyphenation) -
         if address:
             builder.link(start, address)
         builder.line += unshown_lines
-
-
-def _add_html(builder: SourceBuilder, raw: RawHtml, resource: Resource, is_commented_out: bool) -> bool:
-    """Gives whether it leaves a comment open, which hides the page up to the raw HTML that closes it."""
-    markup = "<!--" * is_commented_out + raw.markup
-    if "spacy-prereq:" in markup or TAG.sub("", markup).strip():  # Most only open or close a box.
-        source = read_page(markup, resource, is_part=True)
-        source.lines = [(offset, line + raw.line - 1) for offset, line in source.lines]
-        source.comments = [Comment(line + raw.line - 1, text) for line, text in source.comments]
-        builder.append(source)
-    return markup.rfind("<!--") > markup.rfind("-->")
