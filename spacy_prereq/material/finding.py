@@ -70,7 +70,8 @@ def _nothing_found(given: list[str], material: Material, filtered: bool) -> Inpu
         others = f" (and {len(skipped) - 1} more could not be read)" if len(skipped) > 1 else ""
         return InputError(f"{skipped[0].id}: {skipped[0].reason}{others}")
     if any(reason in UNPUBLISHED for _, reason in material.left_out):
-        return InputError(f"{given[0]}: it holds no published page. {count_files((), (), material.left_out)}")
+        subject = f"{given[0]}: it holds" if len(given) == 1 else f"{given[0]} and the other names given hold"
+        return InputError(f"{subject} no published page. {count_files((), (), material.left_out)}")
     cause = (
         "no document matches the patterns" if filtered else f"no file of a known type ({', '.join(readers.names())})"
     )

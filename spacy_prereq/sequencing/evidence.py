@@ -16,8 +16,6 @@ from .decision import Decision
 from .links import linked_id
 from .table import ConceptTable
 
-# A concept that a page does not teach is a mere mention if it is used less often than this, and is signposted, or
-PASSING_USES = 3
 LONGEST_EVIDENCE = 320  # characters
 SHORT_SENTENCE = 100
 FEW_USES = 2

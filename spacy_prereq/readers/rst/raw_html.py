@@ -94,7 +94,8 @@ def _within_hidden(tree: LexborHTMLParser, resource: Resource) -> set[str | None
 
 def _joined(blocks: list[RawHtml], sheets: str) -> RawHtml:
     """Each block stays on its lines."""
-    parts, line = [], blocks[0].line
+    parts: list[str] = []
+    line = blocks[0].line
     for block in blocks:
         parts += "\n" * (block.line - line), block.markup
         line = block.line + block.markup.count("\n")
