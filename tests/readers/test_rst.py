@@ -109,6 +109,8 @@ def raw(markup):
         ".. only:: teacher\n   Secret.",
         ".. comment::\n\n   Secret.",
         ".. rst-class:: hidden\n\n   Secret.",
+        ".. rst-class:: hidden\n\nSecret::\n\n   Secret",
+        ".. rst-class:: hidden\n\n- Secret.\n\n  Secret.\n\n- Secret.",
         ".. note::\n   :class: hidden\n\n   Secret.",
         ".. code:: python\n   :class: hidden\n\n   Secret",
         ".. reveal:: key\n   :instructoronly:\n\n   Secret.",

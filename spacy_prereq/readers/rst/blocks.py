@@ -9,7 +9,7 @@ from ...schema import BlockKind, InputError
 from ..appearance import TERM
 from . import tables
 from .document import Document, Nested, Piece, Prose, Verbatim
-from .explicit import add_anonymous_target, add_explicit
+from .explicit import add_anonymous_target, add_explicit, hides_next
 from .indentation import blank_after, continued_end, dedented, hanging, indented_end, paragraph_end
 from .inline import pieces
 
@@ -219,6 +219,8 @@ class _Parser:
         if lines[at] == ".." and not any(lines[at + 1 : at + 2]):  # an empty comment, which takes no block with it
             return at + 1
         block = hanging(lines, at, column)
+        if hides_next(block):
+            return _hidden_end(lines, at + len(block))
         self._nest(add_explicit(self.document, block, body.line + at), body, body.kind)
         return at + (continued_end(lines, at + 1) - at if block[0].startswith("_") else len(block))
 
@@ -248,6 +250,20 @@ def _is_rule(line: str) -> bool:
 
 def _adorns(rule: str, title: str) -> bool:
     return len(rule) >= min(len(title), _SHORTEST_RULE)
+
+
+def _hidden_end(lines: list[str], at: int) -> int:
+    """Of the block at that line, which may be a whole list. A title stays, since its section would go with it."""
+    if at == len(lines) or any(map(_is_rule, lines[at : at + 2])):
+        return at
+    end = indented_end(lines, blank_after(lines, at))
+    while _starts_item(lines[at]) and end < len(lines) and _starts_item(lines[end]):
+        end = indented_end(lines, blank_after(lines, end))
+    return end
+
+
+def _starts_item(line: str) -> bool:
+    return match.lastgroup == "bullet" if (match := _START.match(line)) else bool(_ENUMERATOR.match(line))
 
 
 def _is_item(lines: list[str], at: int, enumerator: str) -> bool:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 
 from ...schema import Comment
-from ..sphinx import option_lines
+from ..sphinx import option_lines, shown_kind
 from .directives import add_directive
 from .document import Document, Nested, Piece, anonymous_name, target_name
 from .indentation import blank_after
@@ -33,6 +33,14 @@ def add_explicit(document: Document, block: list[str], line: int) -> Iterable[Ne
     else:
         document.comments.append(Comment(line + (not first), "\n".join(block)))
     return ()
+
+
+def hides_next(block: list[str]) -> bool:
+    """Whether it gives a hidden class to the block after it, as it does when it has no content."""
+    if not block[0].startswith(("rst-class::", "cssclass::")):
+        return False
+    name, _, classes = block[0].partition("::")
+    return not any(block[1:]) and shown_kind(name, classes) == "unshown"
 
 
 def add_anonymous_target(document: Document, written: str) -> None:
