@@ -30,7 +30,7 @@ EDITS = {
     planted: (3, "A paragraph with later terms is added to an early lesson: caught"),
     deleted: (5, "The section that defines a needed term is deleted: caught"),
     trimmed: (2, "Another section is deleted: new findings an edit"),
-    harmless: (2, "A last paragraph is reworded: new findings an edit"),
+    harmless: (2, "A last paragraph is replaced by small talk: new findings an edit"),
 }
 SEED = 2  # The models were fitted on the edits of another.
 

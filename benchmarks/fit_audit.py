@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from edits import Edit, deleted, planted, trimmed
+from edits import Edit, deleted, harmless, planted, trimmed
 from labelled import HeldOut, held_out, misplaced
 from scipy.optimize import minimize
 from scipy.special import logit
@@ -34,10 +34,10 @@ from spacy_prereq.course.names import key
 from spacy_prereq.training.teaching.labels import PageLabels
 
 FOLDS, DECAY = 4, 2e-3
-PLANTED, DELETED = 10, 6  # edits of each course
+PLANTED, DELETED, HARMLESS = 10, 6, 3  # edits of each course
 # By model: the findings that it may give for each sound page, or for Loss each sound edit; and how much those cases
 # weigh in the fit, beside the faults. Need has no findings of its own, and its threshold is at the chance SURE_NEED.
-NOISE = {"Misplacement": 0.058, "EarlyUse": 0.012, "Loss": 0.15}
+NOISE = {"Misplacement": 0.058, "EarlyUse": 0.012, "Loss": 0.12}
 COST_OF_NOISE = {"Misplacement": 3, "EarlyUse": 3, "Loss": 1, "Need": 1}
 SURE_NEED = 0.4
 BOOK = AuditSettings(read_as="book")
@@ -120,7 +120,8 @@ def cases_of(each: HeldOut) -> Cases:
     moves = (*misplaced(read), *misplaced(read, further=True))
     yield from placement_cases(each.family, course, [(page, each.course(order)) for page, order in moves])
     yield from passage_cases(each.family, course, edited(planted, PLANTED))
-    yield from loss_cases(each.family, course, edited(deleted, DELETED) + edited(trimmed, DELETED))
+    cuts = [*edited(deleted, DELETED), *edited(trimmed, DELETED), *edited(harmless, HARMLESS)]
+    yield from loss_cases(each.family, course, cuts)
 
 
 def fit(cases: Sequence[Case], cost: float) -> np.ndarray:

@@ -97,6 +97,7 @@ class LanguageData:
     docs_parts: str  # a pattern for the whole name of a file or folder that a docs site has, and a book has not
     guides: str  # for that of a folder which is enough to tell a docs site
     getting_started: str  # and for that of one which all its readers start with
+    installing: str  # of one whose pages are each for another system
     tutorial: str  # of one that is read in order
     tutorials: str  # of one whose folders each hold a tutorial
     contributing: str  # of one that is for those who work on the project

@@ -157,12 +157,20 @@ def site(user, teacher, term="lockfile", **more):
         (site("3.1-announcement/a", "concepts/b"), []),
         (site("guides/a", "internals/b"), []),
         (site("guides/a", "examples/b"), []),
+        (site("guides/a", "concepts/b", word_index=words("see b.md")), []),
         (site("guides/a", "concepts/b", comments=(Comment(1, "ignore used-before-explained"),)), []),
     ],
 )
 def test_a_reader_of_docs_has_met_their_section_the_first_pages_and_the_links(audited, expected):
     assert rules(audited) == expected
     assert rules(audited, read_as="book") == []
+
+
+@pytest.mark.parametrize(("about", "expected"), [("timer tick", ["unlinked-term"]), ("fan motor", [])])
+def test_common_words_are_linked_across_a_site_only_between_pages_on_like_subjects(about, expected):
+    teacher = page("concepts/b", taught("clock source"), title="Clock sources", word_index=words("timer tick"))
+    user = page("guides/a", used("clock source"), word_index=words(about))
+    assert rules(course(teacher, user, page("reference/cli", word_index=words("timer tick fan motor")))) == expected
 
 
 def test_a_link_to_a_mere_section_of_another_part_is_advised_only_when_asked():
@@ -174,6 +182,18 @@ def test_a_link_to_a_mere_section_of_another_part_is_advised_only_when_asked():
 def test_chapters_in_folders_are_read_as_a_book_unless_the_settings_say_otherwise():
     book = course(page("motion/b", taught("enthalpy"), title="Enthalpy"), page("energy/a", used("enthalpy")))
     assert (rules(book), rules(book, read_as="docs")) == ([], ["unlinked-term"])
+
+
+@pytest.mark.parametrize(("beside", "expected"), [("ReleaseNotes", []), ("preface", ["used-before-explained"])])
+def test_a_large_flat_manual_is_known_by_its_release_notes(beside, expected):
+    pages = page("a", used("force")), page("b", taught("force")), page("faq"), page(beside)
+    assert rules(course(*pages, *(page(f"p{number}") for number in range(40)))) == expected
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("install", []), ("tutorial", ["used-before-explained"])])
+def test_the_pages_on_installing_are_not_read_in_order(folder, expected):
+    pages = page(f"{folder}/suse", used("package")), page(f"{folder}/ubuntu", taught("package"))
+    assert rules(course(*pages, page("guides/a"), page("reference/b"))) == expected
 
 
 def test_an_earlier_definition_is_enough():

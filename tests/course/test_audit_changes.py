@@ -114,8 +114,8 @@ def test_a_page_that_loses_the_section_on_a_term_no_longer_explains_it():
     user, shown = page("b", used("enthalpy")), taught("enthalpy", main=True)
     before = course(page("a", shown, headings=(Heading("Heat", 2),)), user)
     left = replace(shown, count=2, evidence=Evidence("Mind the enthalpy.", 1))
-    assert [each.rule for each in audit(course(page("a", left), user), since=before)] == ["never-explained"]
-    assert audit(course(page("a", replace(shown, count=10)), user), since=before) == []
+    assert [each.rule for each in audit(course(page("a", left, words=900), user), since=before)] == ["never-explained"]
+    assert audit(course(page("a", replace(shown, count=10), words=900), user), since=before) == []
 
 
 def test_an_explanation_that_moves_to_another_page_or_has_no_users_left_is_not_missed():

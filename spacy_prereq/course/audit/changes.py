@@ -10,6 +10,7 @@ from .definitions import FEWEST_USES
 from .findings import Finding
 from .ignores import Ignores
 from .linking import is_term_of_art
+from .losses import keeps_words
 from .ordering import OrderCheck, strongest
 from .reach import is_news
 from .reliance import Reading, Use, explains
@@ -58,8 +59,9 @@ class Changes:
     def _weight(self, page: str, concept: Concept) -> float:
         """Zero, unless the change has made the use, or has taken from its reader what explained it."""
         old = self._before.occurrences.get(concept.name, {}).get(page)
-        if old is None:
-            return NEW_USE_ODDS
+        if old is None:  # The words may be old, and only the model's taking them for a term new.
+            then, now = self._before.documents[page], self._after.documents[page]
+            return 0 if keeps_words(now, then, concept.evidence.text) else NEW_USE_ODDS
         if not self._reading.is_unmet(page, old):
             return MOVED_ODDS
         return NEW_USE_ODDS if concept.count > old.count and old.role == "mention" else 0

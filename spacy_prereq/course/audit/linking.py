@@ -1,8 +1,10 @@
 """Which terms of a docs site deserve a link, and where it should lead."""
 
+import posixpath
 import re
 
 from ...lang import get_language
+from ...schema import Document
 from ..index import Index
 from ..names import key
 from .findings import Target
@@ -16,8 +18,16 @@ SITE_WORD_SHARE, FEWEST_SITE_PAGES, MOST_SITE_PAGES = 0.3, 8, 20
 FEWEST_USES, FEWEST_REFERENCE_USES = 2, 3
 ENTRY_WORDS = 300  # A shorter page that defines nothing is an entry of a reference, whatever its kind.
 FEWEST_WORDS = 3  # beside the term, in a sentence that is more than a label
+ONE_SENSE, LEAST_LIKENESS = 14.0, 0.1
 LONGEST_PART = 3  # words, in a heading that lists its subjects
 SENTENCE_ENDS = '.:?!…”"'
+
+
+def is_dwelt_on(use: Use) -> bool:
+    """The page uses it more than once, first in a whole sentence, and is not named after it."""
+    concept, sentence = use.concept, use.concept.evidence.text
+    is_prose = len(sentence.split()) - len(concept.name.split()) >= FEWEST_WORDS and sentence[-1] in SENTENCE_ENDS
+    return concept.count >= FEWEST_USES and is_prose and not use.signs.in_title
 
 
 def is_worth_a_link(index: Index, page: str, use: Use, by_section: bool) -> bool:
@@ -25,10 +35,8 @@ def is_worth_a_link(index: Index, page: str, use: Use, by_section: bool) -> bool
     concept, name, language = use.concept, use.concept.name, get_language()
     document, teacher = index.documents[page], index.documents[use.teacher]
     if (
-        concept.count < (FEWEST_REFERENCE_USES if document.kind == "reference" else FEWEST_USES)
-        or len(concept.evidence.text.split()) - len(name.split()) < FEWEST_WORDS
-        or concept.evidence.text[-1] not in SENTENCE_ENDS
-        or use.signs.in_title
+        not is_dwelt_on(use)
+        or (document.kind == "reference" and concept.count < FEWEST_REFERENCE_USES)
         or _heading_about(index, page, name)
         or not is_term_of_art(index, name)
         or is_example(use.teacher)
@@ -45,6 +53,18 @@ def is_worth_a_link(index: Index, page: str, use: Use, by_section: bool) -> bool
     if is_entry or re.search(language.glossary_title, use.teacher.lower()) or name.upper() in concept.evidence.text:
         return False
     return is_headed or (is_titled and outcome.defined and language.defines(outcome.evidence.text, name))
+
+
+def names_file(page: Document, other: str) -> bool:
+    """Docs that are also read as plain text refer to a page by its path, which their build may turn into a link."""
+    from ...text.word_index import count_words  # which loads NumPy
+
+    return any(count_words([page.word_index], [key(posixpath.basename(other))]))
+
+
+def may_differ_in_sense(name: str, likeness: float) -> bool:
+    """Common words, on pages that have little else in common: a large site has "clock sources" of many kinds."""
+    return rarity(name) < ONE_SENSE and likeness < LEAST_LIKENESS
 
 
 def is_term_of_art(index: Index, name: str) -> bool:

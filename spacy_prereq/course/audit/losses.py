@@ -4,10 +4,12 @@ The roles alone do not tell. A page that loses a definition often still passes f
 is explained with no role to show for it.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...lang import get_language
 from ...schema import Concept, Document
 from ..index import Index
 from ..names import key
@@ -16,6 +18,7 @@ from .reliance import explains, need_of
 
 LEAST_SCORE = 0.08  # for a page to have explained a term at all
 LEAST_RIVAL = 0.05
+PARAGRAPH = 100  # words. A longer cut is no surer a sign, since one sentence can hold a definition.
 
 
 class Loss(NamedTuple):
@@ -25,11 +28,13 @@ class Loss(NamedTuple):
     taught: float
     defined: float
     own_need: float
+    is_lesson: float
     sentence_stays: float  # from here on, as it is now
     absent: float
     uses_kept: float  # as shares
     score_kept: float
-    still_defined: float
+    still_named: float  # in its title or a heading
+    cut: float  # the words that it has lost
     unused: float  # from here on, of the other pages
     need: float  # the highest
     needs: float  # and the sum
@@ -42,6 +47,7 @@ def losses(before: Index, page: str, now: Document | None) -> Iterator[tuple[str
     old = before.documents[page]
     concepts = {each.name: each for each in now.concepts} if now else {}
     sentences = {each.evidence.text for each in concepts.values()}
+    headings = [now.title, *(each.text for each in now.headings)] if now else []
     for was in old.concepts:
         new = concepts.get(was.name)
         if (was.role != "outcome" and was.score < LEAST_SCORE) or (new and _still_explains(was, new)):
@@ -59,11 +65,13 @@ def losses(before: Index, page: str, now: Document | None) -> Iterator[tuple[str
                 taught=was.role == "outcome",
                 defined=was.defined,
                 own_need=log_chance(was.need),
+                is_lesson=old.kind == "lesson",
                 sentence_stays=was.evidence.text in sentences,
                 absent=new is None,
                 uses_kept=new.count / was.count if new else 0,
                 score_kept=_share(new, was),
-                still_defined=bool(new and new.defined),
+                still_named=any(get_language().title_names(each, was.name) for each in headings),
+                cut=math.log1p(min(max(old.words - (now.words if now else 0), 0), PARAGRAPH)),
                 unused=not needs,
                 need=log_chance(max(needs, default=0)),
                 needs=log_chance(sum(needs)),
@@ -74,7 +82,9 @@ def losses(before: Index, page: str, now: Document | None) -> Iterator[tuple[str
 
 
 def _still_explains(was: Concept, new: Concept) -> bool:
-    return new.corrected or new.count >= was.count or (explains(new) and new.evidence.text == was.evidence.text)
+    is_same = explains(new) and new.evidence.text == was.evidence.text
+    is_reworded = new.defined and get_language().defines(new.evidence.text, new.name)
+    return new.corrected or new.count >= was.count or is_same or is_reworded
 
 
 def _share(new: Concept | None, was: Concept) -> float:

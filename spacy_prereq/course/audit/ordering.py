@@ -8,7 +8,7 @@ from ...schema import Concept
 from .. import Course
 from ..index import Index
 from .ignores import Ignores
-from .linking import is_term_of_art, is_worth_a_link
+from .linking import is_dwelt_on, is_term_of_art, is_worth_a_link, may_differ_in_sense, names_file
 from .models import odds_of
 from .passages import early_use
 from .placement import Basis, Placement
@@ -72,11 +72,12 @@ class OrderCheck:
             if not reading.can_teach(basis.page) or self._is_settled(page, basis, reading):
                 continue
             terms, factor = [each for each in basis.terms if reading.lacks(page, each, basis.page)], 1.0
-            is_linked = basis.terms[0].linked or reach.has_met(page, basis.page)
-            if not reach.is_course(page):  # Few read a section of docs in order, and its pages are much alike.
-                uses = (reading.use(page, each, basis.page) for each in terms)
-                terms = [use.concept for use in uses if is_worth_a_link(self._index, page, use, self._links_sections)]
-            elif not terms and self._is_declared and (basis.link == "back" or not is_linked):
+            if reach.is_docs:  # Its pages on one subject are much alike, so the order alone shows too little.
+                terms = [
+                    each for each in terms if self._matters_on_site(page, reading.use(page, each, basis.page), reach)
+                ]
+            is_told = reach.is_docs or basis.terms[0].linked
+            if not terms and self._is_declared and reach.is_course(page) and (basis.link == "back" or not is_told):
                 terms, factor = basis.terms[:1], NO_NEW_TERM_SHARE
             if terms := [each for each in terms if not (self._is_ignored(page, each) or each.corrected)]:
                 yield basis, {each.name: basis.ties[each.name] for each in terms}, factor
@@ -118,15 +119,24 @@ class OrderCheck:
         reach, odds = reading.reach, 0.0
         if reach.is_course(page) and self.is_in_passage(page, use, reach):
             odds = max(odds_of(early_use(self._index, reading, page, use, uses)), PLAIN_NEED_SHARE * use.odds)
-        if reach.is_docs and is_worth_a_link(self._index, page, use, self._links_sections):
+        if reach.is_docs and self._deserves_link(page, use):
             odds = max(odds, LINK_ODDS * use.odds)
         return odds
+
+    def _deserves_link(self, page: str, use: Use) -> bool:
+        index, teacher = self._index, use.teacher
+        if not is_worth_a_link(index, page, use, self._links_sections) or names_file(index.documents[page], teacher):
+            return False
+        return not may_differ_in_sense(use.concept.name, self._placement.likeness(page, teacher))
+
+    def _matters_on_site(self, page: str, use: Use, reach: Reach) -> bool:
+        return is_dwelt_on(use) if reach.is_course(page) else self._deserves_link(page, use)
 
     def is_in_passage(self, page: str, use: Use, reach: Reach) -> bool:
         """Whether the use can be at fault for coming too soon."""
         kinds = {self._index.documents[each].kind for each in (page, use.teacher)}
-        is_jargon = not reach.is_docs or is_term_of_art(self._index, use.concept.name)
-        return reach.in_sequence(page, use.teacher) and "reference" not in kinds and is_jargon
+        matters = not reach.is_docs or (is_dwelt_on(use) and is_term_of_art(self._index, use.concept.name))
+        return reach.in_sequence(page, use.teacher) and "reference" not in kinds and matters
 
     def needs_back(self, page: str, teacher: str) -> list[str]:
         """What `teacher` would lack if the two changed places."""

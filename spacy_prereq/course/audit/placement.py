@@ -69,7 +69,7 @@ class Placement:
         return found
 
     @cached_property
-    def _likeness(self) -> "Likeness":
+    def likeness(self) -> "Likeness":
         from .likeness import Likeness  # which loads NumPy
 
         return Likeness(self._index)
@@ -100,7 +100,7 @@ class Placement:
         return "ahead" if any(each.linked and basis in each.links for each in terms) else None
 
     def _signs(self, page: str, basis: str, reading: Reading) -> Misplacement:
-        index, reach, rank, like = self._index, reading.reach, reading.rank, self._likeness
+        index, reach, rank, like = self._index, reading.reach, reading.rank, self.likeness
         concepts, draws_on = index.documents[page].concepts, self._draws_on[page]
         given = {each.name: each for each in index.documents[basis].concepts}
         shared = [(each, given[each.name]) for each in concepts if each.name in given]

@@ -11,6 +11,7 @@ from .. import file_of
 from ..index import Index
 
 FEWEST_DOCS_PARTS = 2  # names such as "guides" and "reference" in one folder, for it to be the top of a docs site
+FEWEST_MANUAL_PAGES = 40
 DEEPEST_TOP = 2  # folders down
 
 
@@ -34,6 +35,10 @@ def sections_of(ids: Iterable[str], read_as: str | None) -> dict[str, Section]:
     folders = {path[: depth + 1] for path in paths.values() for depth in range(min(len(path) - 1, DEEPEST_TOP + 1))}
     beside = Counter(folder[:-1] for folder in folders)
     tops += [each[:-1] for each in folders if beside[each[:-1]] > 1 and re.fullmatch(language.guides, _words(each[-1]))]
+    if not tops and len(paths) >= FEWEST_MANUAL_PAGES:  # A manual may be flat, but no book has release notes.
+        [(top, count)] = Counter(path[:-1] for path in paths.values()).most_common(1)
+        has_news = any(path[:-1] == top and is_news(path[-1]) for path in paths.values())
+        tops = [top] if has_news and top in parts and 2 * count > len(paths) else []
     if read_as == "book" or not (tops or read_as == "docs"):
         return {}
     sections = {}
@@ -41,6 +46,7 @@ def sections_of(ids: Iterable[str], read_as: str | None) -> dict[str, Section]:
         depth = min((len(top) for top in tops if path[: len(top)] == top), default=0)
         is_start = bool(re.fullmatch(language.getting_started, _words(path[depth])))
         is_tutorial = is_start or bool(re.fullmatch(language.tutorial, _words(path[depth])))
+        is_tutorial &= not any(re.fullmatch(language.installing, _words(name)) for name in path[depth:-1])
         holds_several = bool(re.fullmatch(language.tutorials, _words(path[depth])))
         sections[id] = Section("/".join(path[:-1][: depth + 1 + holds_several]), is_start, is_tutorial)
     return sections

@@ -43,6 +43,7 @@ LANGUAGE = LanguageData(
     docs_parts=headings.DOCS_PARTS,
     guides=headings.GUIDES,
     getting_started=headings.GETTING_STARTED,
+    installing=headings.INSTALLING,
     tutorial=headings.TUTORIAL,
     tutorials=r"(?:\w+ )?tutorials",
     contributing=headings.CONTRIBUTING,

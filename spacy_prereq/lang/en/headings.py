@@ -34,10 +34,11 @@ DOCS_PARTS = (
 )
 GUIDES = r"how ?tos?|(?:\w+ ?)?guides|user ?guide|manual"
 GETTING_STARTED = r"get(?:ting)? started|quick ?start|intro(?:duction)?|install(?:ation|ing)?|first steps|basics|start"
+INSTALLING = r"install(?:ation|ing)?"
 TUTORIAL = r"(?:\w+ )?(?:tutorials?|course|lessons|walkthrough)|learn"
 CONTRIBUTING = r"contribut\w+|develop(?:ers?|ment)|dev(?: guide)?|internals?|hacking"
 EXAMPLES = r"(?:\w+ )?(?:examples|gallery|samples|demos)"
-NEWS = r"news|blog|announce(?:ments?)?|change ?(?:s|logs?)|releases?(?: notes)?|what ?s ?new|deprecations|proposals"
+NEWS = r"news|blog|announce(?:ments?)?|change ?(?:s|logs?)|releases?(?: ?notes)?|what ?s ?new|deprecations|proposals"
 # The words of a title that hint at a page's place in a course, by the ordering's name for each kind.
 PLACES = {
     "opening": r"(?:an? )?(?:informal |brief |quick |gentle )?intro(?:duction|ducing)?|welcome|overview|preface"
