@@ -7,6 +7,7 @@ caught by a new finding about one of its terms. --moves takes sets as judgement.
 of the one that each needs most. A move is caught by a new finding on that page.
 """
 
+import json
 import random
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,7 +15,6 @@ from itertools import islice
 from pathlib import Path
 from statistics import fmean
 
-import msgspec
 from edits import deleted, harmless, planted, trimmed
 from labelled import HeldOut, held_out, misplaced
 from tables import markdown_table, publish, table_parser
@@ -55,7 +55,8 @@ def edits_table(courses: Iterable[HeldOut]) -> str:
 
 
 def _moves_row(folder: Path) -> tuple[float, float]:
-    labels = msgspec.json.Decoder(PageLabels).decode_lines((folder / "labels.jsonl").read_bytes())
+    lines = map(json.loads, (folder / "labels.jsonl").read_bytes().splitlines())
+    labels = [PageLabels(line["file"], "lesson", read_first=line["read_first"]) for line in lines]
 
     def findings(order: list[str]) -> set[tuple[str, str, tuple[str, ...]]]:
         return {(each.page, each.rule, each.concepts) for each in audit(analyze(folder / "pages", order=order))}

@@ -55,6 +55,10 @@ def repository(committed, tmp_path, monkeypatch):
             [("never-explained", "sorting.md", "closure")],
         ),
         (
+            {"docs/closures.md": "# Functions\n\nCall one by its name.\n\n## Names\n\n" + "Keep each name short. " * 5},
+            [("never-explained", "sorting.md", "closure")],
+        ),
+        (
             {"mkdocs.yml": "nav: [lists.md, sorting.md, closures.md]"},
             [("used-before-explained", "sorting.md", "closure")],
         ),
@@ -108,6 +112,13 @@ def test_a_deleted_page_is_missed_by_those_that_rely_on_it():
     user = page("b", used("enthalpy"))
     [finding] = audit(course(user), since=course(page("a", taught("enthalpy")), user))
     assert finding.message.startswith("a.md no longer explains “enthalpy”, and this page relies on it.")
+
+
+def test_on_a_docs_site_a_page_that_comes_earlier_misses_an_explanation_too():
+    others = page("guides/a", used("enthalpy"), links=("concepts/b.md",)), page("reference/c")
+    before = course(*others, page("concepts/b", taught("enthalpy")))
+    after = course(*others, page("concepts/b", words=900))
+    assert [(each.rule, each.page) for each in audit(after, since=before)] == [("never-explained", "guides/a.md")]
 
 
 def test_a_page_that_loses_the_section_on_a_term_no_longer_explains_it():

@@ -18,6 +18,7 @@ from .reliance import explains, need_of
 
 LEAST_SCORE = 0.08  # for a page to have explained a term at all
 LEAST_RIVAL = 0.05
+WORDS_PER_OWN = 2  # the fewest in a passage, for each that the rest of its page lacks
 PARAGRAPH = 100  # words. A longer cut is no surer a sign, since one sentence can hold a definition.
 
 
@@ -42,12 +43,16 @@ class Loss(NamedTuple):
     taught_elsewhere: float
 
 
-def losses(before: Index, page: str, now: Document | None) -> Iterator[tuple[str, Loss]]:
-    """Each term that the page may have explained, and that it now uses less. `now` is None if the page has gone."""
+def losses(before: Index, page: str, now: Document | None, is_book: bool = True) -> Iterator[tuple[str, Loss]]:
+    """Each term that the page may have explained, and that it now uses less. `now` is None if the page has gone.
+
+    In a book only later pages can miss a term, and on a docs site any page can.
+    """
     old = before.documents[page]
     concepts = {each.name: each for each in now.concepts} if now else {}
     sentences = {each.evidence.text for each in concepts.values()}
     headings = [now.title, *(each.text for each in now.headings)] if now else []
+    cut = math.log1p(min(_words_cut(old, now) if now else old.words, PARAGRAPH))
     for was in old.concepts:
         new = concepts.get(was.name)
         if (was.role != "outcome" and was.score < LEAST_SCORE) or (new and _still_explains(was, new)):
@@ -55,8 +60,8 @@ def losses(before: Index, page: str, now: Document | None) -> Iterator[tuple[str
         if now and not new and keeps_words(old, now, f"{was.name} {was.evidence.text}"):
             continue  # Only the model has let the term go.
         others = {other: each for other, each in before.occurrences[was.name].items() if other != page}
-        later = (each for other, each in others.items() if before.rank[other] > before.rank[page])
-        needs = [need_of(before, each) for each in later if not explains(each)]
+        users = (each for other, each in others.items() if not is_book or before.rank[other] > before.rank[page])
+        needs = [need_of(before, each) for each in users if not explains(each)]
         earlier = (each.score for other, each in others.items() if before.rank[other] < before.rank[page])
         yield (
             was.name,
@@ -71,7 +76,7 @@ def losses(before: Index, page: str, now: Document | None) -> Iterator[tuple[str
                 uses_kept=new.count / was.count if new else 0,
                 score_kept=_share(new, was),
                 still_named=any(get_language().title_names(each, was.name) for each in headings),
-                cut=math.log1p(min(max(old.words - (now.words if now else 0), 0), PARAGRAPH)),
+                cut=cut,
                 unused=not needs,
                 need=log_chance(max(needs, default=0)),
                 needs=log_chance(sum(needs)),
@@ -79,6 +84,14 @@ def losses(before: Index, page: str, now: Document | None) -> Iterator[tuple[str
                 taught_elsewhere=any(map(explains, others.values())),
             ),
         )
+
+
+def _words_cut(old: Document, new: Document) -> int:
+    """Where other text has taken their place, the words that are now nowhere on the page show about how many."""
+    from ...text.word_index import unpack_words  # which loads NumPy
+
+    then, now = (set(unpack_words([page.word_index])[0].tolist()) for page in (old, new))
+    return max(old.words - new.words, WORDS_PER_OWN * len(then - now))
 
 
 def _still_explains(was: Concept, new: Concept) -> bool:

@@ -17,6 +17,7 @@ from .definitions import is_coined
 from .losses import keeps_words, losses
 from .models import odds_of
 from .ordering import declares_order
+from .reach import sections_of
 from .settings import AuditSettings
 
 
@@ -36,8 +37,9 @@ def align(before: Course, after: Course, settings: AuditSettings) -> Versions:
     taught = {name for page in before.documents for name in page.named("outcome")}
     edited = {page.id for page in after.documents if page.id not in old or _content(page) != _content(old[page.id])}
     index, new = Index(before), {page.id: page for page in after.documents}
+    is_book = not sections_of(after.order, settings.read_as)
     lost = {
-        id: {name for name, signs in losses(index, id, new.get(id)) if settings.is_sure(odds_of(signs))}
+        id: {name for name, signs in losses(index, id, new.get(id), is_book) if settings.is_sure(odds_of(signs))}
         for id in before.order
         if id in edited or id not in new
     }
