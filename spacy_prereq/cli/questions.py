@@ -41,10 +41,20 @@ def whole_number(least: int) -> Callable[[str], int]:
 
 def add_learner_arguments(group: _ArgumentGroup) -> None:
     group.add_argument(
-        "--known", nargs="+", action="extend", default=[], metavar="FILE_OR_NAME", help="concepts that you know"
+        "--known",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE_OR_NAME",
+        help="concepts that you know; put it after SOURCE",
     )
     group.add_argument(
-        "--read", nargs="+", action="extend", default=[], metavar="PAGE", help="pages that you have read"
+        "--read",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="PAGE",
+        help="pages that you have read; put it after SOURCE",
     )
     group.add_argument(
         "--prefer", action="append", default=[], metavar="SOURCE", help="the source to choose where several would do"

@@ -5,7 +5,7 @@ import pytest
 from course.courses import TERMS, any_course, course, page, physics, taught, used
 from hypothesis import given, settings
 
-from spacy_prereq import InputError
+from spacy_prereq import InputError, analyze
 from spacy_prereq.course.audit.checks import Auditor, audit, suggest_moves
 from spacy_prereq.course.audit.findings import Move
 from spacy_prereq.course.audit.settings import AuditSettings
@@ -330,3 +330,14 @@ def test_no_move_puts_a_page_ahead_of_what_it_builds_on():
     basis, late = page("c", taught("baryon", score=0.45)), page("d", taught("anode"), used("baryon", signposted=True))
     for pages, moves in ([basis, *users, late], [Move("d.md", "before", "a.md", 2)]), ([*users, basis, late], []):
         assert suggest_moves(course(*pages), audit(course(*pages))) == moves
+
+
+def test_only_a_lesson_that_the_toctree_forgot_is_unchecked(tmp_path):
+    prose = "\n====\n\nA force is a push or a pull, which changes how a body moves.\n"
+    (tmp_path / "conf.py").write_text("")
+    (tmp_path / "index.rst").write_text("Home\n====\n\nWelcome.\n\n.. toctree::\n\n   push\n   pull\n")
+    for name, opening in {"push": "", "pull": "", "lift": "", "drag": ":orphan:\n\n"}.items():
+        (tmp_path / f"{name}.rst").write_text(f"{opening}{name.title()}{prose}\nTo {name} is one.\n")
+    (tmp_path / "contact.md").write_text("# Contact us\n\nWrite to the office, and we will answer within a week.\n")
+    [finding] = [each for each in audit(analyze(tmp_path)) if each.rule == "unchecked-order"]
+    assert finding.unchecked == ("lift.rst",)

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
 from heapq import nlargest
+from itertools import islice
 from typing import Literal
 
 from ..index import Index
@@ -13,6 +14,7 @@ from .ordering import OrderCheck
 from .reliance import Reading
 
 PAGES_TRIED, PLACES_TRIED, USERS_TRIED = 50, 5, 50
+MOVES_CHECKED = 25  # the best; each check audits dozens of pages again
 
 Pair = tuple[str, str]  # a page, and a later one that it needs
 
@@ -20,6 +22,7 @@ Pair = tuple[str, str]  # a page, and a later one that it needs
 class MoveSearch:
     def __init__(self, index: Index, order: OrderCheck) -> None:
         self._index, self._order = index, order
+        self._needed_as_declared = cache(partial(order.needed, reading=order.declared))
 
     @cached_property
     def _needs(self) -> Needs:
@@ -33,8 +36,9 @@ class MoveSearch:
                 options += self._options(page, {pair for pair in pairs if page in pair})
         options.sort(key=lambda option: (-option[0].clears, abs(rank[option[0].page] - rank[option[0].anchor])))
         moves, left = [], set(pairs)
-        for move, cleared, reading in options:
-            if move.clears > 1 and cleared <= left and not any(self._newly_in_need(move.page, reading)):
+        useful = (option for option in options if option[0].clears > 1 and option[1] <= left)
+        for move, cleared, reading in islice(useful, MOVES_CHECKED):
+            if not any(self._newly_in_need(move.page, reading)):
                 moves.append(move)
                 left -= cleared
         return moves
@@ -62,4 +66,4 @@ class MoveSearch:
         users = [page for page in uses if index.rank[page] < rank]
         for page in (moved, *nlargest(USERS_TRIED, users, key=index.rank.__getitem__)):
             if needed := self._order.needed(page, reading):
-                yield not needed.keys() <= self._order.needed(page, self._order.declared).keys()
+                yield not needed.keys() <= self._needed_as_declared(page).keys()

@@ -21,6 +21,7 @@ FURTHER_ODDS = 5  # In a course, a page's further findings must be this many tim
 LINK_ODDS = 3  # A link costs its author less than a move does, so it is advised on weaker evidence.
 NO_NEW_TERM_SHARE = 1 / 2  # of the odds that a page is misplaced, where its reader has met each of its terms
 PLAIN_NEED_SHARE = 1 / 4  # of the odds of a need, where nothing else shows that the order is at fault
+UNJUDGED = ("overview", "other")  # An overview is there to name what is coming.
 
 
 def declares_order(course: Course) -> bool:
@@ -100,8 +101,7 @@ class OrderCheck:
                 yield use
 
     def _is_judged(self, page: str) -> bool:
-        """An overview is there to name what is coming."""
-        return self._index.documents[page].kind not in ("overview", "other") and not (self._sections and is_news(page))
+        return self._index.documents[page].kind not in UNJUDGED and not (self._sections and is_news(page))
 
     def _is_ignored(self, page: str, concept: Concept) -> bool:
         """Whatever the rule."""

@@ -9,7 +9,7 @@ from ..index import Index
 from ..phrases import counted, listed
 from .findings import Finding
 from .ignores import Ignores
-from .ordering import declares_order, unlisted
+from .ordering import UNJUDGED, declares_order, unlisted
 
 MEND_FILE = "Mend the file, or exclude it if it is no lesson."
 LIST_PAGES = "Add the pages to the table of contents or the order file, or exclude them."
@@ -43,7 +43,7 @@ def unchecked(index: Index, ignores: Ignores) -> Iterator[Finding]:
         return [id for id in sorted(ids, key=index.rank.__getitem__) if not ignores.cover("unchecked-order", id, 1, "")]
 
     if declares_order(course):
-        if pages := reportable(unlisted(course)):
+        if pages := reportable([id for id in unlisted(course) if index.documents[id].kind not in UNJUDGED]):
             share = f"{len(pages):,} of {counted(len(course.order), 'page')}"
             message = f"The declared order leaves out {share}, whose places could not be checked: {listed(pages)}."
             yield Finding("unchecked-order", pages[0], 1, "", message, (), unchecked=tuple(pages), advice=LIST_PAGES)

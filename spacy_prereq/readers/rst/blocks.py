@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from string import punctuation
 from typing import NamedTuple
 
-from ...schema import BlockKind, InputError
+from ...schema import BlockKind, Comment, InputError
 from ..appearance import TERM
 from . import tables
 from .document import Document, Nested, Piece, Prose, Verbatim
@@ -179,6 +179,8 @@ class _Parser:
         if body.depth or self.document.elements:
             self._add(body.lines[at][:column].rstrip()[1:-1], body.line + at, body.kind)
             self._nest([Nested(value, body.line + at)], body, body.kind)
+        elif body.lines[at].startswith(":orphan:"):  # Sphinx's word for a page that is meant to be in no toctree
+            self.document.comments.append(Comment(body.line + at, "spacy-prereq: ignore unchecked-order"))
         return at + len(value)
 
     def _option(self, body: _Body, at: int, column: int) -> int:
