@@ -36,8 +36,15 @@ def test_any_value_of_any_field_loads_back(tmp_path_factory, data):
         return st.builds(kind, **dict.fromkeys((each.name for each in dataclasses.fields(kind)), ...) | given)
 
     concepts = st.lists(record(Concept, score=share, reliance=share, focus=share, need=share), max_size=2)
-    document = data.draw(record(Document, concepts=concepts, confidence=st.none() | share, alternatives=st.just(())))
-    edge = data.draw(record(Edge, source=st.just(document.id), target=st.just(document.id), weight=share))
+    numbers = {
+        "confidence": st.none() | share,
+        "level": st.floats(-99, 99),
+        "draws_on": st.dictionaries(st.text(), share),
+    }
+    document = data.draw(record(Document, concepts=concepts, alternatives=st.just(()), **numbers))
+    edge = data.draw(
+        record(Edge, source=st.just(document.id), target=st.just(document.id), weight=share, forward=share)
+    )
     course, path = course_of([document], [edge]), tmp_path_factory.mktemp("course") / "course.json"
     course.save(path)
     assert load_course(path) == course
