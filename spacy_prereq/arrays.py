@@ -74,10 +74,11 @@ def _order_of(keys: np.ndarray) -> np.ndarray:
 def distinct(keys: np.ndarray) -> np.ndarray:
     """Sorted. From NumPy 2.3 on, `np.unique` fills a hash table instead, and takes ten times as long."""
     ranked = np.sort(keys)
-    return ranked[_opens_run(ranked)]
+    return ranked[opens_run(ranked)]
 
 
-def _opens_run(ranked: np.ndarray) -> np.ndarray:
+def opens_run(ranked: np.ndarray) -> np.ndarray:
+    """Whether each value is the first, or differs from the one before it."""
     new = np.ones(len(ranked), bool)
     new[1:] = ranked[1:] != ranked[:-1]
     return new
@@ -86,7 +87,7 @@ def _opens_run(ranked: np.ndarray) -> np.ndarray:
 def numbered(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct keys, sorted, and each key's index among them, in half the memory of `np.unique`."""
     order = stable_order(keys) if keys.dtype == np.uint32 else keys.argsort()
-    new = _opens_run(ranked := keys[order])
+    new = opens_run(ranked := keys[order])
     ranked, numbers = ranked[new], np.empty(len(keys), np.int32)
     numbers[order] = new.cumsum(dtype=np.int32) - 1
     return ranked, numbers

@@ -1,9 +1,7 @@
 """The compact record that is kept of each page once its Doc is gone."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -86,10 +84,10 @@ def mention_table(page: Page, evidence: np.ndarray | None) -> np.ndarray:
     """
     tokens, first = page.tokens, page.mentions.first
     table = np.zeros(len(first), MENTION)
-    own, first_concepts = tokens.page[first], np.array([rows.start for rows in page.concepts_by_page])
+    own = tokens.page[first]
     offset = tokens.start[tokens.page_starts[own]]
     table["start"], table["end"] = tokens.start[first] - offset, tokens.end[page.mentions.last] - offset
-    table["concept"] = page.mentions.concept - first_concepts[own]
+    table["concept"] = page.mentions.concept - page.concept_starts[own]
     block = tokens["block"][first]
     opens = (tokens.sentence[first - 1] != tokens.sentence[first]) * OPENS_SENTENCE
     table["place"] = np.where((block == HEADING) | (block == TITLE), IN_HEADING, opens)
@@ -108,8 +106,7 @@ def make_records(sources: Sequence[Source], page: Page, prediction: Prediction, 
         table, mention_rows = table[wanted], mention_rows[wanted]
     literal = np.flatnonzero((tokens["kind"] == Kind.NUMBER.value) & (tokens["pieces"] > 1))  # such as a file's name
     opening, marks, mark_rows = tokens.sentence_starts[:-1], page.marks.copy(), find_marks(tokens).first
-    first_concepts = np.array([rows.start for rows in page.concepts_by_page])
-    marks[:, 1] -= first_concepts[tokens.page[mark_rows]] * (marks[:, 1] >= 0)
+    marks[:, 1] -= page.concept_starts[tokens.page[mark_rows]] * (marks[:, 1] >= 0)
 
     def parts(values: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:
         return [values[own] for own in tokens.by_page(rows)]
@@ -171,10 +168,10 @@ def _record(source: Source, language: LanguageData, literals: np.ndarray, words:
 
 def _headings(source: Source) -> tuple[Heading, ...]:
     """Each text once, and not the title."""
-    lines, found = source.lines or [(0, 1)], {}
+    found: dict[str, int] = {}
     for start, end, kind, _ in source.blocks:
         if kind == "heading" and (text := source.text[start:end]) != source.title and text not in found:
-            found[text] = lines[max(bisect_right(lines, start, key=itemgetter(0)) - 1, 0)][1]
+            found[text] = source.line_at(start)
     return tuple(Heading(text[:LONGEST_HEADING], line) for text, line in found.items())
 
 

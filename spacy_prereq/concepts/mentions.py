@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from ..arrays import Groups, stable_order
+from ..arrays import Groups, opens_run, stable_order
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ def number_concepts(page: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.
     """From each mention's page and key: the keys of each page in turn, sorted, and each mention's index among them."""
     order = keys.argsort()
     order = order[stable_order(page[order])]
-    page, keys, new = page[order], keys[order], np.ones(len(keys), bool)
-    new[1:] = (keys[1:] != keys[:-1]) | (page[1:] != page[:-1])
+    page, keys = page[order], keys[order]
+    new = opens_run(keys) | opens_run(page)
     concept = np.empty(len(keys), np.intp)
     concept[order] = new.cumsum() - 1
     return keys[new], concept

@@ -94,9 +94,14 @@ class Page:
         return self.tokens.page[self.mentions.first[self.mentions.groups.first]]
 
     @cached_property
+    def concept_starts(self) -> np.ndarray:
+        """The first concept of each page, then the number of concepts."""
+        return self.concept_pages.searchsorted(np.arange(len(self.tokens.page_starts)))
+
+    @cached_property
     def concepts_by_page(self) -> list[slice]:
         """Each page's share of the concepts."""
-        return slices(self.concept_pages.searchsorted(np.arange(len(self.tokens.page_starts))))
+        return slices(self.concept_starts)
 
     def page_by_page(self, network: Callable[[np.ndarray], np.ndarray], inputs: np.ndarray) -> np.ndarray:
         """A network's outputs, with one row a concept. BLAS would round a row otherwise in a matrix of another size."""

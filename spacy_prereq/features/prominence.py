@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import look_up, numbered, rank_within
+from ..arrays import look_up, numbered, opens_run, rank_within
 from ..concepts.code import code_of, declared_keys, word_keys
 from ..concepts.marks import CODE
 from ..schema import Link, Source, Style
@@ -151,8 +151,7 @@ def _frequency(page: Page, outline: Outline) -> dict[str, ArrayLike]:
 
     def distinct(values: np.ndarray) -> np.ndarray:
         """`values` rise within each concept's mentions."""
-        new = np.empty(len(values), bool)
-        new[1:] = values[1:] != values[:-1]
+        new = opens_run(values)
         new[groups.starts] = True
         return np.add.reduceat(new, groups.starts, dtype=np.int32)
 

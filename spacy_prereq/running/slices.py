@@ -17,9 +17,9 @@ from ..concepts.mentions import Mentions
 from ..features.page import Page
 from ..pipeline import component
 from ..records import Record, make_records
-from ..schema import Block, Run, Source
+from ..schema import Block, Source
 from ..teaching.appraisal import EXPLAINS, TEACHES, Appraisal
-from ..text.tokens import Tokens
+from ..text.tokens import Tokens, shifted
 
 SLICE_CHARACTERS = 2_000_000
 
@@ -87,12 +87,7 @@ def _join_tokens(parts: list[Tokens], offsets: list[int], text: str) -> Tokens:
     end = np.concatenate([part.end + offset for part, offset in zip(parts, offsets, strict=True)])
     before = np.cumsum([0, *(part.sentence[-1] + 1 for part in parts)], dtype=np.int32)
     sentence = np.concatenate([part.sentence + count for part, count in zip(parts, before, strict=False)])
-    runs = [
-        Run(run[0] + offset, run[1] + offset, *run[2:])
-        for part, offset in zip(parts, offsets, strict=True)
-        for run in part.runs
-    ]
-    language = parts[0].language
+    runs, language = shifted([part.runs for part in parts], offsets), parts[0].language
     columns = {name: np.empty(len(start), column.dtype) for name, column in parts[0].columns.items()}
     stop = len(start)
     while parts:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from ..arrays import slices
+from ..arrays import opens_run, slices
 from ..lang import LanguageData
 from ..schema import Block, BlockKind, Run, Style
 from .folding import BASE, DEFAULT_LANGUAGE, LONGEST_ACRONYM, MODULUS, Matching
@@ -130,8 +130,7 @@ class Tokens:
         ranked = np.sort(words.view(np.uint64) << bits | np.arange(len(self), dtype=np.uint64))
         keys = ranked >> bits
         rows = (ranked ^ keys << bits).view(np.int64)
-        new = np.ones(len(self) + 1, bool)
-        new[1:-1] = keys[1:] != keys[:-1]
+        new = np.append(opens_run(keys), True)
         numbers = np.empty(len(self), np.intp)
         numbers[rows] = np.cumsum(new[:-1]) - 1
         return numbers, rows[new[:-1]], rows[new[1:]]
